@@ -1,0 +1,96 @@
+package client
+
+import "time"
+
+// A Project is one body of memory, usually that of one repository.
+type Project struct {
+	ProjectID     string    `json:"project_id"`
+	URL           string    `json:"url,omitempty" doc:"The registered repository."`
+	Path          string    `json:"path,omitempty" doc:"The local checkout that it is tied to."`
+	DefaultBranch string    `json:"default_branch,omitempty"`
+	Branches      []string  `json:"branches" doc:"Patterns of the branches that pushes refresh, besides the default one."`
+	CreatedAt     time.Time `json:"created_at"`
+}
+
+// AddProjectRequest registers a repository.
+type AddProjectRequest struct {
+	ProjectID string   `json:"project_id,omitempty" doc:"By default it comes from the URL."`
+	URL       string   `json:"url"`
+	Branches  []string `json:"branches,omitempty" doc:"Names or patterns such as release/*, to follow besides the default branch."`
+	GitToken  string   `json:"git_token,omitempty" doc:"Reads a private repository. It is stored encrypted and never returned."`
+	GitUser   string   `json:"git_user,omitempty" doc:"The user name that goes with the token, where the host wants one."`
+	// RotateSecret replaces the webhook secret of a registered project.
+	RotateSecret bool `json:"rotate_secret,omitempty"`
+}
+
+// AddedProject is a registered project, with what its git host must be told.
+type AddedProject struct {
+	Project
+	WebhookURL    string  `json:"webhook_url"`
+	WebhookSecret string  `json:"webhook_secret,omitempty" doc:"Shown only when it is made."`
+	Refresh       Refresh `json:"refresh" doc:"The first refresh of the default branch."`
+}
+
+// ListProjectsRequest asks for the projects.
+type ListProjectsRequest struct{}
+
+// Projects is a list of projects, by name.
+type Projects struct {
+	Projects []Project `json:"projects"`
+}
+
+// RemoveProjectRequest names a project to delete.
+type RemoveProjectRequest struct {
+	ProjectID string `json:"project_id"`
+}
+
+// A Permission is what a token may do. Admin includes all the others, and
+// write and approve each include read.
+type Permission string
+
+// The permissions.
+const (
+	PermitRead    Permission = "read"
+	PermitWrite   Permission = "write"
+	PermitApprove Permission = "approve"
+	PermitAdmin   Permission = "admin"
+)
+
+// AllProjects stands for every project in a token's list, present and future.
+const AllProjects = "*"
+
+// A Token describes a bearer token.
+type Token struct {
+	Name      string       `json:"name" doc:"Who holds it."`
+	Projects  []string     `json:"projects"`
+	Scopes    []Permission `json:"scopes"`
+	CreatedAt time.Time    `json:"created_at"`
+	TTLDays   int          `json:"ttl_days" doc:"0 means that it never expires."`
+}
+
+// CreateTokenRequest describes a token to make.
+type CreateTokenRequest struct {
+	Name     string       `json:"name"`
+	Projects []string     `json:"projects,omitempty" doc:"Every project by default."`
+	Scopes   []Permission `json:"scopes,omitempty" doc:"Read alone by default."`
+	TTLDays  int          `json:"ttl_days,omitempty"`
+}
+
+// CreatedToken is a new token, with its secret.
+type CreatedToken struct {
+	Token
+	Secret string `json:"token"`
+}
+
+// ListTokensRequest asks for the tokens.
+type ListTokensRequest struct{}
+
+// Tokens is a list of tokens, by name.
+type Tokens struct {
+	Tokens []Token `json:"tokens"`
+}
+
+// RevokeTokenRequest names a token to end.
+type RevokeTokenRequest struct {
+	Name string `json:"name"`
+}

@@ -1,0 +1,68 @@
+package client
+
+import "time"
+
+// RefreshRequest asks for a branch's memory to be brought up to date.
+type RefreshRequest struct {
+	Scope
+}
+
+// Refresh is the outcome of a refresh.
+type Refresh struct {
+	Basis
+	// Queued says that the work was handed to a job, and that the other
+	// fields describe the snapshot from before it.
+	Queued    bool   `json:"queued,omitempty"`
+	Files     int    `json:"files" doc:"Files that have a card."`
+	Extracted int    `json:"extracted" doc:"Cards that had to be made."`
+	Reused    int    `json:"reused" doc:"Files whose content already had a card."`
+	Skipped   []Skip `json:"skipped"`
+}
+
+// A Skip is a file that has no card.
+type Skip struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// StatusRequest asks for the state of a project.
+type StatusRequest struct {
+	Scope
+}
+
+// Status is the state of a project.
+type Status struct {
+	Project Project `json:"project"`
+	Heads   []Head  `json:"heads"`
+	Jobs    []Job   `json:"jobs" doc:"Work that has not finished."`
+}
+
+// A Head is the published memory of one branch, worktree or folder.
+type Head struct {
+	Refresh
+	Name       string    `json:"name"`
+	Generation int64     `json:"generation"`
+	Segments   int       `json:"segments"`
+	Bytes      int64     `json:"bytes"`
+	SavedAt    time.Time `json:"saved_at"`
+}
+
+// JobState says where a job stands.
+type JobState string
+
+// The states of a job. One that has finished is gone.
+const (
+	JobWaiting JobState = "waiting"
+	JobRunning JobState = "running"
+	JobParked  JobState = "parked" // it kept failing, and waits to be asked for again
+)
+
+// A Job is a piece of background work.
+type Job struct {
+	Kind      string    `json:"kind"`
+	Subject   string    `json:"subject" doc:"What it works on, such as a branch."`
+	State     JobState  `json:"state"`
+	Failures  int       `json:"failures"`
+	Error     string    `json:"error,omitempty" doc:"Why it last failed."`
+	UpdatedAt time.Time `json:"updated_at"`
+}

@@ -1,0 +1,81 @@
+package client
+
+// A Layer is one kind of memory.
+type Layer string
+
+// The layers.
+const (
+	LayerFile         Layer = "file"
+	LayerProject      Layer = "project"
+	LayerTask         Layer = "task"
+	LayerDecision     Layer = "decision"
+	LayerDocument     Layer = "document"
+	LayerConversation Layer = "conversation"
+)
+
+// Layers returns every layer.
+func Layers() []Layer {
+	return []Layer{LayerFile, LayerProject, LayerTask, LayerDecision, LayerDocument, LayerConversation}
+}
+
+// Limits on a search.
+const (
+	DefaultResults = 10
+	MaxResults     = 200
+	MaxQueryBytes  = 16 << 10 // of a query or a question
+)
+
+// SearchRequest asks what is remembered about a query.
+type SearchRequest struct {
+	Scope
+	Query string `json:"query"`
+	Layer Layer  `json:"layer,omitempty" doc:"Search this layer alone."`
+	Limit int    `json:"limit,omitempty" doc:"At most this many results: 10 by default, and up to 200."`
+}
+
+// SearchResults are what a search found, best first.
+type SearchResults struct {
+	Basis
+	Results []Result `json:"results"`
+}
+
+// A Source is something that an answer rests on.
+type Source struct {
+	Layer       Layer  `json:"layer"`
+	ID          string `json:"id"`
+	Path        string `json:"path,omitempty"`
+	Lines       []int  `json:"lines,omitempty" doc:"The first and the last line of the part that matters."`
+	Uncommitted bool   `json:"uncommitted,omitempty"`
+}
+
+// A Result is one thing that a search found.
+type Result struct {
+	Source
+	Score float64 `json:"score" doc:"Comparable within one search only."`
+	Text  string  `json:"text"`
+	// Signals are the weighted parts of Score.
+	Signals []Signal `json:"signals,omitempty"`
+}
+
+// A Signal is one reason for a result's rank.
+type Signal struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
+
+// RouteRequest asks a question.
+type RouteRequest struct {
+	Scope
+	Question string `json:"question"`
+}
+
+// An Answer replies to a question. When nothing fits, it says so and has no
+// sources.
+type Answer struct {
+	Basis
+	Layers  []Layer  `json:"layers" doc:"The layers that were consulted."`
+	Answer  string   `json:"answer"`
+	Sources []Source `json:"sources"`
+	Intent  string   `json:"intent" doc:"How the question was understood."`
+	MadeBy  string   `json:"made_by" doc:"The rules or the model that wrote the answer."`
+}

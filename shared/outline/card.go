@@ -1,0 +1,131 @@
+package outline
+
+// Version is part of the key under which a card is stored. Raise it when a
+// change to extraction should reach files that are already indexed.
+const Version = 1
+
+// A Card is what is remembered of one file's content. It depends on the
+// content and the language alone, never on the path, so it survives a rename.
+type Card struct {
+	Brief
+	Symbols []Symbol `json:"symbols,omitempty"` // in order of line
+
+	// Uses lists, sorted, names that the file takes from elsewhere. For Go,
+	// "importpath.Name" for each qualified name; in a Go file that imports
+	// "testing", also each bare name that it calls and does not declare.
+	Uses []string `json:"uses,omitempty"`
+
+	// Partial says that a syntax error or a limit cut the card short.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// A Brief is the part of a card that is read for every file at once, to draw
+// the import graph and to describe the project. It is kept small.
+type Brief struct {
+	Language Language `json:"language"`
+	Lines    int      `json:"lines"`
+
+	// Package is the declared package of a Go or Java file.
+	Package string `json:"package,omitempty"`
+
+	// Purpose is one sentence taken from the file's own words, or made of the
+	// names that it exports. It is empty when the file offers neither.
+	Purpose string `json:"purpose,omitempty"`
+
+	// About is the opening paragraph of prose that speaks for more than the
+	// file: a Go package comment, a module docstring, a crate comment, the
+	// lead of a document.
+	About string `json:"about,omitempty"`
+
+	// Imports are distinct and as written: "net/http", "./util", "stdio.h".
+	// Python's "from .a import b, c" gives ".a:b" and ".a:c", because b may be
+	// a module; "import a.b" gives "a.b".
+	Imports []string `json:"imports,omitempty"`
+
+	Conventions []Convention `json:"conventions,omitempty"`
+
+	Main      bool `json:"main,omitempty"`      // it can be run as a program
+	Generated bool `json:"generated,omitempty"` // its header says that a tool wrote it
+}
+
+// A Symbol is a declaration, or a section of a document.
+type Symbol struct {
+	Name      string `json:"name"`
+	Kind      Kind   `json:"kind"`
+	Parent    string `json:"parent,omitempty"` // the receiver, class or impl that it belongs to
+	Line      int    `json:"line"`             // from 1
+	EndLine   int    `json:"end"`
+	Signature string `json:"sig,omitempty"` // on one line, without the body
+	Doc       string `json:"doc,omitempty"` // the first sentence of its comment, or the lead of its section
+	Exported  bool   `json:"exported,omitempty"`
+
+	// Hash is 16 hexadecimal digits that change when the symbol's own text
+	// does, and not when it moves or is only indented differently.
+	Hash string `json:"hash"`
+}
+
+// Kind says what a symbol is.
+type Kind string
+
+// The kinds of symbol.
+const (
+	Function  Kind = "function"
+	Method    Kind = "method"
+	Class     Kind = "class"
+	Struct    Kind = "struct"
+	Interface Kind = "interface"
+	Trait     Kind = "trait"
+	Enum      Kind = "enum"
+	Type      Kind = "type"
+	Constant  Kind = "constant"
+	Variable  Kind = "variable"
+	Field     Kind = "field"
+	Module    Kind = "module"
+	Macro     Kind = "macro"
+	Heading   Kind = "heading"
+)
+
+// A Convention is a habit seen in a file. Files that hold different rules on
+// one topic disagree, which lets a project's summary say which rule prevails.
+type Convention struct {
+	Topic string `json:"topic"` // "indentation"
+	Rule  string `json:"rule"`  // "Indents with tabs"
+	Line  int    `json:"line"`  // where it is first seen
+}
+
+// Language is a lower-case name such as "go", "typescript" or "markdown".
+type Language string
+
+// The languages that are parsed. Any other is known by name and is searchable.
+const (
+	Go         Language = "go"
+	Python     Language = "python"
+	JavaScript Language = "javascript"
+	TypeScript Language = "typescript"
+	TSX        Language = "tsx"
+	Java       Language = "java"
+	Rust       Language = "rust"
+	C          Language = "c"
+	CPP        Language = "cpp"
+	Markdown   Language = "markdown"
+	Text       Language = "text"
+)
+
+// Role says what part a file plays in its repository.
+type Role uint8
+
+// The roles. They are stored by number, so new ones go at the end.
+const (
+	Source    Role = iota // the project's own code
+	Test                  // code that tests or benchmarks it
+	Doc                   // prose
+	Config                // build files, settings, CI
+	Example               // sample code
+	Data                  // fixtures, test data, assets, translations
+	Generated             // written by a tool, lock files included
+	Vendored              // somebody else's code
+)
+
+func (r Role) String() string {
+	return [...]string{"source", "test", "doc", "config", "example", "data", "generated", "vendored"}[r]
+}

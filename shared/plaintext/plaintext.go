@@ -1,0 +1,34 @@
+// Package plaintext turns the bytes of a file, as people save it, into text.
+package plaintext
+
+import (
+	"bytes"
+	"errors"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var (
+	// ErrBinary means that the data holds a NUL byte.
+	ErrBinary = errors.New("binary content")
+	// ErrEncoding means that the data is text in some other encoding.
+	ErrEncoding = errors.New("content is not UTF-8")
+)
+
+// Decode returns data as UTF-8 with "\n" line ends and no byte order mark.
+// It takes UTF-8, and UTF-16 that starts with a mark.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	switch {
+	case bytes.IndexByte(text, 0) >= 0:
+		return nil, ErrBinary
+	case err != nil || !utf8.Valid(text):
+		return nil, ErrEncoding
+	case bytes.IndexByte(text, '\r') < 0:
+		return text, nil
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
+}
