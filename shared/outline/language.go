@@ -1,0 +1,169 @@
+package outline
+
+import (
+	"path"
+	"strings"
+	"sync"
+)
+
+const restructuredText Language = "restructuredtext"
+
+// A family says what the files of a language are for.
+type family uint8
+
+const (
+	prose family = iota
+	code
+	markup // pages, styles and schemas: written by hand, but not programs
+	settings
+	data
+)
+
+// A dialect is one row of the table of languages. Its lists are divided by
+// spaces and are in lower case.
+type dialect struct {
+	language Language
+	title    string
+	family   family
+	comments string // what opens a comment
+	files    string // ".ext", a whole file name, or "!interpreter"
+}
+
+const slashes = "// /*"
+
+var dialects = [...]dialect{
+	{Go, "Go", code, slashes, ".go"},
+	{Python, "Python", code, `# """ '''`, ".py .pyi .pyw !python !pypy !uv"},
+	{JavaScript, "JavaScript", code, slashes, ".js .jsx .mjs .cjs !node !nodejs !bun"},
+	{TypeScript, "TypeScript", code, slashes, ".ts .mts .cts !deno !ts-node !tsx"},
+	{TSX, "TypeScript", code, slashes, ".tsx"},
+	{Java, "Java", code, slashes, ".java"},
+	{Rust, "Rust", code, slashes, ".rs"},
+	{C, "C", code, slashes, ".c .h"},
+	{CPP, "C++", code, slashes, ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh"},
+	{"assembly", "Assembly", code, "// /* ;", ".s .asm"},
+	{"batch", "Batch", code, "::", ".bat .cmd"},
+	{"clojure", "Clojure", code, ";", ".clj .cljs .cljc"},
+	{"csharp", "C#", code, slashes, ".cs .csx"},
+	{"dart", "Dart", code, slashes, ".dart"},
+	{"elixir", "Elixir", code, "#", ".ex .exs !elixir"},
+	{"erlang", "Erlang", code, "%", ".erl .hrl !escript"},
+	{"fortran", "Fortran", code, "!", ".f .f90 .f95"},
+	{"fsharp", "F#", code, "//", ".fs .fsx"},
+	{"groovy", "Groovy", code, slashes, ".groovy !groovy"},
+	{"haskell", "Haskell", code, "-- {-", ".hs"},
+	{"julia", "Julia", code, "#", ".jl !julia"},
+	{"kotlin", "Kotlin", code, slashes, ".kt .kts"},
+	{"lisp", "Lisp", code, ";", ".lisp .el .scm .rkt"},
+	{"lua", "Lua", code, "--", ".lua !lua"},
+	{"objectivec", "Objective-C", code, slashes, ".m .mm"},
+	{"ocaml", "OCaml", code, "(*", ".ml .mli"},
+	{"perl", "Perl", code, "#", ".pl .pm !perl"},
+	{"php", "PHP", code, "// /* #", ".php !php"},
+	{"powershell", "PowerShell", code, "#", ".ps1 .psm1 !pwsh"},
+	{"r", "R", code, "#", ".r !rscript"},
+	{"ruby", "Ruby", code, "#", ".rb .rake .gemspec gemfile rakefile vagrantfile podfile !ruby"},
+	{"scala", "Scala", code, slashes, ".scala .sbt"},
+	{"shell", "Shell", code, "#", ".sh .bash .zsh .ksh .fish .bats !sh !bash !zsh !dash !ash !ksh !fish"},
+	{"solidity", "Solidity", code, slashes, ".sol"},
+	{"sql", "SQL", code, "-- /*", ".sql"},
+	{"svelte", "Svelte", code, "<!--", ".svelte"},
+	{"swift", "Swift", code, slashes, ".swift"},
+	{"vue", "Vue", code, "<!--", ".vue"},
+	{"yacc", "Yacc", code, slashes, ".y"},
+	{"zig", "Zig", code, "//", ".zig"},
+
+	{"css", "CSS", markup, slashes, ".css .scss .sass .less"},
+	{"graphql", "GraphQL", markup, `# """`, ".graphql .gql"},
+	{"html", "HTML", markup, "<!--", ".html .htm .xhtml"},
+	{"protobuf", "Protocol Buffers", markup, slashes, ".proto"},
+	{"template", "Template", markup, "<!--", ".tmpl .tpl .gotmpl .j2 .jinja .hbs .erb .ejs"},
+	{"thrift", "Thrift", markup, "// /* #", ".thrift"},
+
+	{Markdown, "Markdown", prose, "<!--", ".md .markdown .mdx .mdc"},
+	{restructuredText, "reStructuredText", prose, "", ".rst"},
+	{"asciidoc", "AsciiDoc", prose, "//", ".adoc .asciidoc"},
+	{"tex", "TeX", prose, "%", ".tex"},
+	{Text, "Text", prose, "# // /*", ".txt"},
+
+	{"cmake", "CMake", settings, "#", ".cmake cmakelists.txt"},
+	{"dockerfile", "Dockerfile", settings, "#", ".dockerfile dockerfile containerfile"},
+	{"gomod", "Go module", settings, "//", "go.mod go.work"},
+	{"gradle", "Gradle", settings, slashes, ".gradle build.gradle.kts settings.gradle.kts jenkinsfile"},
+	{"hcl", "HCL", settings, "# // /*", ".hcl .tf .tfvars"},
+	{"ini", "INI", settings, "# ;", ".ini .cfg .conf .properties .editorconfig .env .service"},
+	{"json", "JSON", settings, slashes, ".json .jsonc .json5"},
+	{"jsonnet", "Jsonnet", settings, "// /* #", ".jsonnet .libsonnet"},
+	{"makefile", "Makefile", settings, "#", ".mk .mak makefile gnumakefile justfile !make"},
+	{"nix", "Nix", settings, "# /*", ".nix"},
+	{"starlark", "Starlark", settings, `# """`, ".bzl .bazel"},
+	{"toml", "TOML", settings, "#", ".toml pipfile"},
+	{"xml", "XML", settings, "<!--", ".xml .xsd .plist .csproj"},
+	{"yaml", "YAML", settings, "#", ".yaml .yml .cff"},
+
+	{"csv", "CSV", data, "", ".csv .tsv"},
+	{"diff", "Diff", data, "", ".diff .patch"},
+	{"gettext", "Gettext", data, "", ".po .pot"},
+	{"jsonl", "JSON Lines", data, "", ".jsonl .ndjson"},
+	{"notebook", "Jupyter Notebook", data, "", ".ipynb"},
+	{"pem", "PEM", data, "", ".pem .crt .key"},
+	{"svg", "SVG", data, "", ".svg"},
+}
+
+type dialectIndex struct {
+	byLanguage map[Language]dialect
+	byFile     map[string]Language
+}
+
+var languages = sync.OnceValue(func() dialectIndex {
+	index := dialectIndex{map[Language]dialect{}, map[string]Language{}}
+	for _, d := range dialects {
+		index.byLanguage[d.language] = d
+		for file := range strings.FieldsSeq(d.files) {
+			index.byFile[file] = d.language
+		}
+	}
+	return index
+})
+
+// Detect names the language of the file at a slash-separated path, by its name
+// or extension in any letter case. It returns Text for any it does not know.
+func Detect(file string) Language {
+	name := strings.ToLower(path.Base(file))
+	byFile := languages().byFile
+	if l, ok := byFile[name]; ok {
+		return l
+	}
+	if l, ok := byFile[path.Ext(name)]; ok {
+		return l
+	}
+	// Dockerfile.dev, Makefile.common
+	if stem, _, _ := strings.Cut(name, "."); stem == "dockerfile" || stem == "makefile" {
+		return byFile[stem]
+	}
+	return Text
+}
+
+// interpreted names the language that a "#!" line asks for, or Text.
+func interpreted(shebang string) Language {
+	for word := range strings.FieldsSeq(strings.ToLower(shebang[len("#!"):])) {
+		if l, ok := languages().byFile["!"+strings.TrimRight(path.Base(word), "0123456789.")]; ok {
+			return l
+		}
+	}
+	return Text
+}
+
+func (l Language) dialect() dialect { return languages().byLanguage[l] }
+
+// IsCode reports whether l is a programming language, as opposed to prose,
+// markup, data or settings.
+func (l Language) IsCode() bool { return l.dialect().family == code }
+
+// Title is the name that people know the language by, such as "C++".
+func (l Language) Title() string {
+	if title := l.dialect().title; title != "" {
+		return title
+	}
+	return string(l)
+}
