@@ -1,0 +1,45 @@
+package sqlitestore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// maxLockWait is far longer than any transaction here. A lock held for that
+// long belongs to a stopped process or to another program.
+const maxLockWait = time.Minute
+
+// whileBusy repeats try for as long as another process holds the lock that it
+// needs. SQLite's busy timeout is not enough: it is skipped wherever waiting
+// could deadlock, as when two processes switch a new file to WAL.
+func whileBusy(ctx context.Context, try func() error) error {
+	for start := time.Now(); ctx.Err() == nil; {
+		err := try()
+		if err != nil && ctx.Err() != nil {
+			break // report the cancellation, not the interrupt that it caused
+		}
+		if !isBusy(err) {
+			return err
+		}
+		if time.Since(start) > maxLockWait {
+			return fmt.Errorf("another process has kept the store locked for %s: %w", maxLockWait, err)
+		}
+		time.Sleep(rand.N(5 * time.Millisecond))
+	}
+	return ctx.Err()
+}
+
+func isBusy(err error) bool {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	primary := e.Code() & 0xff
+	return primary == sqlite3.SQLITE_BUSY || primary == sqlite3.SQLITE_PROTOCOL
+}
