@@ -1,0 +1,100 @@
+package treesitter
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tome/tome/shared/outline"
+)
+
+// A comment is one block comment or a run of line comments.
+type comment struct{ start, end int }
+
+func (c comment) exists() bool { return c.end > 0 }
+
+func (f *file) startsWith(offset int, prefix string) bool {
+	return len(f.text)-offset >= len(prefix) && string(f.text[offset:offset+len(prefix)]) == prefix
+}
+
+func (f *file) isDocComment(offset int) bool {
+	return f.startsWith(offset, "/**") || f.startsWith(offset, "///")
+}
+
+// extend adds n to the run that it continues, or starts another with it. A
+// comment that trails code on its line belongs to that code and starts nothing.
+func (f *file) extend(run comment, n node) comment {
+	before := f.text[f.lineStarts[f.line(n.start)-1]:n.start]
+	if len(bytes.TrimRight(before, " \t\ufeff")) > 0 || f.startsWith(n.start, "#!") {
+		return comment{}
+	}
+	end := n.start + len(bytes.TrimRight(f.text[n.start:n.end], "\r\n"))
+	if run.exists() && f.line(n.start) == f.line(run.end)+1 {
+		if !f.startsWith(run.start, "/*") && !f.startsWith(n.start, "/*") && f.isInner(run.start) == f.isInner(n.start) {
+			return comment{run.start, end}
+		}
+		if f.startsWith(run.start, "/**") && !f.startsWith(n.start, "/*") {
+			return comment{run.start, run.end} // a note to a linter, under the real comment
+		}
+	}
+	return comment{n.start, end}
+}
+
+// isInner reports whether a comment is of the kind that Rust keeps for modules.
+func (f *file) isInner(offset int) bool {
+	return f.card.Language == outline.Rust && (f.startsWith(offset, "//!") || f.startsWith(offset, "/*!"))
+}
+
+// documents reports whether c is the comment of what begins at offset.
+func (f *file) documents(c comment, offset int) bool {
+	if !c.exists() || f.isInner(c.start) {
+		return false
+	}
+	gap := f.line(offset) - f.line(c.end)
+	return (gap <= 1 || gap == 2 && f.isDocComment(c.start) && c.start > 0) && fileTag(f.text[c.start:c.end]) == ""
+}
+
+// fileTag returns the tag by which a comment says that it is about the file.
+func fileTag(text []byte) string {
+	for _, tag := range []string{"@fileoverview", "@file", `\file`, "@packageDocumentation", "@module"} {
+		if bytes.Contains(text, []byte(tag)) {
+			return tag
+		}
+	}
+	return ""
+}
+
+func (f *file) prose(c comment) string { return outline.CleanComment(string(f.text[c.start:c.end])) }
+
+// header describes the file by the first of its opening comments that is prose
+// and belongs to no symbol, so it is called once the symbols are known.
+func (f *file) header() {
+	var run comment
+	for n := range f.root.children() {
+		if n.is("hash_bang_line", "shebang", "inner_attribute_item") {
+			continue
+		}
+		if !n.isComment() {
+			break
+		}
+		next := f.extend(run, n)
+		if next.start != run.start && f.describeBy(run) {
+			return
+		}
+		run = next
+	}
+	f.describeBy(run)
+}
+
+func (f *file) describeBy(c comment) bool {
+	if !c.exists() || c.start >= f.firstDoc {
+		return false
+	}
+	// A word or two above the imports labels them and says nothing of the file.
+	prose := f.prose(c)
+	return (f.isInner(c.start) || len(prose) > 20 || len(strings.Fields(prose)) > 2) && f.describe(prose)
+}
+
+func (f *file) describe(prose string) bool {
+	f.card.Purpose, f.card.About = outline.Sentence(prose), outline.Paragraph(prose)
+	return f.card.Purpose != ""
+}
