@@ -1,0 +1,160 @@
+package buildfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// maxBrackets bounds nesting, since the JSON and TOML parsers recurse.
+const maxBrackets = 5000
+
+func checkNesting(data []byte) error {
+	depth := 0
+	for _, c := range data {
+		switch c {
+		case '[', '{':
+			if depth++; depth > maxBrackets {
+				return fmt.Errorf("nested more than %d deep", maxBrackets)
+			}
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nil
+}
+
+// decodeJSON allows comments and trailing commas. A field of an unexpected
+// type is left empty, so that it does not cost the others.
+func decodeJSON(data []byte, v any) error {
+	if err := checkNesting(data); err != nil {
+		return err
+	}
+	data, err := hujson.Standardize(append(bytes.Clone(data), '\n'))
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(data, v)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return nil
+	}
+	return err
+}
+
+func readPackageJSON(data []byte) (Facts, error) {
+	var p struct {
+		Name, Description, PackageManager       string
+		Source, Module, Main, Types             string
+		Scripts, Dependencies, PeerDependencies map[string]string
+		Bin, Exports, Imports                   any // a string, a list or an object
+		ESLintConfig, Prettier, Jest            json.RawMessage
+	}
+	if err := decodeJSON(data, &p); err != nil {
+		return Facts{}, err
+	}
+	facts := Facts{Name: p.Name, Description: p.Description}
+	facts.Manager, _, _ = strings.Cut(p.PackageManager, "@")
+	facts.Requires = sortedSet(slices.AppendSeq(slices.Collect(maps.Keys(p.Dependencies)), maps.Keys(p.PeerDependencies)))
+	for tool, settings := range map[string]json.RawMessage{"eslint": p.ESLintConfig, "prettier": p.Prettier, "jest": p.Jest} {
+		if settings != nil {
+			facts.Tools = sortedSet(append(facts.Tools, tool))
+		}
+	}
+
+	if strings.Contains(p.Scripts["test"], "no test specified") { // what "npm init" writes
+		delete(p.Scripts, "test")
+	}
+	facts.Commands = append([]Command{{Action: Setup, Run: "npm install"}}, taskCommands("npm run", slices.Collect(maps.Keys(p.Scripts)))...)
+	for i, c := range facts.Commands {
+		if c.Run == "npm run test" || c.Run == "npm run start" {
+			facts.Commands[i].Run = strings.Replace(c.Run, " run", "", 1)
+		}
+	}
+
+	switch bin := p.Bin.(type) {
+	case string:
+		facts.Entries = []Entry{{Program: path.Base(p.Name), Target: bin}}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(bin)) {
+			if target, ok := bin[name].(string); ok {
+				facts.Entries = append(facts.Entries, Entry{Program: name, Target: target})
+			}
+		}
+	}
+	facts.Aliases = append(aliases(p.Exports, "."), aliases(p.Imports, "#")...)
+	var library []string
+	if len(facts.Aliases) == 0 {
+		library = targets(p.Exports)
+	} else if facts.Aliases[0].Pattern == "." {
+		library = facts.Aliases[0].Targets
+	}
+	for _, target := range slices.Concat([]string{p.Source}, library, []string{p.Module, p.Main, p.Types}) {
+		if entry := (Entry{Target: path.Clean(target)}); target != "" && !slices.Contains(facts.Entries, entry) {
+			facts.Entries = append(facts.Entries, entry)
+		}
+	}
+	return facts, nil
+}
+
+// aliases reads the keys of "exports" or "imports" that start with prefix.
+func aliases(v any, prefix string) []Alias {
+	var all []Alias
+	object, _ := v.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if to := targets(object[key]); strings.HasPrefix(key, prefix) && len(to) > 0 {
+			all = append(all, Alias{Pattern: key, Targets: to})
+		}
+	}
+	return all
+}
+
+// targets flattens a string, a list, or an object of conditions.
+func targets(v any) []string {
+	var all []string
+	switch v := v.(type) {
+	case string:
+		return []string{v}
+	case []any:
+		for _, item := range v {
+			all = append(all, targets(item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			all = append(all, targets(v[key])...)
+		}
+	}
+	return slices.Compact(all)
+}
+
+func readTSConfig(data []byte) (Facts, error) {
+	var config struct {
+		Extends         any
+		CompilerOptions struct {
+			BaseURL string
+			Paths   map[string]any
+		}
+	}
+	if err := decodeJSON(data, &config); err != nil {
+		return Facts{}, err
+	}
+	facts := Facts{Extends: targets(config.Extends), Aliases: aliases(config.CompilerOptions.Paths, "")}
+	if base := config.CompilerOptions.BaseURL; base != "" {
+		facts.Roots = []string{path.Clean(base)}
+	}
+	return facts, nil
+}
+
+func sortedSet(items []string) []string {
+	if len(items) == 0 {
+		return nil
+	}
+	slices.Sort(items)
+	return slices.Compact(items)
+}
