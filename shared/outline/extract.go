@@ -7,7 +7,10 @@
 // the path, so what the path says is asked separately, of [Classify].
 package outline
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A Grammar outlines languages that this package does not parse itself. It must
 // be safe for concurrent use.
@@ -18,12 +21,89 @@ type Grammar interface {
 	Outline(lang Language, text []byte) (Card, bool)
 }
 
-// Extract makes the card of a text, which must be UTF-8 with "\n" line ends.
+// Extract makes the card of a text, which must be UTF-8 with "\n" line ends. It
+// never fails: what cannot be parsed gives a card marked Partial. The grammar
+// may be nil. A Text that starts with "#!" gets its interpreter's language, so
+// the card's Language may differ from lang. It is safe for concurrent use.
 func Extract(lang Language, text []byte, g Grammar) Card {
-	var card Card
-	if g != nil {
-		card, _ = g.Outline(lang, text)
+	top := head(text, headerSize)
+	script := isScript(top)
+	if script && lang == Text {
+		lang = interpreted(top)
 	}
-	card.Language, card.Lines = lang, bytes.Count(text, []byte("\n"))
+	header := leadingComments(top, lang)
+	generated := saysGenerated(header)
+
+	card, parsed := parse(lang, text, g, generated)
+	card.Language, card.Lines = lang, countLines(text)
+	card.Main = card.Main || script
+	card.Generated = card.Generated || generated
+	if card.Generated {
+		card.Conventions = nil // a tool's habits are not the project's
+	} else {
+		card.Conventions = append(card.Conventions, generalConventions(lang, top, header)...)
+	}
+	if !parsed {
+		card.Purpose = plainPurpose(lang, top, header)
+	}
+	if card.Purpose == "" {
+		card.Purpose = symbolPurpose(card)
+	}
+	trimSymbols(&card)
 	return card
+}
+
+// parse reports false if nothing here or in the grammar knows the language.
+func parse(lang Language, text []byte, g Grammar, generated bool) (card Card, ok bool) {
+	// One file that trips a parser must not stop a repository's refresh.
+	defer func() {
+		if recover() != nil {
+			card, ok = Card{Partial: true}, false
+		}
+	}()
+	switch {
+	case lang == Go:
+		return outlineGo(text, generated), true
+	case lang == Markdown:
+		return outlineMarkdown(text), true
+	case lang == restructuredText:
+		return outlineRST(text), true
+	case g != nil:
+		return g.Outline(lang, text)
+	}
+	return Card{}, false
+}
+
+// trimSymbols keeps a card within its bounds, giving up values before the
+// functions and types that come after them.
+func trimSymbols(card *Card) {
+	if excess := len(card.Symbols) - maxSymbols; excess > 0 {
+		kept := make([]Symbol, 0, maxSymbols)
+		for _, s := range slices.Backward(card.Symbols) {
+			if excess > 0 && s.Kind.isValue() {
+				excess--
+				continue
+			}
+			kept = append(kept, s)
+		}
+		slices.Reverse(kept)
+		card.Symbols, card.Partial = kept[:maxSymbols], true
+	}
+	for i := range card.Symbols {
+		s := &card.Symbols[i]
+		s.Name, s.Parent = clip(s.Name, maxName), clip(s.Parent, maxName)
+		if card.Generated && s.Kind.isValue() {
+			s.Signature, s.Doc = "", ""
+		}
+	}
+}
+
+func (k Kind) isValue() bool { return k == Constant || k == Variable || k == Field }
+
+func countLines(text []byte) int {
+	n := bytes.Count(text, []byte("\n"))
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		n++
+	}
+	return n
 }

@@ -144,8 +144,12 @@ func Detect(file string) Language {
 	return Text
 }
 
-// interpreted names the language that a "#!" line asks for, or Text.
-func interpreted(shebang string) Language {
+// isScript reports whether text starts with a shebang, which Rust's "#![" is not.
+func isScript(text string) bool { return hasAnyPrefix(text, "#!/", "#! /") }
+
+// interpreted names the language that a script's first line asks for, or Text.
+func interpreted(script string) Language {
+	shebang, _, _ := strings.Cut(script, "\n")
 	for word := range strings.FieldsSeq(strings.ToLower(shebang[len("#!"):])) {
 		if l, ok := languages().byFile["!"+strings.TrimRight(path.Base(word), "0123456789.")]; ok {
 			return l

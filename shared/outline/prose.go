@@ -138,7 +138,7 @@ func isDirective(line string) bool {
 		"pyright:", "flake8:", "ruff:", "fmt: ", "isort:", "pragma", "-*-", "coding:", "coding=", "encoding:", "vim:",
 		"frozen_string_literal", "rubocop:", "shellcheck ", "syntax=", "syntax =", "yaml-language-server", "yamllint ",
 		"clang-format", "NOLINT", "SPDX-", "#cgo", "#region", "#endregion", "markdownlint", "Author:", "Authors:",
-		"Date:", "File:", "Created by ", "Created on ", "$Id")
+		"Date:", "File:", "Created by ", "Created on ", "$Id", "Code generated ")
 }
 
 func startsAside(line string) bool {

@@ -1,0 +1,187 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// symbolPurpose describes a file that does not describe itself, by what it
+// tests, by its principal symbol or by the names that it exports.
+func symbolPurpose(card Card) string {
+	if purpose := testPurpose(card); purpose != "" {
+		return purpose
+	}
+	ranked, total := rankSymbols(card.Symbols)
+	var names []string
+	for _, s := range ranked {
+		if s.Exported || !ranked[0].Exported {
+			names = append(names, s.title())
+		}
+	}
+	// A symbol speaks for the file if it is a good part of it. Where nothing is
+	// exported, a smaller part will do.
+	exports := slices.ContainsFunc(ranked, func(s weighted) bool { return s.Exported })
+	for _, s := range ranked[:min(len(ranked), 3)] {
+		if (3*s.weight >= total || !exports && 6*s.weight >= total) && describes(s.Doc) {
+			if containsWord(s.Doc, s.Name) {
+				return s.Doc
+			}
+			return clip(s.title()+": "+s.Doc, maxSentence)
+		}
+	}
+	if !exports {
+		return ""
+	}
+	return listed("Defines", names)
+}
+
+// describes reports whether a symbol's comment says what the symbol does.
+func describes(doc string) bool {
+	words := strings.Fields(doc)
+	if len(words) < 3 {
+		return strings.ContainsFunc(doc, isUnspaced)
+	}
+	isStub := words[1] == "implements" && len(words) <= 5 && strings.Contains(strings.TrimSuffix(doc, "."), ".")
+	return !isStub && !hasAnyPrefix(doc, "Deprecated", "NOTE", "Note", "See ")
+}
+
+func containsWord(text, word string) bool {
+	return slices.Contains(strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && (isUnspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r))
+	}), word)
+}
+
+type weighted struct {
+	*Symbol
+	weight int
+}
+
+func (s weighted) title() string {
+	if s.Parent != "" {
+		return s.Parent + "." + s.Name
+	}
+	return s.Name
+}
+
+// rankSymbols orders the outermost symbols by the lines that they and their
+// methods take up, favouring exported ones, and returns the sum of the weights.
+func rankSymbols(symbols []Symbol) (ranked []weighted, total int) {
+	owners := map[string]int{}
+	for i := range symbols {
+		if s := &symbols[i]; s.Parent == "" && s.Kind != Heading && s.Name != "init" {
+			owners[s.Name] = len(ranked)
+			ranked = append(ranked, weighted{s, s.EndLine - s.Line + 1})
+		}
+	}
+	for i := range symbols {
+		s := &symbols[i]
+		if s.Kind != Method {
+			continue
+		}
+		if at, ok := owners[s.Parent]; !ok {
+			ranked = append(ranked, weighted{s, s.EndLine - s.Line + 1})
+		} else if owner := &ranked[at]; s.Line > owner.EndLine || s.Line < owner.Line {
+			owner.weight += s.EndLine - s.Line + 1
+		}
+	}
+	for i := range ranked {
+		s := &ranked[i]
+		switch {
+		case s.Kind.isValue():
+			s.weight = min(s.weight, 10) // a long table is no more central for being long
+		case s.Kind == Interface || s.Kind == Trait:
+			s.weight *= 3 // it has no bodies to count
+		}
+		if s.Exported {
+			s.weight *= 4
+		}
+		total += s.weight
+	}
+	slices.SortStableFunc(ranked, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
+	return ranked, total
+}
+
+// testPurpose names the subjects of a file's tests, or else of its benchmarks
+// or examples.
+func testPurpose(card Card) string {
+	if card.Language == Go {
+		for _, kind := range [...][2]string{{"Test", "Tests"}, {"Fuzz", "Fuzzes"}, {"Benchmark", "Benchmarks"}, {"Example", "Shows how to use"}} {
+			if names := goSubjects(card.Symbols, kind[0]); len(names) > 0 {
+				return listed(kind[1], names)
+			}
+		}
+		return ""
+	}
+	var names []string
+	for _, s := range card.Symbols {
+		if s.Parent != "" {
+			continue
+		}
+		if name, ok := strings.CutPrefix(s.Name, "test_"); ok && s.Kind == Function {
+			names = append(names, strings.ReplaceAll(name, "_", " "))
+		} else if name := classSubject(s.Name); name != "" && s.Kind == Class && hasTestMethod(card, s.Name) {
+			names = append(names, name)
+		}
+	}
+	return listed("Tests", names)
+}
+
+func goSubjects(symbols []Symbol, prefix string) []string {
+	var names []string
+	for _, s := range symbols {
+		name, ok := strings.CutPrefix(s.Name, prefix)
+		if !ok || s.Kind != Function || name == "Main" || !hasAnySuffix(s.Signature, "testing.T)", "testing.B)", "testing.F)", s.Name+"()") {
+			continue
+		}
+		if first, _ := utf8.DecodeRuneInString(name); name != "" && !unicode.IsLower(first) {
+			name, _, _ = strings.Cut(strings.TrimLeft(name, "_"), "_")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// classSubject gives "Cache" for TestCache, CacheTest and the like.
+func classSubject(class string) string {
+	for _, suffix := range []string{"TestCase", "Tests", "Test"} {
+		if name, ok := strings.CutSuffix(class, suffix); ok {
+			return name
+		}
+	}
+	if name, ok := strings.CutPrefix(class, "Test"); ok && name != "" && unicode.IsUpper(rune(name[0])) {
+		return name
+	}
+	return ""
+}
+
+// hasTestMethod tells a class of tests from one that is only named like it.
+func hasTestMethod(card Card, class string) bool {
+	return slices.ContainsFunc(card.Imports, func(i string) bool { return containsAny(i, "junit", "testng", "pytest", "unittest") }) ||
+		slices.ContainsFunc(card.Symbols, func(s Symbol) bool { return s.Parent == class && strings.HasPrefix(s.Name, "test") })
+}
+
+// listed writes "verb A, B and C." with the first few distinct names.
+func listed(verb string, names []string) string {
+	const most = 4
+	seen := map[string]bool{"": true}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+	if len(names) > most+1 {
+		names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	last := len(names) - 1
+	switch {
+	case last < 0:
+		return ""
+	case last > 0:
+		verb += " " + strings.Join(names[:last], ", ") + " and"
+	}
+	return clip(verb+" "+names[last]+".", maxSentence)
+}
