@@ -1,0 +1,23 @@
+package api
+
+import "github.com/tome/tome/shared/client"
+
+func routes() []route {
+	return []route{
+		post("/api/route", client.Tome.Route, "route", "Answer a question"),
+		post("/api/search", client.Tome.Search, "search", "Rank what is remembered against a query"),
+		get("/api/recall/file", client.Tome.RecallFile, "recall-file", "Get a file's card"),
+		get("/api/recall/project", client.Tome.RecallProject, "recall-project", "Get the summary of a project"),
+		post("/api/recall/project", client.Tome.SaveProject, "save-project", "Build and store that summary afresh"),
+		post("/api/refresh", client.Tome.Refresh, "refresh", "Queue a refresh of a branch"),
+		get("/api/status", client.Tome.Status, "status", "Report what is indexed, and unfinished work"),
+
+		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
+		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository"),
+		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),
+
+		get("/api/tokens", client.Tome.ListTokens, "list-tokens", "List the tokens"),
+		post("/api/tokens", client.Tome.CreateToken, "create-token", "Make a bearer token"),
+		post("/api/tokens/revoke", client.Tome.RevokeToken, "revoke-token", "End a token"),
+	}
+}

@@ -1,0 +1,75 @@
+package api_test
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// spy notes the last call that it got.
+type spy struct {
+	method  string
+	request any
+	err     error
+	panics  bool
+}
+
+func note[Result any](s *spy, method string, request any) (result Result, err error) {
+	if s.panics {
+		panic("index out of range")
+	}
+	s.method, s.request = method, request
+	return result, s.err
+}
+
+func (s *spy) Refresh(_ context.Context, r client.RefreshRequest) (client.Refresh, error) {
+	return note[client.Refresh](s, "Refresh", r)
+}
+
+func (s *spy) RecallFile(_ context.Context, r client.RecallFileRequest) (client.File, error) {
+	return note[client.File](s, "RecallFile", r)
+}
+
+func (s *spy) RecallProject(_ context.Context, r client.RecallProjectRequest) (client.Overview, error) {
+	return note[client.Overview](s, "RecallProject", r)
+}
+
+func (s *spy) SaveProject(_ context.Context, r client.RecallProjectRequest) (client.Overview, error) {
+	return note[client.Overview](s, "SaveProject", r)
+}
+
+func (s *spy) Search(_ context.Context, r client.SearchRequest) (client.SearchResults, error) {
+	return note[client.SearchResults](s, "Search", r)
+}
+
+func (s *spy) Route(_ context.Context, r client.RouteRequest) (client.Answer, error) {
+	return note[client.Answer](s, "Route", r)
+}
+
+func (s *spy) Status(_ context.Context, r client.StatusRequest) (client.Status, error) {
+	return note[client.Status](s, "Status", r)
+}
+
+func (s *spy) AddProject(_ context.Context, r client.AddProjectRequest) (client.AddedProject, error) {
+	return note[client.AddedProject](s, "AddProject", r)
+}
+
+func (s *spy) ListProjects(_ context.Context, r client.ListProjectsRequest) (client.Projects, error) {
+	return note[client.Projects](s, "ListProjects", r)
+}
+
+func (s *spy) RemoveProject(_ context.Context, r client.RemoveProjectRequest) (client.Project, error) {
+	return note[client.Project](s, "RemoveProject", r)
+}
+
+func (s *spy) CreateToken(_ context.Context, r client.CreateTokenRequest) (client.CreatedToken, error) {
+	return note[client.CreatedToken](s, "CreateToken", r)
+}
+
+func (s *spy) ListTokens(_ context.Context, r client.ListTokensRequest) (client.Tokens, error) {
+	return note[client.Tokens](s, "ListTokens", r)
+}
+
+func (s *spy) RevokeToken(_ context.Context, r client.RevokeTokenRequest) (client.Token, error) {
+	return note[client.Token](s, "RevokeToken", r)
+}

@@ -1,0 +1,131 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// HTTP is a [Tome] that calls an envoy. It is safe for concurrent use.
+type HTTP struct {
+	base   string // without a final slash
+	token  string
+	client http.Client
+}
+
+var _ Tome = (*HTTP)(nil)
+
+// An Option changes how [New] sets up a client.
+type Option func(*HTTP)
+
+// WithHTTPClient sends requests through a copy of c, which follows no
+// redirects. Without it, a call is given up after five minutes.
+func WithHTTPClient(c *http.Client) Option {
+	return func(h *HTTP) { h.client = *c }
+}
+
+// New returns a client for the envoy at baseURL, without calling it. The token
+// goes with every request, so the URL must be https unless it is on loopback.
+func New(baseURL, token string, opts ...Option) (*HTTP, error) {
+	base, err := url.Parse(strings.TrimSpace(baseURL))
+	token = strings.TrimSpace(token)
+	switch {
+	case err != nil || base.Hostname() == "" || (base.Scheme != "https" && base.Scheme != "http"):
+		return nil, Errorf(CodeInvalid, "the envoy's URL must look like https://tome.example.com")
+	case base.User != nil || base.RawQuery != "" || base.ForceQuery || base.Fragment != "":
+		return nil, Errorf(CodeInvalid, "the envoy's URL must have no user name, query or fragment")
+	case base.Scheme == "http" && !isLoopback(base.Hostname()):
+		return nil, Errorf(CodeInvalid, "plain http would show the token to the network: use https://%s", base.Host)
+	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }):
+		return nil, Errorf(CodeInvalid, "the token has a space or another character that no token has: copy it again")
+	}
+	h := &HTTP{base: strings.TrimRight(base.String(), "/"), token: token, client: http.Client{Timeout: 5 * time.Minute}}
+	for _, opt := range opts {
+		opt(h)
+	}
+	h.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return h, nil
+}
+
+func isLoopback(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || (err == nil && addr.IsLoopback())
+}
+
+// String names the envoy, and keeps the token out of logs.
+func (h *HTTP) String() string { return fmt.Sprintf("the envoy at %s", h.base) }
+
+// Refresh implements [Code].
+func (h *HTTP) Refresh(ctx context.Context, req RefreshRequest) (Refresh, error) {
+	return post[Refresh](ctx, h, "/api/refresh", req)
+}
+
+// RecallFile implements [Code].
+func (h *HTTP) RecallFile(ctx context.Context, req RecallFileRequest) (File, error) {
+	return get[File](ctx, h, "/api/recall/file", req)
+}
+
+// RecallProject implements [Code].
+func (h *HTTP) RecallProject(ctx context.Context, req RecallProjectRequest) (Overview, error) {
+	return get[Overview](ctx, h, "/api/recall/project", req)
+}
+
+// SaveProject implements [Code].
+func (h *HTTP) SaveProject(ctx context.Context, req RecallProjectRequest) (Overview, error) {
+	return post[Overview](ctx, h, "/api/recall/project", req)
+}
+
+// Search implements [Code].
+func (h *HTTP) Search(ctx context.Context, req SearchRequest) (SearchResults, error) {
+	return post[SearchResults](ctx, h, "/api/search", req)
+}
+
+// Route implements [Code].
+func (h *HTTP) Route(ctx context.Context, req RouteRequest) (Answer, error) {
+	return post[Answer](ctx, h, "/api/route", req)
+}
+
+// Status implements [Code].
+func (h *HTTP) Status(ctx context.Context, req StatusRequest) (Status, error) {
+	return get[Status](ctx, h, "/api/status", req)
+}
+
+// ListProjects implements [Admin].
+func (h *HTTP) ListProjects(ctx context.Context, req ListProjectsRequest) (Projects, error) {
+	return get[Projects](ctx, h, "/api/projects", req)
+}
+
+// RemoveProject implements [Admin].
+func (h *HTTP) RemoveProject(ctx context.Context, req RemoveProjectRequest) (Project, error) {
+	return post[Project](ctx, h, "/api/projects/remove", req)
+}
+
+// CreateToken implements [Admin].
+func (h *HTTP) CreateToken(ctx context.Context, req CreateTokenRequest) (CreatedToken, error) {
+	return post[CreatedToken](ctx, h, "/api/tokens", req)
+}
+
+// ListTokens implements [Admin].
+func (h *HTTP) ListTokens(ctx context.Context, req ListTokensRequest) (Tokens, error) {
+	return get[Tokens](ctx, h, "/api/tokens", req)
+}
+
+// RevokeToken implements [Admin].
+func (h *HTTP) RevokeToken(ctx context.Context, req RevokeTokenRequest) (Token, error) {
+	return post[Token](ctx, h, "/api/tokens/revoke", req)
+}
+
+// AddProject implements [Admin]. A webhook URL that comes back as a bare path
+// is completed from the envoy's URL.
+func (h *HTTP) AddProject(ctx context.Context, req AddProjectRequest) (AddedProject, error) {
+	added, err := post[AddedProject](ctx, h, "/api/projects", req)
+	if strings.HasPrefix(added.WebhookURL, "/") {
+		added.WebhookURL = h.base + added.WebhookURL
+	}
+	return added, err
+}
