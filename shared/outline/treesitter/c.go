@@ -42,7 +42,9 @@ func (c *cFile) item(d decl) {
 	case "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef", "declaration_list", "linkage_specification":
 		c.walk(d.node, d.scope, c.item)
 	case "preproc_def", "preproc_function_def":
-		if name := c.str(d.field("name")); name != c.guard {
+		// A reserved name with no value is a flag between system headers.
+		name := c.str(d.field("name"))
+		if flag := strings.HasPrefix(name, "_") && !d.field("value").exists(); !flag && name != c.guard {
 			d.parent = ""
 			c.add(d, outline.Macro, name, c.bulky(d.field("value")), true)
 		}
@@ -141,6 +143,9 @@ func (c *cFile) declare(d decl, declarator, typeBody node) {
 			inner = n.first()
 		}
 		n = inner
+	}
+	if n.exists() && n.raw.HasError() || !isFunction && d.raw.HasError() && !typeBody.exists() && !declarator.is("init_declarator") {
+		return // a guess made while recovering from an error
 	}
 	owner, name := c.qualified(n)
 	if owner != "" {

@@ -22,7 +22,7 @@ func (t token) isWord() bool            { return t.text != "" && isWordByte(t.te
 func (t token) isDirective() bool       { return strings.HasPrefix(t.text, "#") }
 
 func (t token) isMacro() bool {
-	return t.isWord() && len(t.text) > 2 && (isUpper(t.text) || strings.HasPrefix(t.text, "__"))
+	return t.isWord() && len(t.text) > 1 && (isUpper(t.text) || strings.HasPrefix(t.text, "__"))
 }
 
 // tokenize splits C or C++ and drops the comments.
@@ -123,7 +123,11 @@ func maskMacros(text []byte) (masked []byte, isCPP bool) {
 			}
 		}
 		if t.isMacro() {
-			if end := ts.pastArguments(i + 1); ts.decorates(i, end, prev, i == callEnd) {
+			end := ts.pastArguments(i + 1)
+			if ts.wrapsParameters(i, end) {
+				blank(t, ts[i+1])
+				blank(ts[end-1], ts[end-1])
+			} else if ts.decorates(i, end, prev, i == callEnd) {
 				blank(t, ts[end-1])
 				if i == callEnd {
 					callEnd = end
@@ -148,7 +152,7 @@ func (ts tokens) decorates(i, end int, prev token, afterCall bool) bool {
 	opens := prev.text == "" || prev.isDirective() || prev.is(";", "{", "}", ":", ">")
 	switch {
 	case afterCall: // int f(void) __THROW;
-		return next.is(";", "{", ":", "=") || next.isMacro()
+		return next.is(";", "{", ":", "=") || next.isMacro() || next.isDirective()
 	case ts.at(i - 2).is("namespace"): // namespace std VISIBLE(default) {
 		return prev.isWord() && next.is("{")
 	case prev.is("class", "struct"): // class API Pool {
@@ -161,7 +165,15 @@ func (ts tokens) decorates(i, end int, prev token, afterCall bool) bool {
 		return then.isWord() && !(next.is("const") && ts.at(end+2).is("=", ";")) || then.is("*", "&", "<", ":") && !next.is("const")
 	}
 	// int WINAPI f(void);
-	return end == i+1 && then.is("(") && (prev.is("*", "int", "void", "char", "long", "bool") || strings.HasSuffix(prev.text, "_t"))
+	afterType := prev.is("*") || prev.isWord() && !prev.is("const", "volatile", "virtual", "constexpr", "friend", "typedef", "enum", "union")
+	return end == i+1 && afterType && (then.is("(") || ts.wrapsParameters(end+1, ts.pastArguments(end+2)))
+}
+
+// wrapsParameters reports whether [i, end) is the macro in "int f PROTO((void));".
+func (ts tokens) wrapsParameters(i, end int) bool {
+	before := ts.at(i - 1)
+	return end > i+1 && ts.at(i).isMacro() && !strings.HasPrefix(ts[i].text, "__") && ts.at(i+2).is("(") &&
+		ts.pastArguments(i+2) == end-1 && (before.isWord() || before.is(")"))
 }
 
 // isCPP looks for C++ outside the parts that a C header keeps for C++ compilers.

@@ -33,7 +33,7 @@ func (f *file) extend(run comment, n node) comment {
 			return comment{run.start, end}
 		}
 		if f.startsWith(run.start, "/**") && !f.startsWith(n.start, "/*") {
-			return comment{run.start, run.end} // a note to a linter, under the real comment
+			return run // a note to a linter, under the real comment
 		}
 	}
 	return comment{n.start, end}
@@ -50,20 +50,57 @@ func (f *file) documents(c comment, offset int) bool {
 		return false
 	}
 	gap := f.line(offset) - f.line(c.end)
-	return (gap <= 1 || gap == 2 && f.isDocComment(c.start) && c.start > 0) && fileTag(f.text[c.start:c.end]) == ""
+	return (gap <= 1 || gap == 2 && f.isDocComment(c.start) && c.start > 0) && !hasFileTag(f.text[c.start:c.end])
 }
 
-// fileTag returns the tag by which a comment says that it is about the file.
-func fileTag(text []byte) string {
-	for _, tag := range []string{"@fileoverview", "@file", `\file`, "@packageDocumentation", "@module"} {
+// hasFileTag reports whether a comment says that it is about the whole file.
+func hasFileTag(text []byte) bool {
+	for _, tag := range []string{"@file", `\file`, "@packageDocumentation", "@module"} {
 		if bytes.Contains(text, []byte(tag)) {
-			return tag
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
-func (f *file) prose(c comment) string { return outline.CleanComment(string(f.text[c.start:c.end])) }
+// prose returns the words of a comment, without what is there for a renderer,
+// an editor or a linter.
+func (f *file) prose(c comment) string {
+	raw := string(f.text[c.start:c.end])
+	if (strings.HasPrefix(raw, "/* global") || strings.HasPrefix(raw, "/*global")) && f.card.Language == outline.JavaScript {
+		return ""
+	}
+	var out strings.Builder
+	for line := range strings.Lines(outline.CleanComment(raw)) {
+		if isMarkup(strings.TrimSpace(line)) {
+			line = "\n"
+		}
+		out.WriteString(withoutInlineTags(strings.Replace(line, "-*- C++ -*-", "", 1)))
+	}
+	return out.String()
+}
+
+// isMarkup reports whether a line is a badge, a link's definition or a lone HTML tag.
+func isMarkup(line string) bool {
+	return strings.HasPrefix(line, "[![") || strings.HasPrefix(line, "![") ||
+		strings.HasPrefix(line, "[") && strings.Contains(line, "]: ") ||
+		strings.HasPrefix(line, "<") && strings.IndexByte(line, '>') == len(line)-1
+}
+
+// withoutInlineTags reduces Javadoc's "{@code x}" and "{@link X}" to what they show.
+func withoutInlineTags(line string) string {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(line, "{@")
+		tag, after, ok := strings.Cut(rest, "}")
+		if !ok {
+			return out.String() + line
+		}
+		_, shown, _ := strings.Cut(tag, " ")
+		out.WriteString(before + strings.TrimPrefix(shown, "#"))
+		line = after
+	}
+}
 
 // header describes the file by the first of its opening comments that is prose
 // and belongs to no symbol, so it is called once the symbols are known.

@@ -213,12 +213,14 @@ func (f *file) finish() outline.Card {
 			def.Doc = cmp.Or(def.Doc, s.Doc)
 		}
 	}
+	hidden := map[string]bool{} // members of what is not exported are not either
 	for _, s := range f.symbols {
 		if s.forward && defined[key{s.Parent, s.Name}] != nil {
 			continue
 		}
-		if parent := defined[key{"", s.Parent}]; parent != nil && !parent.Exported {
-			s.Exported = false
+		s.Exported = s.Exported && !hidden[s.Parent]
+		if s.Kind != outline.Method && s.Kind != outline.Field && s.Kind != outline.Module {
+			hidden[s.Name] = !s.Exported
 		}
 		f.card.Symbols = append(f.card.Symbols, s.Symbol)
 	}

@@ -174,7 +174,7 @@ func (s *scriptFile) class(d decl, name string) {
 	if d.head == d.start {
 		d.head = d.pastDecorators()
 	}
-	if base := s.str(d.child("class_heritage")); strings.Contains(base, "React.") && strings.Contains(base, "Component") {
+	if base := s.str(d.child("class_heritage")); strings.Contains(base, "Component") && s.hasMarkup(d.node) {
 		s.vote("components", "Writes components as classes", d.head)
 	}
 	s.add(d, outline.Class, name, d.field("body"), d.public)
