@@ -1,12 +1,177 @@
-// Package overview describes a project to a newcomer.
+// Package overview describes a project to a newcomer: what it is for, its
+// parts, where it starts, how it is built and tested, and its habits. Every
+// statement comes from the files' briefs and build files, with no model.
 package overview
 
 import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/buildfile"
 	"github.com/tome/tome/shared/internal/graph"
+	"github.com/tome/tome/shared/outline"
 )
 
-// Build describes the project that files make up.
+// Build describes a project, given the files from which g was drawn. It leaves
+// Basis and Provenance empty, and no slice nil.
 func Build(files []graph.File, g *graph.Graph) client.Overview {
-	return client.Overview{Files: len(files)}
+	p := newProject(files, g)
+	o := client.Overview{
+		Files:        len(files),
+		Languages:    p.languages(),
+		Components:   p.components(),
+		EntryPoints:  p.entryPoints(),
+		Commands:     p.commands(),
+		Conventions:  p.conventions(),
+		Dependencies: p.dependencies(),
+	}
+	o.Purpose, o.PurposeSource = p.purpose()
+	return o
+}
+
+type project struct {
+	files   []graph.File
+	graph   *graph.Graph
+	folders map[string]*folder
+
+	// builds are the project's own build files, the shallowest first. Those of
+	// examples, fixtures and vendored code are left out.
+	builds []build
+}
+
+type folder struct {
+	path     string
+	files    []*graph.File // directly in it
+	children []*folder     // those with source code
+	sources  int           // source files in and below it
+	lines    int           // and their lines
+	direct   int           // source files directly in it
+}
+
+type build struct {
+	*graph.File
+	kind buildfile.Kind
+	dir  string
+}
+
+func newProject(files []graph.File, g *graph.Graph) *project {
+	p := &project{files: files, graph: g, folders: map[string]*folder{}}
+	p.folder(".")
+	for i := range files {
+		f := &files[i]
+		in := p.folder(graph.Dir(f.Path))
+		in.files = append(in.files, f)
+		if !isSource(f) {
+			continue
+		}
+		in.direct++
+		for dir := range graph.Upward(in.path) {
+			d := p.folder(dir)
+			if d.sources == 0 && dir != "." {
+				parent := p.folder(graph.Dir(dir))
+				parent.children = append(parent.children, d)
+			}
+			d.sources++
+			d.lines += f.Lines
+		}
+	}
+	for i := range files {
+		f := &files[i]
+		if f.Facts == nil || f.Facts.Problem != "" {
+			continue
+		}
+		b := build{File: f, kind: buildfile.Detect(f.Path), dir: graph.Dir(f.Path)}
+		if b.kind == buildfile.GitHubCI || b.kind == buildfile.Guide && isGuideFolder(b.dir) {
+			b.dir = "."
+		}
+		if b.dir == "." || p.folders[b.dir].sources > 0 {
+			p.builds = append(p.builds, b)
+		}
+	}
+	slices.SortStableFunc(p.builds, func(a, b build) int { return depth(a.dir) - depth(b.dir) })
+	return p
+}
+
+func (p *project) folder(dir string) *folder {
+	f := p.folders[dir]
+	if f == nil {
+		f = &folder{path: dir}
+		p.folders[dir] = f
+	}
+	return f
+}
+
+// file returns the file at a path, or nil.
+func (p *project) file(name string) *graph.File {
+	i, ok := slices.BinarySearchFunc(p.files, name, func(f graph.File, name string) int { return strings.Compare(f.Path, name) })
+	if !ok {
+		return nil
+	}
+	return &p.files[i]
+}
+
+func isSource(f *graph.File) bool { return f.Role == outline.Source && f.Language.IsCode() }
+
+// isGuideFolder reports whether a README in dir can speak for the whole project.
+func isGuideFolder(dir string) bool { return dir == ".github" || dir == "docs" || dir == "doc" }
+
+func depth(dir string) int {
+	if dir == "." {
+		return 0
+	}
+	return strings.Count(dir, "/") + 1
+}
+
+// stem returns a file's name in lower case, without its extension.
+func stem(file string) string {
+	name := path.Base(file)
+	return strings.ToLower(strings.TrimSuffix(name, path.Ext(name)))
+}
+
+// top returns at most n keys, those with the highest counts first.
+func top(counts map[string]int, n int) []string {
+	keys := slices.AppendSeq([]string{}, maps.Keys(counts))
+	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return keys[:min(n, len(keys))]
+}
+
+// languages counts source and test code, the largest share first.
+func (p *project) languages() []client.Language {
+	files, lines := map[string]int{}, map[string]int{}
+	for i := range p.files {
+		if f := &p.files[i]; (f.Role == outline.Source || f.Role == outline.Test) && f.Language.IsCode() {
+			name := languageName(f.Language)
+			files[name]++
+			lines[name] += f.Lines
+		}
+	}
+	languages := []client.Language{}
+	for _, name := range top(lines, len(lines)) {
+		languages = append(languages, client.Language{Name: name, Files: files[name], Lines: lines[name]})
+	}
+	return languages
+}
+
+func languageName(l outline.Language) string {
+	if l == outline.TSX {
+		l = outline.TypeScript
+	}
+	return l.Title()
+}
+
+// list writes out at most limit items, as in "a, b and 3 more".
+func list(items []string, limit int) string {
+	if len(items) > limit {
+		items = append(items[:limit-1:limit-1], strconv.Itoa(len(items)-limit+1)+" more")
+	}
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
