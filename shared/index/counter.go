@@ -1,0 +1,112 @@
+package index
+
+import (
+	"bytes"
+	"slices"
+)
+
+// counter counts the terms of one document at a time. Term numbers are its
+// own, so counters share nothing while they work.
+type counter struct {
+	tokenizer
+	tallies []tally  // of the field being counted
+	tallyOf []uint32 // by term, its place in tallies plus one, or 0
+	lengths []byte
+	record  []byte
+}
+
+// tally is the count of one term in one field.
+type tally struct {
+	term, count      uint32
+	stripe, inStripe uint32 // where it was last seen, and how often there
+	next             uint32 // the stripe after the last one in stripeCounts
+	stripeCounts     []byte
+}
+
+func (t *tally) endStripe() {
+	t.stripeCounts = appendPair(t.stripeCounts, t.stripe-t.next, t.inStripe)
+	t.next, t.inStripe = t.stripe+1, 0
+}
+
+// count leaves the document's stripe lengths in c.lengths, and its postings in
+// c.record for readRecord.
+func (c *counter) count(d Document) docStats {
+	c.lengths, c.record = c.lengths[:0], c.record[:0]
+	var stats docStats
+	var previous uint32
+	for stripe, rest := uint32(0), d.Body; len(rest) > 0; stripe++ {
+		size, lines := firstStripe(rest)
+		length := c.countStripe(rest[:size], stripe)
+		c.lengths = appendNumber(c.lengths, length)
+		stats.terms[bodyField] += length
+		stats.lines += lines
+		stats.windowTerms += length
+		if stripe > 1 {
+			stats.windowTerms += previous // which lies in two windows
+		}
+		rest, previous = rest[size:], length
+	}
+	c.endField(bodyField)
+	stats.terms[namesField] = c.countStripe([]byte(d.Names), 0)
+	c.endField(namesField)
+	return stats
+}
+
+func firstStripe(text []byte) (size int, lines uint32) {
+	for ; lines < WindowStride && size < len(text); lines++ {
+		end := bytes.IndexByte(text[size:], '\n')
+		if end < 0 {
+			return len(text), lines + 1
+		}
+		size += end + 1
+	}
+	return size, lines
+}
+
+// countStripe returns how many terms text has.
+func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
+	terms := c.tokenize(text)
+	c.tallyOf = append(c.tallyOf, make([]uint32, c.terms.len()-len(c.tallyOf))...)
+	for _, term := range terms {
+		if c.tallyOf[term] == 0 {
+			n := len(c.tallies)
+			c.tallies = slices.Grow(c.tallies, 1)[:n+1]
+			c.tallies[n] = tally{term: term, stripe: stripe, stripeCounts: c.tallies[n].stripeCounts[:0]}
+			c.tallyOf[term] = uint32(n + 1)
+		}
+		t := &c.tallies[c.tallyOf[term]-1]
+		if t.stripe != stripe {
+			t.endStripe()
+			t.stripe = stripe
+		}
+		t.count++
+		t.inStripe++
+	}
+	return uint32(len(terms))
+}
+
+func (c *counter) endField(f field) {
+	for i := range c.tallies {
+		t := &c.tallies[i]
+		c.record = appendPair(c.record, t.term*uint32(fields)+uint32(f), t.count)
+		if t.count == 1 {
+			c.record = appendNumber(c.record, t.stripe)
+		} else {
+			t.endStripe()
+			c.record = appendSized(c.record, t.stripeCounts)
+		}
+		c.tallyOf[t.term] = 0
+	}
+	c.tallies = c.tallies[:0]
+}
+
+// readRecord decodes one posting of a counter's record, but for its document.
+func readRecord(c *cursor) (term int, f field, p posting, stripeCounts []byte) {
+	key, count := c.pair()
+	if p.count = count; count == 1 {
+		p.at = c.number()
+	} else {
+		stripeCounts = c.sized()
+	}
+	return key / int(fields), field(key) % fields, p, stripeCounts
+}

@@ -1,0 +1,108 @@
+package index
+
+// MaxTerms is how many terms of a query count. Later ones are ignored.
+const MaxTerms = 64
+
+// Match is how well each item of a Corpus fits some terms. What goes by term
+// has at most MaxTerms entries.
+type Match struct {
+	Body, Names []float32 // BM25 by item
+	Terms       []uint64  // by item: bit i is set if either field holds term i
+	IDF         []float32 // by term: its weight in bodies, highest if no live body holds it
+	Frequency   []int     // by term: how many items hold it in either field
+
+	corpus  *Corpus
+	found   [][]occurrences // by term and segment
+	scratch windowScratch
+}
+
+// occurrences is what one segment holds of one term.
+type occurrences struct {
+	postings [fields][]posting
+	stripes  span
+	counts   []byte // what stripes holds, read when a window first needs it
+}
+
+// Match scores every item against terms, which usually come from QueryTerms.
+func (c *Corpus) Match(terms []string) (*Match, error) {
+	terms = terms[:min(len(terms), MaxTerms)]
+	m := &Match{
+		Body:      make([]float32, len(c.items)),
+		Names:     make([]float32, len(c.items)),
+		Terms:     make([]uint64, len(c.items)),
+		IDF:       make([]float32, len(terms)),
+		Frequency: make([]int, len(terms)),
+		corpus:    c,
+		found:     make([][]occurrences, len(terms)),
+	}
+	var reader postingsReader
+	for t, term := range terms {
+		m.found[t] = make([]occurrences, len(c.segments))
+		for i, s := range c.segments {
+			if s.Segment == nil {
+				continue
+			}
+			var err error
+			if m.found[t][i], err = reader.read(s.Segment, term); err != nil {
+				return nil, err
+			}
+		}
+		m.IDF[t] = m.score(t, bodyField, m.Body)
+		m.score(t, namesField, m.Names)
+	}
+	return m, nil
+}
+
+// score adds what term t earns in one field to scores, and returns its weight there.
+func (m *Match) score(t int, f field, scores []float32) float32 {
+	c := m.corpus
+	holders := 0
+	for i, s := range c.segments {
+		for _, p := range m.found[t][i].postings[f] {
+			for item := s.firstItem[p.doc]; item != noItem; item = c.items[item].next {
+				holders++
+			}
+		}
+	}
+	weight, bit := idf(holders, len(c.items)), uint64(1)<<t
+	for i, s := range c.segments {
+		for _, p := range m.found[t][i].postings[f] {
+			for item := s.firstItem[p.doc]; item != noItem; item = c.items[item].next {
+				scores[item] += c.scales[f].score(weight, p.count, c.items[item].terms[f])
+				if m.Terms[item]&bit == 0 {
+					m.Terms[item] |= bit
+					m.Frequency[t]++
+				}
+			}
+		}
+	}
+	return weight
+}
+
+// postingsReader fetches postings, and keeps its buffers between calls.
+type postingsReader struct {
+	data    []byte
+	decoded []posting
+}
+
+func (r *postingsReader) read(s *Segment, term string) (occurrences, error) {
+	d, err := s.dictionary()
+	if err != nil {
+		return occurrences{}, err
+	}
+	e, err := d.find([]byte(term))
+	if err != nil {
+		return occurrences{}, err
+	}
+	if r.data, err = e.postings.read(d.postings, r.data); err != nil {
+		return occurrences{}, err
+	}
+	found := occurrences{stripes: e.stripes}
+	for f := range fields {
+		if r.decoded, err = decodePostings(r.decoded[:0], r.data, e, f, s.Len()); err != nil {
+			return occurrences{}, err
+		}
+		found.postings[f] = append(found.postings[f], r.decoded...)
+	}
+	return found, nil
+}

@@ -1,0 +1,84 @@
+package index
+
+// field is a searchable part of a document.
+type field uint32
+
+const (
+	bodyField field = iota
+	namesField
+	fields
+)
+
+// posting says how often one field of one document holds a term.
+type posting struct {
+	doc, count uint32
+	// In a body, a term that occurs once is in stripe at. The stripe counts
+	// of any other are the size bytes from at, within those of the term.
+	at, size uint32
+}
+
+// stripeCounts returns the posting's share of all, the stripe counts of its term.
+func (p posting) stripeCounts(all []byte) []byte {
+	if p.count == 1 {
+		return nil
+	}
+	return all[p.at:][:p.size]
+}
+
+// decodePostings appends the postings of one field of the term e to dst. Each
+// names one of the segment's docs, and keeps within the term's stripe counts.
+func decodePostings(dst []posting, data []byte, e termEntry, f field, docs int) ([]posting, error) {
+	c := cursor{data: data[:e.bodySize]}
+	if f == namesField {
+		c.data = data[e.bodySize:]
+	}
+	next, offset := 0, int64(0)
+	for c.more() {
+		gap, count := c.pair()
+		if next += gap + 1; next > docs {
+			return nil, corrupt(sectionPostings)
+		}
+		p := posting{doc: uint32(next - 1), count: count}
+		switch {
+		case f == namesField:
+		case count == 1:
+			p.at = c.number()
+		default:
+			p.at, p.size = uint32(offset), c.number()
+			offset += int64(p.size)
+		}
+		dst = append(dst, p)
+	}
+	if offset > e.stripes.end-e.stripes.start {
+		c.fail()
+	}
+	return dst, c.err(sectionPostings)
+}
+
+// postingsWriter encodes the postings of one term.
+type postingsWriter struct {
+	data    [fields][]byte
+	next    [fields]uint32
+	stripes []byte
+}
+
+// add takes the postings of each field in ascending order of document.
+func (w *postingsWriter) add(f field, p posting, stripeCounts []byte) {
+	data := appendPair(w.data[f], p.doc-w.next[f], p.count)
+	switch {
+	case f == namesField:
+	case p.count == 1:
+		data = appendNumber(data, p.at)
+	default:
+		data = appendNumber(data, len(stripeCounts))
+		w.stripes = append(w.stripes, stripeCounts...)
+	}
+	w.data[f], w.next[f] = data, p.doc+1
+}
+
+func (w *postingsWriter) reset() {
+	for f := range fields {
+		w.data[f], w.next[f] = w.data[f][:0], 0
+	}
+	w.stripes = w.stripes[:0]
+}

@@ -1,0 +1,105 @@
+package index
+
+import (
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+)
+
+// Terms returns every term of text in order, as a Builder indexes it.
+//
+// A word gives its lower-case English stem. An identifier gives its whole self
+// and then its parts, so ParseCookie and parse_cookie both give "parsecooki",
+// "pars" and "cooki". Chinese, Japanese and Korean give each character and each
+// pair of neighbours. Digests, base64 and long numbers give nothing.
+func Terms(text string) []string {
+	var t tokenizer
+	numbers := t.tokenize([]byte(text))
+	terms := make([]string, len(numbers))
+	for i, n := range numbers {
+		terms[i] = string(t.terms.at(int(n)))
+	}
+	return terms
+}
+
+// tokenizer turns text into numbered terms. It splits each distinct word once
+// and stems each distinct part once. Its zero value is ready to use.
+type tokenizer struct {
+	terms vocabulary
+
+	words     vocabulary
+	wordEnds  []uint32 // by word, where its terms end in wordTerms
+	wordTerms []uint32
+
+	parts     vocabulary
+	partTerms []uint32 // by part
+
+	splitter splitter
+	out      []uint32
+}
+
+// tokenize returns numbers in t.terms. They are overwritten by the next call.
+func (t *tokenizer) tokenize(text []byte) []uint32 {
+	t.out = t.out[:0]
+	scan(text, t.addWord, t.addCJK)
+	return t.out
+}
+
+func (t *tokenizer) addWord(word []byte) {
+	if len(word) > maxWord {
+		return
+	}
+	n, added := t.words.number(word)
+	if added {
+		t.splitter.split(word, t.addForm)
+		t.wordEnds = append(t.wordEnds, uint32(len(t.wordTerms)))
+	}
+	var start uint32
+	if n > 0 {
+		start = t.wordEnds[n-1]
+	}
+	for i := start; i < t.wordEnds[n]; i++ {
+		t.out = append(t.out, t.wordTerms[i])
+	}
+}
+
+func (t *tokenizer) addForm(form []byte, whole bool) {
+	if whole || !stemmable(form) {
+		term, _ := t.terms.number(stem(form))
+		t.wordTerms = append(t.wordTerms, term)
+		return
+	}
+	n, added := t.parts.number(form)
+	if added {
+		term, _ := t.terms.number(stem(form))
+		t.partTerms = append(t.partTerms, term)
+	}
+	t.wordTerms = append(t.wordTerms, t.partTerms[n])
+}
+
+func (t *tokenizer) addCJK(run []byte) {
+	add := func(gram []byte) {
+		term, _ := t.terms.number(gram)
+		t.out = append(t.out, term)
+	}
+	grams(run, add, add)
+}
+
+// stemmable reports whether a lower-case form could be an English word.
+func stemmable(form []byte) bool {
+	const shortest, longest = 3, 24
+	for _, b := range form {
+		if b < 'a' || b > 'z' {
+			return false
+		}
+	}
+	return shortest <= len(form) && len(form) <= longest
+}
+
+func stem(form []byte) []byte {
+	if !stemmable(form) {
+		return form
+	}
+	env := snowballstem.NewEnv(string(form))
+	english.Stem(env)
+	return []byte(env.Current())
+}
