@@ -150,6 +150,7 @@ func TestRefusals(t *testing.T) {
 		{"POST /api/search?project_id=a", "good", `{"query":"x","project_id":"b"}`, client.CodeInvalid, "in the query"},
 		{"POST /api/tokens?project_id=a", "good", `{"name":"ci"}`, client.CodeInvalid, "no project_id"},
 		{"POST /api/search", "good", strings.Repeat(" ", 1<<20+1), client.CodeTooLarge, "1048576"},
+		{"POST /api/projects", "good", strings.Repeat(" ", 64<<10+1), client.CodeTooLarge, "65536"},
 	} {
 		w := send(h, tt.request, tt.token, strings.NewReader(tt.body))
 		if got := problemOf(t, w); got.Code != tt.want || !strings.Contains(got.Detail, tt.detail) {

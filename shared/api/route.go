@@ -18,8 +18,12 @@ type route struct {
 	register  func(*server, huma.Operation)
 }
 
-// An option adjusts the operation of one route, such as its MaxBodyBytes.
+// An option adjusts the operation of one route.
 type option func(*huma.Operation)
+
+func maxBody(bytes int64) option {
+	return func(op *huma.Operation) { op.MaxBodyBytes = bytes }
+}
 
 type method[Request, Result any] = func(client.Tome, context.Context, Request) (Result, error)
 

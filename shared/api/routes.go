@@ -13,7 +13,7 @@ func routes() []route {
 		get("/api/status", client.Tome.Status, "status", "Report what is indexed, and unfinished work"),
 
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
-		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository"),
+		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),
 
 		get("/api/tokens", client.Tome.ListTokens, "list-tokens", "List the tokens"),

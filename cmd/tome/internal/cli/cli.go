@@ -1,0 +1,136 @@
+// Package cli is the tome command line. A command builds a request, sends it to
+// a [client.Tome], and prints the result as JSON or through package render.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+)
+
+// A Process is what the operating system gives a run of the command line.
+type Process struct {
+	Args      []string // without the program's name
+	LookupEnv func(string) (string, bool)
+	Stdin     io.Reader
+	Stdout    io.Writer // results
+	Stderr    io.Writer // progress, logs and errors
+	Version   string    // by default, what the go command recorded
+}
+
+const (
+	exitSuccess = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Run runs one command, and returns its exit status: 0 for success, 1 for
+// failure and 2 for wrong usage.
+func Run(ctx context.Context, p Process) int {
+	a := &app{Process: p}
+	cmd, err := a.root().ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitSuccess
+	case ctx.Err() != nil:
+		fmt.Fprintln(p.Stderr, "tome: interrupted")
+		return exitFailure
+	}
+	fmt.Fprintln(p.Stderr, "tome:", render.Clean(err.Error()))
+	if a.accepted && client.CodeOf(err) != client.CodeInvalid {
+		return exitFailure
+	}
+	fmt.Fprintf(p.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	return exitUsage
+}
+
+// app is the state of one run.
+type app struct {
+	Process
+	project string
+	json    bool
+	verbose bool
+	envFile string
+
+	fileEnv  map[string]string // from envFile
+	accepted bool              // cobra found no fault in the arguments
+	dir      string            // the folder to work on, if not the current one
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:  "tome",
+		Long: "Tome is a memory for a codebase and for the agents that work on it.\nAsk from anywhere in a repository: it reads what it has not yet seen.",
+		Example: `  tome recall-project
+  tome route Which files handle retries
+  tome search "parse cookie" --json`,
+		Version:           a.version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: a.prepare,
+	}
+	root.SetArgs(append([]string{}, a.Args...)) // with nil, cobra would read os.Args
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.SetVersionTemplate("tome {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.project, "project", "", "the project's `NAME` (default: TOME_PROJECT, or from the repository)")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show whole lists, provenance and a debug log")
+	flags.StringVar(&a.envFile, "env-file", "", "read settings that the environment lacks from `FILE`")
+
+	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand())
+	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand())
+	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand())
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	beStrict(root)
+	return root
+}
+
+// section adds commands under one heading of the help.
+func section(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// prepare runs before every command, once its arguments have been checked.
+func (a *app) prepare(cmd *cobra.Command, _ []string) error {
+	if cmd.Flags().Changed("project") && a.project == "" {
+		return usagef("--project is empty")
+	}
+	if err := cmd.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	a.accepted = true
+	if err := a.readEnvFile(); err != nil {
+		return err
+	}
+	if a.project == "" {
+		a.project = a.getenv("TOME_PROJECT")
+	}
+	return nil
+}
+
+func (a *app) scope() client.Scope { return client.Scope{ProjectID: a.project} }
+
+func (a *app) version() string {
+	if a.Version != "" {
+		return a.Version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+// progressDelay keeps the bar from flashing up during quick work.
+const progressDelay = 400 * time.Millisecond
+
+// animated reports whether a bar may be drawn: on a terminal that can redraw a
+// line, and that no debug log is writing to.
+func (a *app) animated() bool {
+	file, ok := a.Stderr.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && a.getenv("TERM") != "dumb" && !a.verbose
+}
+
+// A progress is a bar that counts files, and that leaves nothing on the screen.
+type progress struct {
+	out  io.Writer
+	from time.Time // nothing is drawn before this
+
+	mu      sync.Mutex
+	enabled bool
+	screen  *mpb.Progress
+	bar     *mpb.Bar
+}
+
+func newProgress(out io.Writer, enabled bool) *progress {
+	return &progress{out: out, enabled: enabled, from: time.Now().Add(progressDelay)}
+}
+
+// update may be called from any goroutine.
+func (p *progress) update(done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.enabled || time.Now().Before(p.from) {
+		return
+	}
+	if p.bar == nil {
+		p.screen = mpb.New(mpb.WithOutput(p.out), mpb.WithWidth(40))
+		p.bar = p.screen.AddBar(0,
+			mpb.PrependDecorators(decor.Name("Reading files")),
+			mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
+	}
+	p.bar.SetTotal(int64(total), false)
+	p.bar.SetCurrent(int64(done))
+}
+
+func (p *progress) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.enabled = false
+	if p.bar != nil {
+		p.bar.Abort(true)
+		p.screen.Wait()
+	}
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/server"
+	"github.com/tome/tome/shared/laptop"
+)
+
+const loopback = "127.0.0.1"
+
+func (a *app) serveCommand() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the HTTP API and the webhook from this machine",
+		Example: `  tome serve
+  tome serve --addr :0 --json      # any free port, on loopback
+  tome serve --addr 0.0.0.0:7420   # for other machines, behind a TLS proxy`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			listener, err := listen(addr)
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			return a.withLaptop(cmd.Context(), func(int, int) {}, func(l *laptop.Laptop) error {
+				if err := output(a, render.Server{URL: "http://" + listener.Addr().String()}, (*render.Page).Server); err != nil {
+					return err
+				}
+				return server.Serve(cmd.Context(), l, listener, a.version())
+			})
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", loopback+":7420", "listen on `HOST:PORT`")
+	return cmd
+}
+
+// listen stays on loopback unless addr names another host.
+func listen(addr string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(addr)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return nil, usagef("--addr %q is not HOST:PORT", addr)
+	}
+	if host == "" {
+		host = loopback
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	return listener, nil
+}

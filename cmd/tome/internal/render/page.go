@@ -1,0 +1,129 @@
+// Package render lays out results for a person at a terminal. All text passes
+// through [Clean], since most of it comes from a repository.
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const (
+	pageWidth   = 100 // where prose wraps and excerpts are cut
+	columnWidth = 48  // a longer cell does not widen its column
+	shortList   = 12  // rows shown of a list, unless verbose
+)
+
+// A Page collects the text of one result. It has a method for each kind.
+type Page struct {
+	verbose bool
+	text    strings.Builder
+}
+
+// Write lays out a result with show, and writes it to w. A verbose page cuts
+// nothing short, and says where its content came from.
+func Write[Result any](w io.Writer, verbose bool, show func(*Page, Result), result Result) error {
+	p := &Page{verbose: verbose}
+	show(p, result)
+	_, err := io.WriteString(w, p.text.String())
+	return err
+}
+
+// line writes exactly one line.
+func (p *Page) line(format string, args ...any) {
+	p.text.WriteString(strings.TrimRight(oneLine(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// gap leaves an empty line, except at the top.
+func (p *Page) gap() {
+	if p.text.Len() > 0 {
+		p.line("")
+	}
+}
+
+// prose writes a paragraph, wrapped between words.
+func (p *Page) prose(text string) {
+	if text == "" {
+		return
+	}
+	p.gap()
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && runewidth.StringWidth(line+word) > pageWidth {
+			p.line("%s", line)
+			line = ""
+		}
+		line += word + " "
+	}
+	p.line("%s", line)
+}
+
+// fit cuts text that nobody will copy to a width, unless the page is verbose.
+func (p *Page) fit(text string, width int) string {
+	if p.verbose {
+		return text
+	}
+	return runewidth.Truncate(oneLine(text), width, "…")
+}
+
+// A row is the cells of one line of a table.
+type row []string
+
+func rows[T any](items []T, cells func(T) row) []row {
+	out := make([]row, len(items))
+	for i, item := range items {
+		out[i] = cells(item)
+	}
+	return out
+}
+
+// table writes rows in aligned columns, leaving out columns that are empty.
+func (p *Page) table(indent string, rows []row) {
+	widths := map[int]int{}
+	for _, r := range rows {
+		for i, cell := range r {
+			widths[i] = max(widths[i], min(runewidth.StringWidth(oneLine(cell)), columnWidth))
+		}
+	}
+	for _, r := range rows {
+		line := indent
+		for i, cell := range r {
+			if widths[i] > 0 {
+				line += runewidth.FillRight(oneLine(cell), widths[i]) + "  "
+			}
+		}
+		p.line("%s", line)
+	}
+}
+
+// section writes a titled table, cut to limit rows unless the page is verbose.
+// With no rows it writes nothing.
+func (p *Page) section(title string, limit int, rows []row) {
+	if len(rows) == 0 {
+		return
+	}
+	p.gap()
+	p.line("%s", title)
+	if p.verbose || len(rows) <= limit+1 {
+		p.table("  ", rows)
+		return
+	}
+	p.table("  ", rows[:limit])
+	p.more(len(rows) - limit)
+}
+
+func (p *Page) more(n int) { p.line("  … and %d more (--verbose shows all)", n) }
+
+func (p *Page) list(title string, items []string) {
+	p.section(title, shortList, rows(items, func(item string) row { return row{item} }))
+}
+
+// few joins the first n items, or all of them on a verbose page.
+func (p *Page) few(items []string, n int) string {
+	if p.verbose || len(items) <= n {
+		return join(items)
+	}
+	return fmt.Sprintf("%s and %d more", join(items[:n]), len(items)-n)
+}

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+)
+
+const shortOutline = 30 // symbols shown of a file, unless verbose
+
+// File shows a file's card.
+func (p *Page) File(file client.File) {
+	p.line("%s  (%s)", file.Path, facts(file.Language, file.Role, count(file.Lines, "line"), when(file.Uncommitted, "uncommitted")))
+	p.prose(file.Purpose)
+	p.prose(when(file.Partial, "This card is partial: a syntax error or a limit cut it short."))
+	p.section("Symbols", shortOutline, rows(file.Symbols, func(s client.Symbol) row {
+		name := when(s.Parent != "", s.Parent+".") + s.Name
+		if p.verbose {
+			return row{span(s.Line, s.EndLine), s.Kind, name, s.Signature, s.Doc}
+		}
+		if s.Signature != "" && (s.Parent == "" || strings.Contains(s.Signature, s.Parent)) {
+			name = s.Signature
+		} else if _, rest, ok := strings.Cut(s.Signature, s.Name+"("); ok {
+			name += "(" + rest
+		}
+		return row{span(s.Line, s.EndLine), s.Kind, p.fit(name, pageWidth-24)}
+	}))
+	p.list("Imports", slices.DeleteFunc(slices.Clone(file.Imports), func(path string) bool { return slices.Contains(file.External, path) }))
+	p.prose(when(len(file.External) > 0, "Outside imports: "+p.few(file.External, 2*shortList)))
+	p.list("Imported by", file.ImportedBy)
+	p.list("Tests", file.Tests)
+	p.list("Conventions", file.Conventions)
+	p.footer(file.Basis)
+	p.provenance(file.Provenance)
+}
+
+// Overview shows the summary of a project.
+func (p *Page) Overview(o client.Overview) {
+	p.line("%s  (%s)", o.ProjectID, count(o.Files, "file"))
+	p.prose(o.Purpose + when(p.verbose && o.PurposeSource != "", " ("+o.PurposeSource+")"))
+	p.section("Languages", shortList/2, rows(o.Languages, func(l client.Language) row {
+		return row{l.Name, count(l.Files, "file"), count(l.Lines, "line")}
+	}))
+	p.section("Commands", shortList, rows(o.Commands, func(c client.Command) row {
+		return row{c.Kind, c.Run, facts(when(c.Dir != "", "in "+c.Dir), "from "+c.Source)}
+	}))
+	p.section("Entry points", shortList, rows(o.EntryPoints, func(e client.EntryPoint) row {
+		return row{e.Path, e.Kind, p.fit(e.Detail, pageWidth/2)}
+	}))
+	p.components(o.Components)
+	p.section("Conventions", shortList, rows(o.Conventions, func(c client.Convention) row {
+		evidence := c.Evidence
+		if !p.verbose {
+			evidence = evidence[:min(len(evidence), 1)]
+		}
+		notes := facts(when(c.Files > 0, count(c.Files, "file")), when(len(evidence) > 0, "see "+join(evidence)))
+		return row{c.Text + when(notes != "", "  ("+notes+")")}
+	}))
+	p.prose(when(len(o.Dependencies) > 0, "Built on: "+p.few(o.Dependencies, shortList)))
+	p.footer(o.Basis)
+	p.provenance(o.Provenance)
+}
+
+func (p *Page) components(components []client.Component) {
+	if len(components) == 0 {
+		return
+	}
+	p.gap()
+	p.line("Components")
+	for i, c := range components {
+		if i == shortList && !p.verbose {
+			p.more(len(components) - i)
+			break
+		}
+		p.line("  %s  (%s)", cmp.Or(when(c.Path == ".", "the root"), c.Path), count(c.Files, "file"))
+		for _, detail := range []string{
+			p.fit(c.Purpose, pageWidth-4),
+			when(len(c.KeyFiles) > 0, "start at "+p.few(c.KeyFiles, 3)),
+			when(len(c.DependsOn) > 0, "uses "+p.few(c.DependsOn, 3)),
+		} {
+			if detail != "" {
+				p.line("    %s", detail)
+			}
+		}
+	}
+}

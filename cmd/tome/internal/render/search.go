@@ -1,0 +1,72 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+)
+
+const excerptLines = 4
+
+// Results shows what a search found.
+func (p *Page) Results(found client.SearchResults) {
+	if len(found.Results) == 0 {
+		p.line("Nothing known matches. Try other words, or 'tome recall-project' to see what is here.")
+	}
+	for _, result := range found.Results {
+		p.gap()
+		p.line("%s", place(result.Source))
+		p.excerpt(result.Text)
+		if p.verbose {
+			signals := make([]string, len(result.Signals))
+			for i, signal := range result.Signals {
+				signals[i] = fmt.Sprintf("%s %.2f", signal.Name, signal.Value)
+			}
+			p.line("  score %.2f%s", result.Score, when(len(signals) > 0, ": "+join(signals)))
+		}
+	}
+	p.footer(found.Basis)
+}
+
+func (p *Page) excerpt(text string) {
+	shown := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		if strings.TrimSpace(line) != "" && (p.verbose || shown < excerptLines) {
+			p.line("  %s", p.fit(line, pageWidth-2))
+			shown++
+		}
+	}
+}
+
+// Answer shows the answer to a question.
+func (p *Page) Answer(answer client.Answer) {
+	for line := range strings.SplitSeq(strings.TrimSpace(answer.Answer), "\n") {
+		p.line("%s", line)
+	}
+	if len(answer.Sources) == 0 && !strings.Contains(answer.Answer, "tome ") {
+		p.line("Try 'tome search' with a word or a name that the code would use.")
+	}
+	p.section("Sources", shortList, rows(answer.Sources, func(s client.Source) row { return row{place(s)} }))
+	p.footer(answer.Basis)
+	if p.verbose {
+		p.line("Made by %s; understood as %s; layers: %s.", answer.MadeBy, answer.Intent, join(answer.Layers))
+	}
+}
+
+// place names a source, a file in the form that editors open.
+func place(s client.Source) string {
+	name := s.Path
+	switch {
+	case name == "":
+		name = s.ID
+	case len(s.Lines) > 0:
+		name += ":" + span(s.Lines[0], s.Lines[len(s.Lines)-1])
+	}
+	notes := facts(when(s.Layer != client.LayerFile, string(s.Layer)), when(s.Uncommitted, "uncommitted"))
+	return name + when(notes != "", "  ("+notes+")")
+}
+
+func span(first, last int) string {
+	return fmt.Sprint(first) + when(last > first, fmt.Sprintf("-%d", last))
+}

@@ -1,0 +1,58 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// Refresh shows the outcome of a refresh.
+func (p *Page) Refresh(r client.Refresh) {
+	p.line("Refreshed %s.", p.basis(r.Basis))
+	p.line("%s: %s extracted, %s reused.", count(r.Files, "file"), humanize.Comma(int64(r.Extracted)), humanize.Comma(int64(r.Reused)))
+	p.section("Skipped "+count(len(r.Skipped), "file"), shortList/2, rows(r.Skipped, func(s client.Skip) row { return row{s.Path, s.Reason} }))
+	p.prose(when(r.Files == 0, "There is no text file to remember here. Check the folder, and its .gitignore and .tomeignore."))
+}
+
+// Status shows the state of a project.
+func (p *Page) Status(s client.Status) {
+	p.line("%s", s.Project.ProjectID)
+	var about []row
+	for _, r := range []row{{"repository", s.Project.URL}, {"checkout", s.Project.Path}, {"follows", branches(s.Project)}} {
+		if r[1] != "" {
+			about = append(about, r)
+		}
+	}
+	p.table("  ", about)
+	p.prose(when(len(s.Heads) == 0 && len(s.Jobs) == 0, "Nothing is indexed yet. Run 'tome refresh'."))
+	p.section("Indexed", shortList, rows(s.Heads, func(h client.Head) row {
+		return row{
+			h.Name, cmp.Or(p.commit(h.Commit), "no commit") + when(h.Dirty, " + uncommitted"),
+			facts(count(h.Files, "file"), when(len(h.Skipped) > 0, fmt.Sprint(len(h.Skipped), " skipped"))),
+			humanize.IBytes(uint64(h.Bytes)), moment(h.SavedAt),
+			when(p.verbose, fmt.Sprintf("generation %d, %s", h.Generation, count(h.Segments, "segment"))),
+		}
+	}))
+	p.section("Unfinished work", shortList, rows(s.Jobs, func(j client.Job) row {
+		return row{j.Kind, j.Subject, string(j.State), when(j.Failures > 0, count(j.Failures, "failure")), j.Error}
+	}))
+}
+
+// A Server is an envoy that has started on this machine.
+type Server struct {
+	URL string `json:"url"`
+}
+
+// Server says where an envoy listens, and how to call it.
+func (p *Page) Server(s Server) {
+	p.line("Serving at %s (Ctrl-C stops it)", s.URL)
+	p.gap()
+	p.table("  ", []row{
+		{"Make a token", "tome token create NAME"},
+		{"Call with it", `curl -H "Authorization: Bearer $TOME_TOKEN" ` + s.URL + "/api/projects"},
+		{"All routes", s.URL + "/openapi.json"},
+	})
+}
