@@ -1,0 +1,54 @@
+package index
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+)
+
+// benchDocuments returns 11,500 made-up documents and the size of their bodies.
+func benchDocuments() (docs []Document, size int64) {
+	r := rand.New(rand.NewPCG(1, 4))
+	for i := range 11500 {
+		body := []byte(randomText(r, r.IntN(800), 5000))
+		docs = append(docs, Document{Key: fmt.Sprint(i), Body: body, Names: randomText(r, 10, 5000), Stored: body})
+		size += int64(len(body))
+	}
+	return docs, size
+}
+
+func BenchmarkSegment(b *testing.B) {
+	docs, size := benchDocuments()
+	data := build(docs)
+	segment := must(open(data))
+	all, live := everyDoc(segment)
+	terms := QueryTerms("wz wab wkc wmd waab wqrd")
+	query := func(c *Corpus) {
+		m := must(c.Match(terms))
+		for item := range 200 {
+			must(m.BestWindow(item * 50))
+		}
+	}
+	b.Run("build", func(b *testing.B) {
+		b.SetBytes(size)
+		for b.Loop() {
+			build(docs)
+		}
+	})
+	b.Run("merge", func(b *testing.B) {
+		for b.Loop() {
+			must(Merge([]Part{{segment, all}}))
+		}
+	})
+	b.Run("cold query", func(b *testing.B) {
+		for b.Loop() {
+			query(must(NewCorpus([]*Segment{must(open(data))}, live)))
+		}
+	})
+	b.Run("warm query", func(b *testing.B) {
+		corpus := must(NewCorpus([]*Segment{segment}, live))
+		for b.Loop() {
+			query(corpus)
+		}
+	})
+}
