@@ -123,12 +123,12 @@ func (c *cFile) declarators(n node) []node {
 	for next := n.field("declarator"); next.exists(); {
 		list = append(list, next)
 		comma := wrap(next.raw.NextSibling())
-		if !comma.is(",") || len(list) == maxDepth {
+		if !comma.is(",") || len(list) > maxNames {
 			break
 		}
 		next = wrap(comma.raw.NextNamedSibling())
 	}
-	return list
+	return c.few(list)
 }
 
 // declare records the name that is buried in a declarator such as "*(*f)(int)".

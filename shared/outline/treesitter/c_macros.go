@@ -162,7 +162,10 @@ func (ts tokens) decorates(i, end int, prev token, afterCall bool) bool {
 	case !next.isWord():
 		return false
 	case opens || prev.is("extern", "static", "inline"): // API int f(void);
-		return then.isWord() && !(next.is("const") && ts.at(end+2).is("=", ";")) || then.is("*", "&", "<", ":") && !next.is("const")
+		if next.is("const") { // it may be the type, as in "DWORD const n = 1;"
+			return then.isWord() && !ts.at(end+2).is("=", ";")
+		}
+		return then.isWord() || then.is("*", "&", "<", ":")
 	}
 	// int WINAPI f(void);
 	afterType := prev.is("*") || prev.isWord() && !prev.is("const", "volatile", "virtual", "constexpr", "friend", "typedef", "enum", "union")

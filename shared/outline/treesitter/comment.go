@@ -28,13 +28,10 @@ func (f *file) extend(run comment, n node) comment {
 		return comment{}
 	}
 	end := n.start + len(bytes.TrimRight(f.text[n.start:n.end], "\r\n"))
-	if run.exists() && f.line(n.start) == f.line(run.end)+1 {
-		if !f.startsWith(run.start, "/*") && !f.startsWith(n.start, "/*") && f.isInner(run.start) == f.isInner(n.start) {
-			return comment{run.start, end}
-		}
-		if f.startsWith(run.start, "/**") && !f.startsWith(n.start, "/*") {
-			return run // a note to a linter, under the real comment
-		}
+	// A line comment may also follow a doc block, as a note to a linter does.
+	open := !f.startsWith(run.start, "/*") || f.startsWith(run.start, "/**")
+	if run.exists() && open && f.line(n.start) == f.line(run.end)+1 && !f.startsWith(n.start, "/*") && f.isInner(run.start) == f.isInner(n.start) {
+		return comment{run.start, end}
 	}
 	return comment{n.start, end}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -14,6 +15,7 @@ import (
 const (
 	maxDepth   = 64
 	maxSymbols = 10_000
+	maxNames   = 64    // of one declaration, each of which hashes all of it
 	maxHead    = 2_000 // bytes read for a signature, far more than it keeps
 )
 
@@ -22,6 +24,7 @@ type file struct {
 	text       []byte
 	root       node
 	lineStarts []int
+	deadline   time.Time
 	card       outline.Card
 
 	symbols  []symbol
@@ -37,6 +40,7 @@ type symbol struct {
 
 func newFile(lang outline.Language, text []byte, tree *sitter.Tree) *file {
 	f := &file{text: text, root: wrap(tree.RootNode()), lineStarts: []int{0}, imported: map[string]bool{}, firstDoc: len(text)}
+	f.deadline = time.Now().Add(searchTimeout)
 	f.card.Language = lang
 	f.card.Partial = f.root.raw.HasError()
 	for i, b := range text {
@@ -165,6 +169,12 @@ func (f *file) add(d decl, kind outline.Kind, name string, body node, exported b
 	return &f.symbols[len(f.symbols)-1]
 }
 
+// few cuts short the list of names that one declaration declares.
+func (f *file) few(names []node) []node {
+	f.card.Partial = f.card.Partial || len(names) > maxNames
+	return names[:min(len(names), maxNames)]
+}
+
 // bulky returns value if it is too long to be shown in a signature.
 func (f *file) bulky(value node) node {
 	if value.end-value.start > 80 || bytes.IndexByte(f.text[value.start:value.end], '\n') >= 0 {
@@ -184,7 +194,9 @@ func (f *file) signature(start, end int) string {
 				continue
 			}
 		}
-		sig = append(sig, f.text[i])
+		if !f.startsWith(i, "\\\n") {
+			sig = append(sig, f.text[i])
+		}
 	}
 	return outline.Signature(bytes.TrimRight(bytes.ToValidUTF8(sig, nil), " \t\r\n:;=\\"))
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
@@ -102,8 +103,13 @@ func (f *file) point(offset int) sitter.Point {
 	return sitter.Point{Row: uint32(row), Column: uint32(offset - f.lineStarts[row])}
 }
 
-// covering returns the smallest named node that spans the bytes.
+// covering returns the smallest named node that spans the bytes. That costs as
+// much as the tree is deep, so it finds nothing once the deadline has passed.
 func (f *file) covering(start, end int) node {
+	if time.Now().After(f.deadline) {
+		f.card.Partial = true
+		return node{}
+	}
 	return wrap(f.root.raw.NamedDescendantForPointRange(f.point(start), f.point(end)))
 }
 

@@ -121,7 +121,7 @@ func (p *pythonFile) assignment(d decl) {
 	}
 	targets := []node{left}
 	if left.is("pattern_list", "tuple_pattern") {
-		targets = left.all("identifier")
+		targets = p.few(left.all("identifier"))
 	}
 	for _, target := range targets {
 		name := p.str(target)

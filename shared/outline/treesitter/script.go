@@ -115,7 +115,7 @@ func (s *scriptFile) variables(d decl) {
 		case name.is("identifier"):
 			s.bind(d, s.str(name), value, kind)
 		case d.public:
-			for _, n := range name.all("identifier", "shorthand_property_identifier_pattern") {
+			for _, n := range s.few(name.all("identifier", "shorthand_property_identifier_pattern")) {
 				s.add(d, kind, s.str(n), s.bulky(value), true)
 			}
 		}

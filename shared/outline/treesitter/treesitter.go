@@ -24,9 +24,12 @@ import (
 	"github.com/tome/tome/shared/outline"
 )
 
-// parseTimeout is far above what real files need, so that a card does not
+// The timeouts are far above what real files need, so that a card does not
 // depend on how busy the machine was.
-const parseTimeout = 30 * time.Second
+const (
+	parseTimeout  = 30 * time.Second
+	searchTimeout = 10 * time.Second
+)
 
 // New returns a grammar that is safe for concurrent use. A file that has a
 // syntax error, nests declarations over 64 deep, declares over 10,000 symbols

@@ -66,6 +66,7 @@ func TestLimitsGivePartialCards(t *testing.T) {
 	}{
 		{outline.CPP, nest("namespace a {", "}"), maxDepth},
 		{outline.Rust, "use " + nest("a::{", "}") + ";", 0},
+		{outline.Java, "class A { int " + strings.Repeat("a, ", 2000) + "b; }", 1 + maxNames},
 		{outline.JavaScript, nest("{", "}"), 0},
 		{outline.Rust, strings.Repeat("fn f() {}\n", maxSymbols+1), maxSymbols},
 	} {
