@@ -69,57 +69,73 @@ func (b *Builder) Len() int {
 // Bytes returns the segment, once every call to Add has returned. The same
 // documents in the same order always give the same bytes.
 func (b *Builder) Bytes() []byte {
-	var terms vocabulary
-	numbers := make(map[*counter][]uint32, len(b.idle))
-	for _, c := range b.idle {
-		shared := make([]uint32, c.terms.len())
-		for i := range shared {
-			shared[i], _ = terms.number(c.terms.at(i))
-		}
-		numbers[c] = shared
-	}
-	places, starts := b.groupByTerm(numbers, terms.len())
+	terms, numbers := b.joinVocabularies()
+	order := terms.sorted()
+	places, ends := b.groupByTerm(order, numbers)
 
 	var dictionary dictionaryWriter
 	var postings postingsWriter
-	for _, term := range terms.sorted() {
-		for _, place := range places[starts[term]:starts[term+1]] {
+	var start uint32
+	for _, term := range order {
+		for _, place := range places[start:ends[term]] {
 			c := cursor{data: b.records[place.doc].data, at: int(place.offset)}
 			_, f, p, stripeCounts := readRecord(&c)
 			p.doc = place.doc
 			postings.add(f, p, stripeCounts)
 		}
 		dictionary.add(terms.at(int(term)), &postings)
+		start = ends[term]
 	}
 	return b.documents.segment(&dictionary)
+}
+
+// joinVocabularies returns the terms of all counters, and for each counter the
+// numbers that its terms have among them.
+func (b *Builder) joinVocabularies() (*vocabulary, map[*counter][]uint32) {
+	terms := new(vocabulary)
+	numbers := make(map[*counter][]uint32, len(b.idle))
+	for _, c := range b.idle {
+		joined := make([]uint32, c.terms.len())
+		if terms.len() == 0 {
+			terms = c.terms.clone()
+			for i := range joined {
+				joined[i] = uint32(i)
+			}
+		} else {
+			for i := range joined {
+				joined[i], _ = terms.number(c.terms.at(i))
+			}
+		}
+		numbers[c] = joined
+	}
+	return terms, numbers
 }
 
 // place is where a posting lies in the records.
 type place struct{ doc, offset uint32 }
 
-// groupByTerm is a counting sort of all postings. Those of term t are
-// places[starts[t]:starts[t+1]], in order of document.
-func (b *Builder) groupByTerm(numbers map[*counter][]uint32, terms int) (places []place, starts []uint32) {
-	each := func(visit func(term uint32, at place)) {
-		for doc, r := range b.records {
-			shared := numbers[r.counter]
-			for c := (cursor{data: r.data}); c.more(); {
-				at := place{uint32(doc), uint32(c.at)}
-				term, _, _, _ := readRecord(&c)
-				visit(shared[term], at)
-			}
+// groupByTerm is a counting sort of all postings, by the given order of terms
+// and then by document. Those of term t end at ends[t].
+func (b *Builder) groupByTerm(order []uint32, numbers map[*counter][]uint32) (places []place, ends []uint32) {
+	ends = make([]uint32, len(order))
+	for c, joined := range numbers {
+		for term, use := range c.uses {
+			ends[joined[term]] += use.postings
 		}
 	}
-	// While places fill, starts[t+1] moves from the start of t to its end.
-	starts = make([]uint32, terms+2)
-	each(func(term uint32, _ place) { starts[term+2]++ })
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
+	var total uint32
+	for _, term := range order {
+		ends[term], total = total, total+ends[term]
 	}
-	places = make([]place, starts[terms+1])
-	each(func(term uint32, at place) {
-		places[starts[term+1]] = at
-		starts[term+1]++
-	})
-	return places, starts
+	places = make([]place, total)
+	for doc, r := range b.records {
+		joined := numbers[r.counter]
+		for c := (cursor{data: r.data}); c.more(); {
+			at := place{uint32(doc), uint32(c.at)}
+			term, _, _, _ := readRecord(&c)
+			places[ends[joined[term]]] = at
+			ends[joined[term]]++
+		}
+	}
+	return places, ends
 }

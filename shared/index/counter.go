@@ -9,10 +9,15 @@ import (
 // own, so counters share nothing while they work.
 type counter struct {
 	tokenizer
-	tallies []tally  // of the field being counted
-	tallyOf []uint32 // by term, its place in tallies plus one, or 0
+	tallies []tally   // of the field being counted
+	uses    []termUse // by term
 	lengths []byte
 	record  []byte
+}
+
+type termUse struct {
+	tally    uint32 // its place in tallies plus one, or 0
+	postings uint32 // in all records so far
 }
 
 // tally is the count of one term in one field.
@@ -66,15 +71,17 @@ func firstStripe(text []byte) (size int, lines uint32) {
 // countStripe returns how many terms text has.
 func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
 	terms := c.tokenize(text)
-	c.tallyOf = append(c.tallyOf, make([]uint32, c.terms.len()-len(c.tallyOf))...)
+	c.uses = reserve(c.uses, c.terms.len()-len(c.uses))[:c.terms.len()]
 	for _, term := range terms {
-		if c.tallyOf[term] == 0 {
+		use := &c.uses[term]
+		if use.tally == 0 {
 			n := len(c.tallies)
 			c.tallies = slices.Grow(c.tallies, 1)[:n+1]
 			c.tallies[n] = tally{term: term, stripe: stripe, stripeCounts: c.tallies[n].stripeCounts[:0]}
-			c.tallyOf[term] = uint32(n + 1)
+			use.tally = uint32(n + 1)
+			use.postings++
 		}
-		t := &c.tallies[c.tallyOf[term]-1]
+		t := &c.tallies[use.tally-1]
 		if t.stripe != stripe {
 			t.endStripe()
 			t.stripe = stripe
@@ -88,25 +95,26 @@ func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
 func (c *counter) endField(f field) {
 	for i := range c.tallies {
 		t := &c.tallies[i]
-		c.record = appendPair(c.record, t.term*uint32(fields)+uint32(f), t.count)
+		c.record = appendNumber(u32s(c.record).add(t.term*uint32(fields)+uint32(f)), t.count)
 		if t.count == 1 {
 			c.record = appendNumber(c.record, t.stripe)
 		} else {
 			t.endStripe()
 			c.record = appendSized(c.record, t.stripeCounts)
 		}
-		c.tallyOf[t.term] = 0
+		c.uses[t.term].tally = 0
 	}
 	c.tallies = c.tallies[:0]
 }
 
 // readRecord decodes one posting of a counter's record, but for its document.
-func readRecord(c *cursor) (term int, f field, p posting, stripeCounts []byte) {
-	key, count := c.pair()
-	if p.count = count; count == 1 {
+func readRecord(c *cursor) (term uint32, f field, p posting, stripeCounts []byte) {
+	key := u32s(c.data[c.at:]).at(0)
+	c.at += 4
+	if p.count = c.number(); p.count == 1 {
 		p.at = c.number()
 	} else {
 		stripeCounts = c.sized()
 	}
-	return key / int(fields), field(key) % fields, p, stripeCounts
+	return key / uint32(fields), field(key) % fields, p, stripeCounts
 }

@@ -127,8 +127,8 @@ func (w *dictionaryWriter) add(term []byte, p *postingsWriter) {
 	for _, size := range [...]int{len(body), len(names), len(p.stripes)} {
 		w.block = appendNumber(w.block, size)
 	}
-	w.postings = append(append(w.postings, body...), names...)
-	w.stripes = append(w.stripes, p.stripes...)
+	w.postings = append(append(reserve(w.postings, len(body)+len(names)), body...), names...)
+	w.stripes = append(reserve(w.stripes, len(p.stripes)), p.stripes...)
 	w.previous = append(w.previous[:0], term...)
 	p.reset()
 	if w.count++; w.count == termsPerBlock {

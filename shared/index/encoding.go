@@ -27,6 +27,15 @@ func corrupt(what string) error {
 	return fmt.Errorf("%w: bad %s in an index segment", container.ErrCorrupt, what)
 }
 
+// reserve makes room for n more elements. It doubles, where append would copy
+// a large slice again for every quarter that it grows.
+func reserve[S ~[]E, E any](s S, n int) S {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make(S, 0, max(2*len(s), len(s)+n, 64)), s...)
+}
+
 func appendNumber[T int | uint32](dst []byte, n T) []byte {
 	return binary.AppendUvarint(dst, uint64(n))
 }

@@ -22,8 +22,8 @@ func (l *list) at(i int) []byte {
 }
 
 func (l *list) add(entry []byte) {
-	l.data = append(l.data, entry...)
-	l.ends = l.ends.add(uint32(len(l.data)))
+	l.data = append(reserve(l.data, len(entry)), entry...)
+	l.ends = reserve(l.ends, 4).add(uint32(len(l.data)))
 }
 
 func (l *list) writeTo(w *container.Writer, name string) {

@@ -35,7 +35,6 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 		corpus:    c,
 		found:     make([][]occurrences, len(terms)),
 	}
-	var reader postingsReader
 	for t, term := range terms {
 		m.found[t] = make([]occurrences, len(c.segments))
 		for i, s := range c.segments {
@@ -43,7 +42,7 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 				continue
 			}
 			var err error
-			if m.found[t][i], err = reader.read(s.Segment, term); err != nil {
+			if m.found[t][i], err = s.occurrences(term); err != nil {
 				return nil, err
 			}
 		}
@@ -79,13 +78,7 @@ func (m *Match) score(t int, f field, scores []float32) float32 {
 	return weight
 }
 
-// postingsReader fetches postings, and keeps its buffers between calls.
-type postingsReader struct {
-	data    []byte
-	decoded []posting
-}
-
-func (r *postingsReader) read(s *Segment, term string) (occurrences, error) {
+func (s *Segment) occurrences(term string) (occurrences, error) {
 	d, err := s.dictionary()
 	if err != nil {
 		return occurrences{}, err
@@ -94,15 +87,15 @@ func (r *postingsReader) read(s *Segment, term string) (occurrences, error) {
 	if err != nil {
 		return occurrences{}, err
 	}
-	if r.data, err = e.postings.read(d.postings, r.data); err != nil {
+	data, err := e.postings.read(d.postings, nil)
+	if err != nil {
 		return occurrences{}, err
 	}
 	found := occurrences{stripes: e.stripes}
 	for f := range fields {
-		if r.decoded, err = decodePostings(r.decoded[:0], r.data, e, f, s.Len()); err != nil {
+		if found.postings[f], err = decodePostings(nil, data, e, f, s.Len()); err != nil {
 			return occurrences{}, err
 		}
-		found.postings[f] = append(found.postings[f], r.decoded...)
 	}
 	return found, nil
 }

@@ -1,5 +1,7 @@
 package index
 
+import "slices"
+
 // field is a searchable part of a document.
 type field uint32
 
@@ -28,10 +30,11 @@ func (p posting) stripeCounts(all []byte) []byte {
 // decodePostings appends the postings of one field of the term e to dst. Each
 // names one of the segment's docs, and keeps within the term's stripe counts.
 func decodePostings(dst []posting, data []byte, e termEntry, f field, docs int) ([]posting, error) {
-	c := cursor{data: data[:e.bodySize]}
+	c, smallest := cursor{data: data[:e.bodySize]}, 2
 	if f == namesField {
-		c.data = data[e.bodySize:]
+		c.data, smallest = data[e.bodySize:], 1
 	}
+	dst = slices.Grow(dst, min(docs, len(c.data)/smallest))
 	next, offset := 0, int64(0)
 	for c.more() {
 		gap, count := c.pair()

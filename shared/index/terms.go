@@ -29,6 +29,7 @@ type tokenizer struct {
 	words     vocabulary
 	wordEnds  []uint32 // by word, where its terms end in wordTerms
 	wordTerms []uint32
+	recent    []recentWord // made once there is enough text to repay it
 
 	parts     vocabulary
 	partTerms []uint32 // by part
@@ -45,35 +46,54 @@ func (t *tokenizer) tokenize(text []byte) []uint32 {
 }
 
 func (t *tokenizer) addWord(word []byte) {
-	if len(word) > maxWord {
-		return
+	var start, end uint32
+	if len(word) <= maxKeyed && t.recent != nil {
+		key := keyOf(word)
+		r := &t.recent[key.hash()]
+		if r.key != key {
+			r.key = key
+			r.start, r.end = t.lookUp(word)
+		}
+		start, end = r.start, r.end
+	} else if len(word) <= maxWord {
+		start, end = t.lookUp(word)
 	}
-	n, added := t.words.number(word)
-	if added {
-		t.splitter.split(word, t.addForm)
-		t.wordEnds = append(t.wordEnds, uint32(len(t.wordTerms)))
-	}
-	var start uint32
-	if n > 0 {
-		start = t.wordEnds[n-1]
-	}
-	for i := start; i < t.wordEnds[n]; i++ {
+	for i := start; i < end; i++ { // faster than a copy, as most words have one term
 		t.out = append(t.out, t.wordTerms[i])
 	}
 }
 
+// lookUp returns where the terms of word are in t.wordTerms.
+func (t *tokenizer) lookUp(word []byte) (start, end uint32) {
+	n, added := t.words.number(word)
+	if added {
+		t.splitter.split(word, t.addForm)
+		t.wordEnds = append(reserve(t.wordEnds, 1), uint32(len(t.wordTerms)))
+		if n == recentAfter {
+			t.recent = make([]recentWord, 1<<recentBits)
+		}
+	}
+	if n > 0 {
+		start = t.wordEnds[n-1]
+	}
+	return start, t.wordEnds[n]
+}
+
 func (t *tokenizer) addForm(form []byte, whole bool) {
-	if whole || !stemmable(form) {
+	t.wordTerms = append(reserve(t.wordTerms, 1), t.termOf(form, whole))
+}
+
+func (t *tokenizer) termOf(form []byte, whole bool) uint32 {
+	if whole || !stemmable(form) { // seldom seen again, or quick anyway
 		term, _ := t.terms.number(stem(form))
-		t.wordTerms = append(t.wordTerms, term)
-		return
+		return term
 	}
 	n, added := t.parts.number(form)
 	if added {
 		term, _ := t.terms.number(stem(form))
 		t.partTerms = append(t.partTerms, term)
 	}
-	t.wordTerms = append(t.wordTerms, t.partTerms[n])
+	return t.partTerms[n]
 }
 
 func (t *tokenizer) addCJK(run []byte) {

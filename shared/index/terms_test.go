@@ -1,6 +1,8 @@
 package index
 
 import (
+	"bytes"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,19 @@ func TestQueryFindsText(t *testing.T) {
 		if len(query) == 0 || slices.ContainsFunc(query, func(q string) bool { return !slices.Contains(terms, q) }) {
 			t.Errorf("query %q is not within %q", query, terms)
 		}
+	}
+}
+
+func TestRememberedWordsGiveTheSameTerms(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 5))
+	var words, want []string
+	for range 20000 {
+		word := bytes.Repeat([]byte("x"), 1+r.IntN(maxKeyed+4))
+		word[r.IntN(len(word))] = "aeiS_7"[r.IntN(6)]
+		words, want = append(words, string(word)), append(want, Terms(string(word))...)
+	}
+	if got := Terms(strings.Join(words, " ")); !slices.Equal(got, want) {
+		t.Error("words give other terms together than they do one by one")
 	}
 }
 
