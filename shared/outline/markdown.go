@@ -133,14 +133,21 @@ func (r *markdownReader) readProse(node ast.Node) {
 		}
 	case *ast.List:
 		for item := node.FirstChild(); item != nil && r.current() != nil; item = item.NextSibling() {
-			for part := item.FirstChild(); part != nil; part = part.NextSibling() {
-				if kind := part.Kind(); kind == ast.KindFencedCodeBlock {
-					r.code(r.raw(part))
-				} else if kind == ast.KindParagraph || kind == ast.KindTextBlock {
-					if p := r.plain("", r.raw(part)); !p.isLinks() {
-						r.lead("- " + p.text)
-					}
-				}
+			r.readItem(item)
+		}
+	}
+}
+
+// readItem adds a list's item to the lead, unless it is from a table of contents.
+func (r *markdownReader) readItem(item ast.Node) {
+	for part := item.FirstChild(); part != nil; part = part.NextSibling() {
+		switch part.Kind() {
+		case ast.KindFencedCodeBlock:
+			r.code(r.raw(part))
+		case ast.KindParagraph, ast.KindTextBlock:
+			raw := r.raw(part)
+			if p := r.plain("", raw); p.text != "" && (!p.isLinks() || !strings.Contains(raw, "](#")) {
+				r.lead("- " + p.text)
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func Paragraph(prose string) string {
 
 func firstSentence(line string) string {
 	sentence := line[:sentenceEnd(line)]
-	if text, ok := strings.CutSuffix(sentence, ":"); ok {
+	if text, ok := strings.CutSuffix(strings.TrimSuffix(sentence, " 1."), ":"); ok { // it opens a list
 		sentence = strings.TrimRight(text, ": ") + "."
 	}
 	// A copy, so that a card does not keep a whole comment in memory.
@@ -87,7 +87,7 @@ func paragraphs(prose string) iter.Seq[string] {
 		// flush yields the gathered lines and reports whether to go on.
 		flush := func() bool {
 			text := fold(strings.Join(lines, " "))
-			skip := text == "" || isLicence(text) || looksLikeCode(lines) || !hasWords(text)
+			skip := text == "" || isLicence(text) || isCredit(text) || looksLikeCode(lines) || !hasWords(text)
 			lines = lines[:0]
 			return skip || yield(text)
 		}
@@ -146,6 +146,15 @@ func startsAside(line string) bool {
 		":raises", ":copyright:", ":license:", "Args:", "Returns:", "Raises:", ">>>", ".. ", "```")
 }
 
+// isCredit reports whether a paragraph only says where the code came from.
+func isCredit(paragraph string) bool {
+	first := strings.ToLower(paragraph[:min(len(paragraph), 80)])
+	return hasAnyPrefix(first, "original source", "originally ", "adapted from", "copied from", "derived from", "taken from", "borrowed from") ||
+		hasAnyPrefix(first, "based on ", "from ", "see ", "source: ") && strings.Count(paragraph, " ") < 4 ||
+		hasAnyPrefix(first, "most of ", "some of ", "parts of ", "portions of ", "this code ", "the code ") &&
+			containsAny(first, " borrowed ", " copied ", " adapted ", " derived ", " taken from")
+}
+
 // isLicence reports whether a paragraph is part of a legal notice.
 func isLicence(paragraph string) bool {
 	lower := strings.ToLower(paragraph[:min(len(paragraph), 400)])
@@ -177,7 +186,8 @@ func looksLikeCode(lines []string) bool {
 			hasAnyPrefix(line, "#include", "#define", "#if", "#endif", "$ ", "./"),
 			(first == "import" || first == "def" || first == "from") && short,
 			strings.HasSuffix(line, ")") && strings.Index(first, "(") > 0,
-			strings.Index(first, "=") > 0 && short:
+			strings.Index(first, "=") > 0 && short,
+			len(rest) > 1 && rest[0] == '-' && unicode.IsLetter(rune(rest[1])) && unicode.IsLower(rune(first[0])): // a command
 			n++
 		}
 	}

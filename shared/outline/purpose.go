@@ -22,11 +22,12 @@ func symbolPurpose(card Card) string {
 			names = append(names, s.title())
 		}
 	}
-	// A symbol speaks for the file if it is a good part of it. Where nothing is
-	// exported, a smaller part will do.
+	// A symbol speaks for the file if it is a good part of it. A smaller part
+	// will do where it stands out or where nothing is exported.
 	exports := slices.ContainsFunc(ranked, func(s weighted) bool { return s.Exported })
-	for _, s := range ranked[:min(len(ranked), 3)] {
-		if (3*s.weight >= total || !exports && 6*s.weight >= total) && describes(s.Doc) {
+	for i, s := range ranked[:min(len(ranked), 3)] {
+		standsOut := i == 0 && len(ranked) > 1 && s.weight >= 2*ranked[1].weight
+		if (3*s.weight >= total || (standsOut || !exports) && 6*s.weight >= total) && describes(s.Doc) {
 			if containsWord(s.Doc, s.Name) {
 				return s.Doc
 			}

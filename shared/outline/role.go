@@ -135,7 +135,7 @@ func configName(name string, lang Language) bool {
 		return true
 	}
 	if lang == JavaScript || lang == TypeScript {
-		return name[0] == '.' || hasAnySuffix(strings.TrimSuffix(name, path.Ext(name)), ".config", ".conf")
+		return strings.HasPrefix(name, ".") || hasAnySuffix(strings.TrimSuffix(name, path.Ext(name)), ".config", ".conf")
 	}
 	return lang == Text && hasAnyPrefix(name, "requirements", "constraints") || strings.HasSuffix(name, ".gemspec")
 }
