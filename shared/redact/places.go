@@ -1,0 +1,76 @@
+package redact
+
+import (
+	"bytes"
+	"encoding/base64"
+	"regexp"
+	"strings"
+)
+
+// placeWindow bounds how far from its keyword a credential is looked for.
+const placeWindow = 512
+
+// placeRules know credentials by where they stand.
+func placeRules() []rule {
+	const (
+		user       = `[^\s:/?#"'<>\\\[\]` + "`]"
+		pass       = `([^\s/"'<>\\` + "`]+)"
+		credential = `([\w.~+/=:-]+)`
+	)
+	userinfo := func(v string) bool { return !isTemplate(v) && !portAndQuery().MatchString(v) }
+	return []rule{
+		place("://", user+`*:`+pass+`@[\w\[${%<]`, '@', userinfo),
+		place("://", `([[:alnum:]]{20,})@\w`, '@', isRandom),
+		place("curl ", `(?:[^\n]*? )?(?:-u ?|--user[ =])["']?`+user+`+:`+pass, 'u', userinfo),
+		place("bearer ", ` *`+credential, 0, isCredential),
+		place("authorization", `[\\"'\]]*[ \t]*[:=,]?[ \t]*[\[\\"'`+"`"+`]*(?i:basic|token|bot|apikey|api-key|ssws|negotiate|ntlm|oss|aws) +`+credential, 0, isCredential),
+		{"@tcp(", mysqlPassword},
+	}
+}
+
+// place makes a rule for the group in pattern, which follows keyword. Where the
+// keyword is common, needs names a byte without which the pattern is not tried.
+func place(keyword, pattern string, needs byte, secret func(string) bool) rule {
+	compiled := lazy(`^` + pattern)
+	return rule{keyword, func(s *search, _, end int) {
+		if needs == 0 || bytes.IndexByte(s.ahead(end, placeWindow), needs) >= 0 {
+			s.addGroup(compiled(), end, secret)
+		}
+	}}
+}
+
+func (s *search) addGroup(pattern *regexp.Regexp, at int, secret func(string) bool) {
+	m := pattern.FindSubmatchIndex(s.ahead(at, placeWindow))
+	if m == nil || !secret(string(s.text[at+m[2]:at+m[3]])) {
+		return
+	}
+	end := at + m[3]
+	if m[3] == placeWindow {
+		end += bareLength(s.text[end:])
+	}
+	s.add(at+m[2], end)
+}
+
+// portAndQuery matches what follows the colon in http://host:80?to=a@b.
+var portAndQuery = lazy(`^\d+[?#,]`)
+
+// isCredential judges what follows the scheme in an Authorization header.
+func isCredential(v string) bool {
+	if pair, err := base64.StdEncoding.DecodeString(v); err == nil && userAndPassword().Match(pair) {
+		return true
+	}
+	return len(v) >= 8 && (strings.ContainsAny(v, "0123456789") || isRandom(v)) &&
+		looksSecret(strings.TrimRight(v, ".:"), password, literal)
+}
+
+var (
+	userAndPassword = lazy(`^[\w.@-]+:[ -~]*$`)
+	mysqlUserinfo   = lazy(`\w:([^\s:/"'\\` + "`" + `]+)$`)
+)
+
+// mysqlPassword finds the password in user:password@tcp(host).
+func mysqlPassword(s *search, start, _ int) {
+	if m := mysqlUserinfo().FindSubmatch(s.behind(start, 128)); m != nil && !isTemplate(string(m[1])) {
+		s.add(start-len(m[1]), start)
+	}
+}
