@@ -28,6 +28,7 @@ func TestPurpose(t *testing.T) {
 		{Markdown, "---\ntitle: Alerts\ndescription: >\n  How to page\n  someone.\n---\nOther words come here.", "Alerts: How to page someone."},
 		{Markdown, "+++\ntitle = \"Alerts\"\n+++\n## Rules\nEach has a name.\n## Routes\n", "Alerts: covers Rules and Routes."},
 		{Markdown, "<p>Fast <b>jobs</b> for small&nbsp;teams</p>\n\n## Install\n## Use\n", "Fast jobs for small teams"},
+		{Markdown, "<h3>Jobs that just run</h3>\n<p>Kite is a queue.</p>\n", "Jobs that just run: Kite is a queue."},
 		{"yaml", "---\n# Copyright 2020 A\n\n# Runs the nightly build.\non: push # not this", "Runs the nightly build."},
 		{"css", "/*\n * Colours of the dark theme.\n */\na {}", "Colours of the dark theme."},
 		{"yaml", "name: some plain words here", ""},

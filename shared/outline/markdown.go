@@ -22,6 +22,7 @@ const (
 	maxNesting   = 100
 	maxRunLines  = 5000
 	maxBlockSize = 6 << 10
+	maxBrackets  = 100 // in a block; with more it is not prose
 )
 
 var (
@@ -166,6 +167,9 @@ func (r *markdownReader) line(node ast.Node) int {
 func (r *markdownReader) plain(marker, raw string) passage {
 	if !strings.ContainsAny(raw, "[<*_`&\\") {
 		return passage{text: fold(raw)}
+	}
+	if strings.Count(raw, "[") > maxBrackets {
+		return passage{}
 	}
 	var page bytes.Buffer
 	if err := blockRenderer().Convert([]byte(marker+raw), &page, parser.WithContext(r.links)); err != nil {
