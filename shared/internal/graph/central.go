@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tome/tome/shared/outline"
 )
@@ -28,9 +29,13 @@ func (g *Graph) Central() []string {
 		for _, n := range pkg.files {
 			f := &g.files[n]
 			share := float64(f.Lines) / float64(longest)
-			weights[n] = weight * share * share / 2
-			if name := stem(f.Path); f.Main || name == f.Package || name == path.Base(pkg.dir) {
+			switch name := stem(f.Path); {
+			case f.Main || name == f.Package || name == path.Base(pkg.dir):
 				weights[n] = weight
+			case strings.Contains(name, "_"): // most often for one platform
+				weights[n] = weight * share * share / 8
+			default:
+				weights[n] = weight * share * share / 2
 			}
 		}
 	}

@@ -50,7 +50,8 @@ func newGoResolver(g *Graph) *goResolver {
 		dir := Dir(f.Path)
 		if f.Facts != nil && f.Facts.Name != "" && buildfile.Detect(f.Path) == buildfile.GoMod {
 			r.modules[dir] = f.Facts
-			if other, taken := r.dirs[f.Facts.Name]; !taken || len(dir) < len(other) {
+			other, taken := r.dirs[f.Facts.Name]
+			if f.Role != outline.Data && (!taken || len(dir) < len(other)) {
 				r.dirs[f.Facts.Name] = dir
 			}
 		}
@@ -104,16 +105,19 @@ func (r *goResolver) inModule(root, name string) node {
 		own = &buildfile.Facts{}
 	}
 	for module := range Upward(name) { // the longest module path wins
+		if module == "." {
+			break
+		}
 		dir, ok := r.dirs[module]
 		if module == own.Name {
-			dir = root
+			dir, ok = root, true
 		}
 		for _, replace := range own.Aliases {
 			if replace.Pattern == module {
 				dir, ok = join(root, replace.Targets[0]), true
 			}
 		}
-		if to := r.folder(join(dir, "."+name[min(len(module), len(name)):]), outside); ok && to >= 0 {
+		if to := r.folder(join(dir, "."+name[len(module):]), outside); ok && to >= 0 {
 			return to
 		}
 	}

@@ -67,7 +67,10 @@ func (r *pythonResolver) resolve(from, name string) node {
 	module := strings.TrimLeft(name, ".")
 	dir := Dir(from)
 	if module == name {
-		return r.absolute(dir, name)
+		if to := r.absolute(dir, name); to < 0 || r.files[to].Path != from {
+			return to
+		}
+		return outside // a wrapper that is named after the library it wraps
 	}
 	for range len(name) - len(module) - 1 {
 		if dir == "." {
@@ -84,9 +87,11 @@ func (r *pythonResolver) absolute(dir, name string) node {
 	if end := strings.IndexAny(name, ".:"); end >= 0 {
 		top = name[:end]
 	}
+	if IsStandard(outline.Python, top) {
+		return outside
+	}
 	// A script sees its own folder, and a test often those above it. A module
 	// inside a package sees neither.
-	standard := IsStandard(outline.Python, top)
 	inPackage := false
 	for d := range Upward(dir) {
 		inPackage = inPackage || r.packages[d]
@@ -95,9 +100,6 @@ func (r *pythonResolver) absolute(dir, name string) node {
 		if to := r.under(dir, name); to >= 0 {
 			return to
 		}
-	}
-	if standard {
-		return outside
 	}
 	best, nearest := outside, -1
 	for _, root := range r.roots[top] {
@@ -110,7 +112,7 @@ func (r *pythonResolver) absolute(dir, name string) node {
 		}
 	}
 	for d := range Upward(dir) {
-		if best == outside && d != dir && !r.packages[d] && !r.packages[Dir(d)] {
+		if best == outside && !r.packages[d] && (d == dir || !r.packages[Dir(d)]) {
 			if to := r.under(d, name); to >= 0 {
 				return to
 			}

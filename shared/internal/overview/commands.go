@@ -12,10 +12,7 @@ import (
 	"github.com/tome/tome/shared/outline"
 )
 
-const (
-	maxPerAction   = 3
-	maxSubprojects = 3
-)
+const maxSubprojects = 3
 
 // A standing says how likely a command is to be the one that people type.
 type standing int
@@ -64,18 +61,28 @@ func (p *project) commands() []client.Command {
 			if c.Kind != string(action) {
 				continue
 			}
-			have, limit := chosen[c.home], maxPerAction
-			// The bare tool is worth knowing for tests, which people run one by one.
-			if c.home != "." || c.standing == automated || c.standing >= configured && action != buildfile.Test && action != buildfile.Build {
-				limit = 1
-			}
-			if len(have) < limit && !slices.Contains(have, gist(c.Command)) {
+			if have := chosen[c.home]; len(have) < c.limit() && !slices.Contains(have, gist(c.Command)) {
 				chosen[c.home] = append(have, gist(c.Command))
 				commands = append(commands, c.Command)
 			}
 		}
 	}
 	return commands
+}
+
+// limit is the number of commands for one action at which c is no longer needed.
+func (c candidate) limit() int {
+	switch action := buildfile.Action(c.Kind); {
+	case c.home != "." || c.standing == automated:
+		return 1
+	case action == buildfile.Test: // the bare tool too, as people run tests one by one
+		return 3
+	case action == buildfile.Setup || action == buildfile.Lint && c.standing < configured:
+		return 2
+	case action == buildfile.Build && c.standing >= documented:
+		return 2
+	}
+	return 1
 }
 
 // gist reduces a command to its tool and task, so that variants count as one.
@@ -109,10 +116,14 @@ func (p *project) candidates() []candidate {
 			if p.folders[dir] == nil {
 				continue
 			}
-			if b.standing() != documented && b.standing() != automated {
+			s := b.standing()
+			if s != documented && s != automated {
 				c.Run = p.adapt(c.Run, home)
 			}
-			all = append(all, newCandidate(c, dir, b.Path, b.standing(), home))
+			if s == usual && c.Action == buildfile.Setup { // nothing works before it
+				s = script
+			}
+			all = append(all, newCandidate(c, dir, b.Path, s, home))
 		}
 	}
 	for _, home := range homes {
@@ -122,12 +133,11 @@ func (p *project) candidates() []candidate {
 			}
 		}
 	}
-	if b := p.buildIn(".", buildfile.Requirements); b != nil {
-		install := buildfile.Command{Action: buildfile.Setup, Run: "pip install -r " + b.Path}
-		if f := p.file("requirements.txt"); f != nil {
-			b, install.Run = &build{File: f}, "pip install -r requirements.txt"
+	for _, name := range []string{"requirements-dev.txt", "requirements.txt"} {
+		if p.file(name) != nil {
+			install := buildfile.Command{Action: buildfile.Setup, Run: "pip install -r " + name}
+			all = append(all, newCandidate(install, ".", name, usual, "."))
 		}
-		all = append(all, newCandidate(install, ".", b.Path, usual, "."))
 	}
 	return append(all, p.pythonTests(all)...)
 }

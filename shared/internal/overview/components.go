@@ -2,18 +2,21 @@ package overview
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/graph"
+	"github.com/tome/tome/shared/outline"
 )
 
 const (
 	maxComponents = 25
 	maxKeyFiles   = 3
 	maxDependsOn  = 6
+	stubLines     = 5
 )
 
 type component struct {
@@ -67,15 +70,18 @@ func (p *project) components() []client.Component {
 		})
 	}
 
+	// Stubs and the project's own scripts are not among its parts.
+	incidental := func(c *component) bool { return c.usedBy == 0 && c.size < stubLines || p.auxiliary(c.path) }
+	if parts := slices.DeleteFunc(slices.Clone(all), incidental); len(parts) > 0 {
+		all = parts
+	}
 	// When there are too many, one import of a part counts for 50 of its lines.
 	slices.SortStableFunc(all, func(a, b *component) int { return (b.size + 50*b.usedBy) - (a.size + 50*a.usedBy) })
-	kept, dropped := all[:min(len(all), maxComponents)], all[min(len(all), maxComponents):]
+	kept := all[:min(len(all), maxComponents)]
 	slices.SortFunc(kept, func(a, b *component) int { return strings.Compare(a.path, b.path) })
 	components := []client.Component{}
 	for _, c := range kept {
-		for _, other := range dropped {
-			delete(c.uses, other.path)
-		}
+		maps.DeleteFunc(c.uses, func(other string, _ int) bool { return !slices.Contains(kept, byPath[other]) })
 		components = append(components, client.Component{
 			Path: c.path, Purpose: c.purpose(), Files: len(c.central), KeyFiles: c.keyFiles(), DependsOn: top(c.uses, maxDependsOn),
 		})
@@ -83,9 +89,21 @@ func (p *project) components() []client.Component {
 	return components
 }
 
+// auxiliary reports whether the code directly in dir only serves the work on the
+// project: a small top folder of scripts, or loose files beside a src folder.
+func (p *project) auxiliary(dir string) bool {
+	root := p.folders["."]
+	if dir == "." {
+		src := p.folders["src"]
+		return src != nil && src.lines*10 > root.lines*9
+	}
+	first, _, _ := strings.Cut(dir, "/")
+	return isTooling(first) && p.folders[first].lines*5 < root.lines
+}
+
 // divide splits the source tree, so that each source file is in one component.
 // It opens a folder that holds most of the code, and then, while there is room,
-// those that are large or that only gather others.
+// those that are large, that only gather others, or that hold a subproject.
 func (p *project) divide() []*component {
 	root := p.folders["."]
 	var all []*component
@@ -98,6 +116,7 @@ func (p *project) divide() []*component {
 		}
 	}
 	open(root)
+	subprojects := p.subprojects()
 	for {
 		slices.SortFunc(all, func(a, b *component) int { return cmp.Or(b.lines-a.lines, strings.Compare(a.path, b.path)) })
 		next := slices.IndexFunc(all, func(c *component) bool {
@@ -107,7 +126,8 @@ func (p *project) divide() []*component {
 			share := float64(c.lines) / float64(max(root.lines, 1))
 			passage := c.direct == 0 && len(c.children) == 1
 			room := len(all)+len(c.children) <= maxComponents
-			return passage || gathers(c.path) && (room || share > 0.5) ||
+			mixed := slices.ContainsFunc(subprojects, func(dir string) bool { return strings.HasPrefix(dir, c.path+"/") })
+			return passage || room && mixed || gathers(c.path) && (room || share > 0.5) ||
 				share > 0.7 || room && share > 0.4 && depth(c.path) == 1
 		})
 		if next < 0 {
@@ -135,7 +155,7 @@ func (c *component) keyFiles() []string {
 		switch direct := graph.Dir(f.Path) == c.path; {
 		case f.Lines < substantial:
 			rank = 3
-		case direct && (f.Main && program || isFront(f) || stem(f.Path) == path.Base(c.path)):
+		case direct && (f.Main && f.Language == outline.Go && program || isFront(f) || stem(f.Path) == path.Base(c.path)):
 			rank = 0
 		case direct:
 			rank = 1

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -24,23 +25,23 @@ func (p *project) conventions() []client.Convention {
 
 // testLayout says where most tests are kept.
 func (p *project) testLayout() []client.Convention {
-	counts, examples := map[string]int{}, map[string][]string{}
+	counts, examples := map[string]int{}, map[string]map[string]int{}
 	for i := range p.files {
 		f := &p.files[i]
 		if f.Role != outline.Test {
 			continue
 		}
 		place := p.testPlace(graph.Dir(f.Path))
-		counts[place]++
-		if len(examples[place]) < maxEvidence && f.Lines > 1 && stem(f.Path) != "__init__" {
-			examples[place] = append(examples[place], f.Path)
+		if counts[place]++; examples[place] == nil {
+			examples[place] = map[string]int{}
 		}
+		examples[place][f.Path] = f.Lines
 	}
 	conventions := []client.Convention{}
 	most := 0
 	for _, place := range top(counts, 2) {
-		if most = max(most, counts[place]); counts[place]*4 >= most && examples[place] != nil {
-			conventions = append(conventions, client.Convention{Text: "Tests live " + place, Files: counts[place], Evidence: examples[place]})
+		if most = max(most, counts[place]); counts[place]*4 >= most {
+			conventions = append(conventions, client.Convention{Text: "Tests live " + place, Files: counts[place], Evidence: top(examples[place], maxEvidence)})
 		}
 	}
 	return conventions
@@ -56,8 +57,8 @@ func (p *project) testPlace(dir string) string {
 			outermost = d
 		}
 	}
-	if depth(outermost) > 1 {
-		return "in folders named " + outermost[strings.LastIndexByte(outermost, '/')+1:]
+	if name := path.Base(outermost); name != outermost && strings.Contains(name, "test") {
+		return "in folders named " + name
 	}
 	return "in " + outermost + "/"
 }
@@ -123,7 +124,7 @@ func (p *project) habits() []client.Convention {
 	}) {
 		n := rules[r].Files
 		prevails := n >= 2 && n*3 >= totals[r.topic]*2
-		matters := languages[r.language]*10 >= all && n*50 >= languages[r.language]
+		matters := languages[r.language]*10 >= all && (n*10 >= languages[r.language] || n >= 10 && n*50 >= languages[r.language])
 		if prevails && matters && len(habits) < maxHabits {
 			habits = append(habits, *rules[r])
 		}

@@ -12,8 +12,9 @@ const maxDependencies = 15
 // dependencies returns the outside libraries that most source files import or,
 // where imports tell none, those that the root's manifests require.
 func (p *project) dependencies() []string {
-	required := map[string]bool{}
+	required, own := map[string]bool{}, map[string]bool{}
 	for _, b := range p.builds {
+		own[b.Facts.Name] = true
 		for _, name := range b.Facts.Requires {
 			required[name] = true
 			required[strings.ReplaceAll(name, "-", "_")] = true // as Rust spells it
@@ -22,14 +23,14 @@ func (p *project) dependencies() []string {
 	counts, lastFile := map[string]int{}, map[string]int{}
 	for i := range p.files {
 		f := &p.files[i]
-		if f.Role != outline.Source {
+		if !isSource(f) || p.auxiliary(graph.Dir(f.Path)) {
 			continue
 		}
 		p.graph.Targets(i, func(name, target string) {
 			if target != "" && !strings.Contains(target, "vendor/") || graph.IsStandard(f.Language, name) {
 				return
 			}
-			if name = library(f.Language, name, required); name != "" && lastFile[name] != i+1 {
+			if name = library(f.Language, name, required); name != "" && !own[name] && lastFile[name] != i+1 {
 				lastFile[name] = i + 1
 				counts[name]++
 			}
@@ -62,8 +63,10 @@ func library(language outline.Language, name string, required map[string]bool) s
 	case outline.Python:
 		return leading(leading(name, ":", 1), ".", 1)
 	case outline.JavaScript, outline.TypeScript, outline.TSX:
-		// A path or a bundler's alias is no package.
-		if name, _ = graph.SplitPackage(name); !strings.HasPrefix(name, "@/") && !strings.ContainsAny(name, "~$:#") && strings.Trim(name, ".") != "" {
+		// What no manifest requires is a build tool, a path or a bundler's alias.
+		name, _ = graph.SplitPackage(name)
+		plain := !strings.HasPrefix(name, "@/") && !strings.ContainsAny(name, "~$:#") && strings.Trim(name, ".") != ""
+		if required[name] || len(required) == 0 && plain {
 			return name
 		}
 	case outline.Java:

@@ -44,6 +44,9 @@ func (p *project) entryPoints() []client.EntryPoint {
 		detail := f.Purpose
 		if f.Language == outline.Go { // its purpose may be that of a helper in it
 			detail = ""
+			if dir := graph.Dir(f.Path); dir != "." {
+				detail = "The " + path.Base(dir) + " command"
+			}
 			if comments := p.folders[graph.Dir(f.Path)].packageComment(); len(comments) > 0 {
 				detail = outline.Sentence(comments[0].text)
 			}
@@ -97,7 +100,7 @@ func (p *project) programs(declared bool) []*graph.File {
 		if isSource(f) {
 			name = stem(f.Path)
 		}
-		if name == "" || !f.Main && name != "__main__" || isTooling(f.Path) {
+		if name == "" || !f.Main && name != "__main__" || isTooling(graph.Dir(f.Path)) {
 			continue
 		}
 		dir := graph.Dir(f.Path)
@@ -108,7 +111,7 @@ func (p *project) programs(declared bool) []*graph.File {
 		case outline.Python, outline.JavaScript, outline.TypeScript:
 			named = named || !declared
 		case outline.Java, outline.Rust, outline.C, outline.CPP:
-			named = true
+			named = p.folders[dir].isProgram()
 		}
 		if named {
 			found = append(found, f)
@@ -126,9 +129,10 @@ func isGenerator(name string) bool {
 		strings.HasPrefix(name, "generat") || strings.HasPrefix(name, "mk")
 }
 
-func isTooling(file string) bool {
-	for name := range strings.SplitSeq(graph.Dir(file), "/") {
-		if name[0] == '_' || isGenerator(name) ||
+// isTooling reports whether a folder serves the work on a project and not its users.
+func isTooling(dir string) bool {
+	for name := range strings.SplitSeq(dir, "/") {
+		if strings.HasPrefix(name, "_") || isGenerator(name) ||
 			slices.Contains([]string{"scripts", "script", "tools", "hack", "contrib", "extras", "bench", "benchmarks"}, name) {
 			return true
 		}

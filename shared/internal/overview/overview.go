@@ -86,7 +86,7 @@ func newProject(files []graph.File, g *graph.Graph) *project {
 			continue
 		}
 		b := build{File: f, kind: buildfile.Detect(f.Path), dir: graph.Dir(f.Path)}
-		if b.kind == buildfile.GitHubCI || b.kind == buildfile.Guide && isGuideFolder(b.dir) {
+		if b.kind == buildfile.GitHubCI || b.kind == buildfile.Guide && isGuideFolder(b.dir) && stem(f.Path) != "readme" {
 			b.dir = "."
 		}
 		if b.dir == "." || p.folders[b.dir].sources > 0 {
@@ -117,7 +117,7 @@ func (p *project) file(name string) *graph.File {
 
 func isSource(f *graph.File) bool { return f.Role == outline.Source && f.Language.IsCode() }
 
-// isGuideFolder reports whether a README in dir can speak for the whole project.
+// isGuideFolder reports whether a guide in dir speaks for the whole project.
 func isGuideFolder(dir string) bool { return dir == ".github" || dir == "docs" || dir == "doc" }
 
 func depth(dir string) int {

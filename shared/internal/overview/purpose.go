@@ -104,7 +104,7 @@ func informs(text string) bool {
 	return strings.Contains(text, " ") || len(text) > len([]rune(text)) // Chinese and Japanese have no spaces
 }
 
-// purpose describes a component in a sentence: by its own account if it gives
+// purpose describes a component: by its own account if it gives
 // one, and otherwise by its most central parts.
 func (c *component) purpose() string {
 	home := c.folder
@@ -120,9 +120,6 @@ func (c *component) purpose() string {
 			return sentence
 		}
 	}
-	if len(c.central) == 1 && c.central[0].Purpose != "" {
-		return c.central[0].Purpose
-	}
 	var parts []string
 	for _, f := range c.central {
 		part, _, nested := strings.Cut(strings.TrimPrefix(f.Path, home.path+"/"), "/")
@@ -133,8 +130,21 @@ func (c *component) purpose() string {
 			parts = append(parts, part)
 		}
 	}
-	if len(parts) == 0 {
-		return ""
+	if len(parts) > 2 {
+		holds := "Holds " + list(parts, 6) + "."
+		// The file that is named after the folder speaks for much of it.
+		for _, f := range home.files {
+			name := stem(f.Path)
+			if isSource(f) && informs(f.Purpose) && len(name) > 2 && strings.HasSuffix(path.Base(home.path), name) {
+				return holds + " " + path.Base(f.Path) + ": " + f.Purpose
+			}
+		}
+		return holds
 	}
-	return "Holds " + list(parts, 6) + "."
+	for _, f := range c.central {
+		if informs(f.Purpose) {
+			return f.Purpose
+		}
+	}
+	return ""
 }
