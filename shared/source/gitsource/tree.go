@@ -1,0 +1,95 @@
+package gitsource
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/source"
+)
+
+// The modes by which git marks what is not a plain file.
+const (
+	modeAbsent    = "000000"
+	modeSymlink   = "120000"
+	modeSubmodule = "160000"
+)
+
+// At returns the tree of a commit, given by its full hash; "" is the empty
+// tree. No process starts until the tree is used.
+func (c *Checkout) At(commit string) source.Tree { return tree{c, commit} }
+
+type tree struct {
+	checkout *Checkout
+	commit   string
+}
+
+func (t tree) Commit() string { return t.commit }
+
+func (tree) Close() error { return nil }
+
+func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
+	var entries []source.Entry
+	err := t.list(ctx, 0, []string{"ls-tree", "-r", "-z", "--full-tree"}, func(record string) error {
+		if len(entries) == source.MaxEntries {
+			return source.ErrTooManyEntries
+		}
+		about, path, _ := strings.Cut(record, "\t") // "mode type hash"
+		mode, _, _ := strings.Cut(about, " ")
+		hash := about[strings.LastIndexByte(about, ' ')+1:]
+		entries = append(entries, source.Entry{Path: path, Hash: hash, Kind: kindOf(mode)})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	source.Sort(entries)
+	return entries, nil
+}
+
+func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
+	var commits []source.Commit
+	args := []string{"rev-list", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s",
+		"--max-count=" + strconv.Itoa(min(max(limit, 0), math.MaxInt32))}
+	err := t.list(ctx, '\n', args, func(line string) error {
+		fields := strings.SplitN(line, "\x00", 4)
+		if len(fields) < 4 {
+			return nil // the heading that rev-list gives each commit
+		}
+		seconds, _ := strconv.ParseInt(fields[2], 10, 64) // git too reads a broken date as zero
+		commit := source.Commit{Hash: fields[0], Time: time.Unix(seconds, 0).UTC(), Subject: fields[3]}
+		if fields[1] != "" {
+			commit.Parents = strings.Fields(fields[1])
+		}
+		commits = append(commits, commit)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return commits, nil
+}
+
+// list runs git on the tree's commit, if it has one.
+func (t tree) list(ctx context.Context, delimiter byte, args []string, each func(string) error) error {
+	if t.commit == "" {
+		return nil
+	}
+	if !isHash(t.commit) {
+		return fmt.Errorf("%q is not a commit's full hash", t.commit)
+	}
+	return git(t.checkout.Root, append(args, t.commit, "--")...).records(ctx, delimiter, each)
+}
+
+func kindOf(mode string) source.Kind {
+	switch mode {
+	case modeSymlink:
+		return source.Symlink
+	case modeSubmodule:
+		return source.Submodule
+	}
+	return source.File
+}
