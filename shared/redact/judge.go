@@ -4,9 +4,9 @@ import "strings"
 
 var (
 	// template matches a reference to a value that is filled in later.
-	template = lazy(`^\$[A-Za-z_]\w*$|^\$\d?$|\$[{(]|\{\{|\{[\w.\[\]]*\}|^[<{\[(].*[>}\])]$|^%\w+%$|^%(?:\(\w+\)|\[\d\])?[svqd]|%[svq]$|^[*xX.•…#_-]+$|^\+.*\+$|^\$env:`)
+	template = lazy(`^\$(?:[A-Z_][A-Z\d_]*|(?:[A-Za-z]*\d*_)*[A-Za-z]+\d*)$|^\$\d?$|\$[{(]|\{\{|\{[\w.\[\]]*\}|^[<{\[(].*[>}\])]$|^%\w+%$|^%(?:\(\w+\)|\[\d\])?[svqd]|%[svq]$|^[*xX.•…#_-]+$|^\+.*\+$|^\$env:`)
 	// placeholder matches what documents put in the place of a secret.
-	placeholder = lazy(`(?i)^your|^my[_-]|[_-]here$|example|placeholder|change[_-]?(?:me|it|this)|redacted|replace[_-]?(?:me|with)|xxxx|\*\*\*|\.\.\.`)
+	placeholder = lazy(`(?i)^your|[_-]here$|example|placeholder|change[_-]?(?:me|it|this)|redacted|replace[_-]?(?:me|with)|xxxx|\*\*\*|\.\.\.`)
 	// reference matches what says where a secret is: a path, a URL, a flag, a pattern.
 	reference = lazy(`^(?:[~.]{0,2}/|[A-Z]:\\|--?[a-z]|\^|\$[A-Z_]+[/:]|arn:)|://|\.(?:txt|pem|key|crt|json|ya?ml|env|go|py|[jt]s|html?|md)$|\\[dswpux]|\[[\w-]+\][*+{]`)
 	// term matches technical words whose digits are no sign of a secret.
@@ -28,6 +28,9 @@ func looksSecret(v string, k kind, how style) bool {
 	}
 	if isRandom(v) {
 		return !isTemplate(v)
+	}
+	if k == unknownKey {
+		return false
 	}
 	if len(v) > maxChosen || strings.Count(v, "=")+strings.Count(v, ":") > 2 {
 		return false // a list of settings, whose parts are judged in their turn
@@ -51,7 +54,9 @@ func looksSecret(v string, k kind, how style) bool {
 	case how == adjacent:
 		return k == password && tangled
 	case k == token:
-		return tangled || c.letters > 0 && c.digits >= 3 && (c.changes > 0 || c.digits >= 5) && how != code
+		numbered := c.letters > 0 && c.digits >= 3 && (c.changes > 0 || c.digits >= 5)
+		unbroken := c.letters == len(v) && len(v) >= 24 && c.changes == 0
+		return tangled || how != code && (numbered || unbroken)
 	case how == code:
 		return tangled || c.letters >= 4 && (c.digits >= 3 || c.symbols > 0 || c.digits > 0 && !selfNamed().MatchString(v))
 	case how == prose:

@@ -6,12 +6,13 @@ import (
 	"strings"
 )
 
-// A kind says what a name promises about its value.
+// A kind says what a name promises about its value. Later kinds promise less.
 type kind int
 
 const (
-	password kind = iota // chosen by a person, so it may be short and simple
-	token                // made by a machine; the name also has harmless meanings
+	password   kind = iota // chosen by a person, so it may be short and simple
+	token                  // made by a machine; the name also has harmless meanings
+	unknownKey             // SOME_KEY, which is a secret only if its value is random
 )
 
 // nameRules know secrets by what they are called.
@@ -33,6 +34,7 @@ func nameRules() []rule {
 	add(token, anywhere, "token", "credential", "authorization", "密钥", "秘钥", "密鑰", "令牌")
 	add(token, (*search).startsWord, "auth", "pass")
 	add(token, (*search).isSecretKey, "key")
+	add(unknownKey, func(s *search, at int) bool { return s.endsSetting(at) && isUpper(s.text[at]) }, "key")
 	add(token, (*search).startsParameter, "sig=", "signature=")
 	return rules
 }
@@ -98,7 +100,7 @@ func (s *search) named(k kind, start, end int) {
 		how = s.assignmentStyle(start, string(s.text[end:at]))
 	case m[4] >= 0:
 	case m[6] >= 0:
-		at, k = at-1, token
+		at, k = at-1, max(k, token)
 	case m[8] >= 0:
 		how = literal
 	case m[10] == m[11] && s.text[end-1] < 0x80:

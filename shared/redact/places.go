@@ -22,6 +22,7 @@ func placeRules() []rule {
 		place("://", user+`*:`+pass+`@[\w\[${%<]`, '@', userinfo),
 		place("://", `([[:alnum:]]{20,})@\w`, '@', isRandom),
 		place("curl ", `(?:[^\n]*? )?(?:-u ?|--user[ =])["']?`+user+`+:`+pass, 'u', userinfo),
+		place("mysql", `(?:dump|admin)? (?:[^\n|;&]*? )?-p["']?`+pass, '-', userinfo),
 		place("bearer ", ` *`+credential, 0, isCredential),
 		place("authorization", `[\\"'\]]*[ \t]*[:=,]?[ \t]*[\[\\"'`+"`"+`]*(?i:basic|token|bot|apikey|api-key|ssws|negotiate|ntlm|oss|aws) +`+credential, 0, isCredential),
 		{"@tcp(", mysqlPassword},

@@ -82,6 +82,8 @@ func TestNamesAndPlaces(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{"postgres://user:§@host", "pass"}, {"amqp://u:§@host", "p@ss#1"}, {"--password=§", "letmein"}, {"Uid=sa;Pwd=§;", "letmein"},
+		{"mysql -u root -p§ db", "letmein"}, {"VENDOR_KEY=§", draw(hex, 32)}, {"TOKEN=§", draw(base62[:26], 26)},
+		{`"password": "§"`, "$ecr3t" + "Pa55"}, {"DB_PASSWORD=§", "my-s3cr3t"},
 		{"password: §", "hunter2"}, {"password: §", "P@ssw0rd!"}, {"PASSWORD=§", "123456"}, {`password = "§"`, `a\"b1c2d3`},
 		{`password = "§"`, "correct-horse-battery"}, {"密码是§", "123456"}, {"Authorization: Basic §", "YTpi"},
 		{"aws_secret_access_key = §", "/" + draw(base62+"+/", 39)}, {"AccountKey=§;", draw(base62+"+/", 86) + "=="},
@@ -123,6 +125,7 @@ func harmless() []string {
 		"", "the password field is required", "the password is required.", "The token is base64-encoded", "密码是必填项", `"password": "密码"`,
 		"token = lexer.next()", "password: str", "secret: Uint8Array", "token: u32,", "token uint64", "Password: pass1,", "secret = sha256.Sum256(b)",
 		"password = cfg.db2.password", "connect(password=pw_1)", "secret = tls13Secret", "token = tokens[12]", "token: 0x80000001,",
+		"accessKey = s3AccessKey2", `SORT_KEY = "a1b2c3d4"`, "mysql -u root -p db", "MAX_TOKENS=128000",
 		"const secretValue = 0x12c345_67c890", `"secret": "\u3299\ufe0f"`, "--- PASS: TestOutputOfNested/sub_test2/sub2",
 		"TOKEN=${TOKEN}", "PASSWORD=$DB_PASS1", "token: ${{ secrets.TOKEN2 }}", `password: "{{ vault_pw1 }}"`, `password = "<password1>"`,
 		`api_key = "your-api-key-123"`, `password = "********"`, "POSTGRES_PASSWORD=postgres", `password = ""`, "--password=PASSWORD",
