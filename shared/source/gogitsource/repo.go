@@ -121,6 +121,8 @@ func (r *Repo) connect(ctx context.Context) (transport.UploadPackSession, *packp
 	switch {
 	case errors.Is(err, transport.ErrEmptyRemoteRepository):
 		return session, packp.NewAdvRefs(), nil
+	case err != nil && strings.Contains(err.Error(), "object-format=sha256"):
+		return nil, nil, r.explain(ctx, errors.New("SHA-256 repositories can be read only from a local clone"))
 	case err != nil:
 		return nil, nil, r.explain(ctx, err)
 	}

@@ -70,7 +70,7 @@ func TestFailures(t *testing.T) {
 	answer := func(status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(status)
-			io.WriteString(w, body)
+			_, _ = io.WriteString(w, body)
 		}
 	}
 	cut := func(method string, drop int) http.HandlerFunc {
@@ -80,7 +80,7 @@ func TestFailures(t *testing.T) {
 			if request.Method == method {
 				whole.Body.Truncate(whole.Body.Len() - drop)
 			}
-			whole.Body.WriteTo(w)
+			_, _ = whole.Body.WriteTo(w)
 		}
 	}
 	const service = "001e# service=git-upload-pack\n0000"
@@ -148,5 +148,15 @@ func TestHugeBlobsAreNeverHeld(t *testing.T) {
 	sourcetest.Equal(t, "contents", got, map[string]string{"huge": sourcetest.TooLarge, "delta": sourcetest.TooLarge, "small": "x"})
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > maxHeld/2 {
 		t.Errorf("allocated %d bytes", allocated)
+	}
+}
+
+func TestSHA256IsRefusedByName(t *testing.T) {
+	r := sourcetest.NewRepo(t)
+	r.Remove(".git")
+	r.Git("init", "--object-format=sha256")
+	r.Commit("Start")
+	if _, err := open(t, Config{URL: serve(t, host(r, ""))}).Branches(t.Context()); !strings.Contains(fmt.Sprint(err), "SHA-256") {
+		t.Errorf("got %v, want an error that names SHA-256", err)
 	}
 }
