@@ -135,7 +135,8 @@ func (c *component) purpose() string {
 		// The file that is named after the folder speaks for much of it.
 		for _, f := range home.files {
 			name := stem(f.Path)
-			if isSource(f) && informs(f.Purpose) && len(name) > 2 && strings.HasSuffix(path.Base(home.path), name) {
+			described := informs(f.Purpose) && !strings.HasPrefix(f.Purpose, "Defines ") // not one more list
+			if isSource(f) && described && len(name) > 2 && strings.HasSuffix(path.Base(home.path), name) {
 				return holds + " " + path.Base(f.Path) + ": " + f.Purpose
 			}
 		}
