@@ -9,6 +9,7 @@ package outline
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -35,7 +36,7 @@ func Extract(lang Language, text []byte, g Grammar) Card {
 	generated := saysGenerated(header)
 
 	card, parsed := parse(lang, text, g, generated)
-	card.Language, card.Lines = lang, countLines(text)
+	card.Language, card.Lines = cmp.Or(card.Language, lang), countLines(text)
 	card.Main = card.Main || script
 	card.Generated = card.Generated || generated
 	if card.Generated {

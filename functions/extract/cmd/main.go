@@ -1,0 +1,9 @@
+// Command extract is the deployed form of package extract.
+package main
+
+import (
+	"github.com/tome/tome/functions/extract"
+	"github.com/tome/tome/shared/app"
+)
+
+func main() { app.MainWorker(extract.Handler) }

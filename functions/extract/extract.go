@@ -1,0 +1,20 @@
+// Package extract is the function that needs file bodies: it fetches a branch
+// and turns its changed files into cards and segments.
+package extract
+
+import (
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/outline/treesitter"
+	"github.com/tome/tome/shared/refresh"
+)
+
+// Handler works the job that an event names.
+func Handler(a *app.App) job.Invoker {
+	pipeline := &refresh.Pipeline{
+		Refresher: refresh.Refresher{Memory: a.Memory, Log: a.Log, Grammar: treesitter.New()},
+		Jobs:      a.Jobs,
+		Repo:      a.Repo,
+	}
+	return a.Jobs.Invoker(job.Handlers{job.Extract: pipeline.Extract})
+}

@@ -1,0 +1,9 @@
+// Command synthesize is the deployed form of package synthesize.
+package main
+
+import (
+	"github.com/tome/tome/functions/synthesize"
+	"github.com/tome/tome/shared/app"
+)
+
+func main() { app.MainWorker(synthesize.Handler) }

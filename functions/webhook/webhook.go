@@ -1,0 +1,98 @@
+// Package webhook is the function that git hosts call.
+//
+// It authenticates a delivery, records that a branch may have moved, and
+// answers. It takes nothing from the payload but the name of the branch: the
+// refresh fetches the tip from the registered address and compares trees, so a
+// repeated, late or truncated delivery does no harm.
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/refresh"
+)
+
+// Prefix comes before the project's name in a delivery's path.
+const Prefix = "/hooks/"
+
+// MaxBodyBytes is the largest delivery that GitHub sends.
+const MaxBodyBytes = 25 << 20
+
+// A Receipt answers an authentic delivery.
+type Receipt struct {
+	Queued bool   `json:"queued"`
+	Detail string `json:"detail"`
+}
+
+// Handler serves POST /hooks/{project}.
+func Handler(a *app.App) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, MaxBodyBytes)
+		receipt, err := receive(r.Context(), a, r)
+		if err != nil {
+			problem, known := errors.AsType[*client.Error](err)
+			if !known {
+				a.Log.ErrorContext(r.Context(), "delivery not recorded", "error", err)
+				problem = client.Errorf(client.CodeInternal, "the delivery could not be recorded; send it again")
+			}
+			reply(w, problem.Status, "application/problem+json", problem)
+			return
+		}
+		status := http.StatusOK
+		if receipt.Queued {
+			status = http.StatusAccepted
+		}
+		reply(w, status, "application/json", receipt)
+	})
+}
+
+func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) {
+	name, ok := strings.CutPrefix(r.URL.Path, Prefix)
+	if !ok || name == "" {
+		return Receipt{}, client.Errorf(client.CodeNotFound, "deliveries go to %s{project}", Prefix)
+	}
+	if r.Method != http.MethodPost {
+		return Receipt{}, client.Errorf(client.CodeMethod, "a delivery is a POST")
+	}
+	p, err := a.Memory.Project(ctx, strings.TrimSuffix(name, "/"))
+	if err != nil {
+		return Receipt{}, err
+	}
+	secret, err := a.Memory.Secret(p, memory.WebhookSecret)
+	if err != nil {
+		return Receipt{}, err
+	}
+	if secret == "" {
+		return Receipt{}, client.Errorf(client.CodeUnauthorized, "the project has no webhook secret; `tome project add URL` makes one")
+	}
+	body, err := io.ReadAll(r.Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return Receipt{}, client.Errorf(client.CodeTooLarge, "a delivery may have up to %d MiB", MaxBodyBytes>>20)
+	} else if err != nil {
+		return Receipt{}, client.Errorf(client.CodeInvalid, "the delivery's body was cut short")
+	}
+	branch, err := pushedBranch(r.Header, body, secret)
+	switch {
+	case err != nil:
+		return Receipt{}, err
+	case branch == "":
+		return Receipt{Detail: "not a push to a branch; nothing to do"}, nil
+	case !p.Follows(branch):
+		return Receipt{Detail: "the project does not follow this branch"}, nil
+	}
+	return Receipt{Queued: true, Detail: "the branch will be refreshed"}, refresh.Ask(ctx, a.Jobs, p, branch, false)
+}
+
+func reply[T any](w http.ResponseWriter, status int, contentType string, body T) {
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the host has gone if this fails
+}

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/source"
+	"github.com/tome/tome/shared/source/gitsource"
+	"github.com/tome/tome/shared/source/gogitsource"
+)
+
+// Repo opens the repository that a project is registered with, or else the
+// local one that it is tied to.
+func (a *App) Repo(ctx context.Context, p memory.Project) (source.Repo, error) {
+	if p.URL != "" {
+		token, err := a.Memory.Secret(p, memory.GitToken)
+		if err != nil {
+			return nil, err
+		}
+		repo, err := gogitsource.Open(gogitsource.Config{URL: p.URL, User: p.GitUser, Token: token})
+		if err != nil {
+			return nil, client.Errorf(client.CodeInvalid, "%v", err)
+		}
+		return repo, nil
+	}
+	if p.Path != "" {
+		checkout, err := gitsource.Discover(ctx, p.Path)
+		if !errors.Is(err, gitsource.ErrNotRepository) {
+			return checkout, err
+		}
+	}
+	return nil, client.Errorf(client.CodeRepository, "project %s has no repository to fetch; register one with `tome project add URL`, or run `tome refresh` in its folder", p.Name)
+}

@@ -1,0 +1,50 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/buildfile"
+	"github.com/tome/tome/shared/outline"
+)
+
+// A Card is all that is kept of a file's content.
+type Card struct {
+	outline.Card
+	Facts *buildfile.Facts `json:"facts,omitempty"`
+
+	// Excerpts holds the opening words of each stretch of
+	// [index.WindowStride] lines in which no symbol can speak for a result.
+	Excerpts []string `json:"excerpts,omitempty"`
+
+	SavedAt time.Time `json:"saved_at"`
+}
+
+// Detail returns the part of the card that a manifest repeats.
+func (c Card) Detail(hash string) Detail { return Detail{Hash: hash, Brief: c.Brief, Facts: c.Facts} }
+
+// CardKey names the card of a blob. The path counts only for how the blob is
+// read, so a rename keeps the key.
+func CardKey(path, hash string) string {
+	return hash + "/" + string(outline.Detect(path)) + "/" + string(buildfile.Detect(path)) + "/" + strconv.Itoa(outline.Version)
+}
+
+// ReadCard returns the card that ref points at.
+func ReadCard(segments []*index.Segment, ref index.Ref) (Card, error) {
+	var card Card
+	if ref.Segment < 0 || ref.Segment >= len(segments) {
+		return card, fmt.Errorf("a card is in segment %d of %d: %w", ref.Segment, len(segments), container.ErrCorrupt)
+	}
+	data, err := segments[ref.Segment].Stored(ref.Doc)
+	if err != nil {
+		return card, err
+	}
+	if err := json.Unmarshal(data, &card); err != nil {
+		return card, fmt.Errorf("decode a card: %w: %w", container.ErrCorrupt, err)
+	}
+	return card, nil
+}

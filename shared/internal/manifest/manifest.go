@@ -1,0 +1,95 @@
+// Package manifest is the stored form of a snapshot: which card each path has,
+// and what a card is.
+//
+// A manifest is a container of four sections, so that a search reads only the
+// small ones. Three hold zstd-compressed gob: "files", "details" and "ledger".
+// The fourth, "paths", is an index segment over the paths. Cards are the stored
+// documents of the snapshot's own segments, as JSON.
+package manifest
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/buildfile"
+	"github.com/tome/tome/shared/internal/graph"
+	"github.com/tome/tome/shared/outline"
+)
+
+// A Manifest says what is live in a snapshot's segments.
+type Manifest struct {
+	Files   []File   // sorted by path
+	Details []Detail // one for each of Files
+	Ledger
+}
+
+// A File is what ranking needs to know of a path.
+type File struct {
+	Path        string
+	Card        index.Ref
+	Role        outline.Role
+	Lines       int
+	Uncommitted bool
+}
+
+// A Detail is what a refresh and the import graph need to know of a path.
+type Detail struct {
+	Hash  string
+	Brief outline.Brief
+	Facts *buildfile.Facts
+}
+
+// A Ledger accounts for what a snapshot does not serve.
+type Ledger struct {
+	Skipped []Skip // sorted by path
+	Retired []Retired
+}
+
+// A Skip is a path that has no card.
+type Skip struct {
+	Path   string
+	Hash   string // empty if the same blob may do better next time
+	Reason string
+}
+
+// Retired is a card that no path has any more. It is kept for a while, so that
+// a revert extracts nothing.
+type Retired struct {
+	Card  index.Ref
+	Since time.Time
+}
+
+// GraphFiles joins files with their details, as the import graph takes them.
+func GraphFiles(files []File, details []Detail) []graph.File {
+	joined := make([]graph.File, len(files))
+	for i, f := range files {
+		joined[i] = graph.File{Path: f.Path, Role: f.Role, Brief: details[i].Brief, Facts: details[i].Facts}
+	}
+	return joined
+}
+
+// Encode returns the manifest as a blob.
+func (m *Manifest) Encode() ([]byte, error) {
+	var w container.Writer
+	for _, section := range []struct {
+		name  string
+		value any
+	}{{"files", m.Files}, {"details", m.Details}, {"ledger", m.Ledger}} {
+		var buf bytes.Buffer
+		if err := gob.NewEncoder(&buf).Encode(section.value); err != nil {
+			return nil, fmt.Errorf("encode the manifest's %s: %w", section.name, err)
+		}
+		w.Add(section.name, container.Compress(buf.Bytes()))
+	}
+	paths := index.NewBuilder()
+	for i, f := range m.Files {
+		paths.Add(index.Document{Key: strconv.Itoa(i), Names: f.Path})
+	}
+	w.Add("paths", paths.Bytes())
+	return w.Bytes(), nil
+}

@@ -1,0 +1,114 @@
+package question
+
+import "strings"
+
+func (r Reading) as(intents ...Intent) []Reading {
+	readings := make([]Reading, len(intents))
+	for i, intent := range intents {
+		readings[i] = r
+		readings[i].Intent = intent
+	}
+	return readings
+}
+
+// aboutCode reads a question that asks one thing of one file or symbol.
+func (s sentence) aboutCode() []Reading {
+	if r, _, ok := s.subject(defineWords); ok && s.has(defineWords) {
+		switch {
+		case r.Named && strings.ContainsAny(r.Subject, "./") && !s.has(whereWords):
+			return r.as(File, Definition) // "What does store.go define?"
+		case r.Subject != strings.ToLower(r.Subject), r.Named, !s.has(implementWords):
+			return r.as(Definition) // but "Where is caching implemented?" asks for a topic
+		}
+	}
+	if r, _, ok := s.subject(testWords, coverWords); ok && s.has(testWords) && !s.has(doingWords) {
+		return r.as(Tests)
+	}
+	r, at, ok := s.subject(importWords, inboundWords, changeWords, libraryWords)
+	switch {
+	case !ok:
+		return nil
+	case s.has(inboundWords):
+		if r.Named || s.has(" importers importer dependents dependants ") {
+			return r.as(Importers, Users)
+		}
+		return r.as(Users, Importers)
+	case !s.has(importWords+libraryWords) || s.has(howWords):
+		return nil
+	case s.importsFrom(at):
+		return r.as(Imports, Component)
+	default:
+		return r.as(Importers, Users)
+	}
+}
+
+// importsFrom reports whether the word at a position is the one that imports,
+// as in "what does a import?" and "the imports of a", and unlike "who imports
+// a?" and "where is a imported?".
+func (s sentence) importsFrom(at int) bool {
+	verb := s.index(importWords + libraryWords)
+	passive := strings.HasSuffix(s[verb].lower, "ed") || s.has(" 被 ")
+	if at < verb {
+		return !passive
+	}
+	between := s[verb+1 : at]
+	return between.has(" of by ") || passive && between.has(" in ")
+}
+
+// aboutProject reads a question about the project as a whole. Such a question
+// has no topic beyond its cues: "how do I build it?" is one, and "how do I build
+// a query?" is not.
+func (s sentence) aboutProject() []Reading {
+	var readings []Reading
+	only := func(cue vocabulary, also ...vocabulary) bool {
+		return s.has(cue) && len(s.without(append(also, cue, generalWords)...)) == 0
+	}
+	for _, command := range []struct {
+		kind  string
+		words vocabulary
+	}{{"test", testWords}, {"lint", lintWords}, {"format", formatWords}, {"docs", docWords}, {"build", buildWords}, {"setup", setupWords}, {"run", runWords}} {
+		asksHow := s.has(doingWords+howWords) && !s.has(whereWords)
+		if asksHow && only(command.words, doingWords, buildWords, testWords, lintWords, libraryWords) {
+			readings = append(readings, Reading{Intent: Command, Subject: command.kind})
+			if command.kind == "run" {
+				readings = append(readings, Reading{Intent: EntryPoints})
+			}
+			break
+		}
+	}
+	switch {
+	case only(" commands scripts targets tasks 命令 ", doingWords, " available common "):
+		readings = append(readings, Reading{Intent: Command})
+	case s.has(conventionWords) && len(s.without(conventionWords, generalWords)) <= 2:
+		readings = append(readings, Reading{Intent: Conventions, Subject: strings.Join(s.without(conventionWords, generalWords), " ")})
+	case only(entryWords, startWords), only(" main start starts begin begins ", startWords):
+		readings = append(readings, Reading{Intent: EntryPoints})
+	case only(structureWords):
+		readings = append(readings, Reading{Intent: Components})
+	case only(libraryWords + " depend depends "):
+		readings = append(readings, Reading{Intent: Dependencies})
+	case only(languageWords):
+		readings = append(readings, Reading{Intent: Languages})
+	case only(purposeWords + selfWords):
+		readings = append(readings, Reading{Intent: Purpose})
+	}
+	return readings
+}
+
+// aboutName reads a question that does little more than name something: "what
+// is ParseCookie?", "store.go", "what does the tsdb package do?".
+func (s sentence) aboutName() []Reading {
+	r, at, ok := s.subject(meaningWords)
+	switch {
+	case !ok || len(s.without(meaningWords, kindWords)) > 1:
+		return nil
+	case r.Named:
+		r.Named = false // the question did not ask for a declaration, so a missing one is no answer
+		return r.as(File, Component, Definition)
+	case s.has(" package module folder directory dir component 模块 目录 "):
+		return r.as(Component, File)
+	case s.has(kindWords), at > 0 && r.Subject != strings.ToLower(r.Subject) && !s.has(howWords+" files handle handles handled handling "):
+		return r.as(Definition, File)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+// Package laptop is Tome for one person on one machine, with no server.
+//
+// It finds the project and the branch from the working folder, does its
+// refreshing in the same process, and makes sure before each read that memory
+// matches the checkout, uncommitted files included.
+package laptop
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/tome/tome/shared/access"
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/refresh"
+	"github.com/tome/tome/shared/service"
+)
+
+// Options say where and how to work.
+type Options struct {
+	Getenv  func(string) string
+	Dir     string // the working folder
+	Grammar outline.Grammar
+	Logger  *slog.Logger
+
+	// Progress, if set, is told how many of the files that a refresh must read
+	// are done. It is called from several goroutines.
+	Progress func(done, total int)
+}
+
+// A Laptop is the local installation, seen from one folder.
+type Laptop struct {
+	App *app.App
+
+	site  *site
+	owner access.Caller
+}
+
+// Open opens the installation that the environment names.
+func Open(ctx context.Context, opts Options) (*Laptop, error) {
+	dir, err := realFolder(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	a, err := app.Open(ctx, app.Options{Getenv: opts.Getenv, Log: opts.Logger})
+	if err != nil {
+		return nil, err
+	}
+	return &Laptop{
+		App:   a,
+		owner: access.Owner(cmp.Or(opts.Getenv("USER"), opts.Getenv("USERNAME"), "owner")),
+		site: &site{
+			hosted: service.Hosted{App: a}, memory: a.Memory, dir: dir, userHome: opts.Getenv("HOME"),
+			refresher: &refresh.Refresher{Memory: a.Memory, Log: a.Log, Grammar: opts.Grammar, Progress: opts.Progress},
+		},
+	}, nil
+}
+
+// Close releases the installation.
+func (l *Laptop) Close() error { return l.App.Close() }
+
+// Tome returns the memory, for its owner. A request with no project is about
+// the working folder.
+func (l *Laptop) Tome() client.Tome {
+	return fromFolder{Tome: service.New(l.App, l.site, l.owner), dir: l.site.dir}
+}
+
+// fromFolder takes paths as a person types them in a working folder.
+type fromFolder struct {
+	client.Tome
+	dir string
+}
+
+func (f fromFolder) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
+	req.Path = RepositoryPath(f.dir, req.Path)
+	return f.Tome.RecallFile(ctx, req)
+}
+
+// RepositoryPath turns the path of an existing file, absolute or relative to
+// dir, into its path from the root of dir's repository. It leaves any other
+// path as it is, for memory to match by its ending.
+func RepositoryPath(dir, path string) string {
+	full := path
+	if !filepath.IsAbs(path) {
+		full = filepath.Join(dir, path)
+	}
+	parent, err := filepath.EvalSymlinks(filepath.Dir(full))
+	if _, missing := os.Lstat(full); err != nil || missing != nil || path == "" {
+		return path
+	}
+	root := dir
+	for up := range ancestors(dir) {
+		if _, err := os.Lstat(filepath.Join(up, ".git")); err == nil {
+			root = up
+			break
+		}
+	}
+	if rel, err := filepath.Rel(root, filepath.Join(parent, filepath.Base(full))); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}

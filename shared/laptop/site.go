@@ -1,0 +1,151 @@
+package laptop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/origin"
+	"github.com/tome/tome/shared/refresh"
+	"github.com/tome/tome/shared/service"
+	"github.com/tome/tome/shared/source"
+)
+
+// site is the [service.Site] of a laptop.
+type site struct {
+	hosted    service.Hosted // for a project that has no workdir
+	memory    *memory.Service
+	refresher *refresh.Refresher
+	dir       string
+	userHome  string
+}
+
+func (s *site) Project(ctx context.Context, scope client.Scope) (memory.Project, error) {
+	p, w, err := s.find(ctx, scope)
+	if err == nil && p.ID == "" && w == nil {
+		return s.hosted.Project(ctx, scope)
+	}
+	return p, err
+}
+
+func (s *site) Place(ctx context.Context, scope client.Scope) (memory.Place, error) {
+	p, w, err := s.find(ctx, scope)
+	if err != nil {
+		return memory.Place{}, err
+	}
+	if w == nil || w.elsewhere(scope.Branch) {
+		scope.ProjectID = p.Name
+		return s.placeOfRemote(ctx, scope)
+	}
+	if w.checkout == nil && p.ID == "" && (w.root == filepath.Dir(w.root) || w.root == filepath.Clean(s.userHome)) {
+		return memory.Place{}, client.Errorf(client.CodeRepository, "%s is not a repository; run this inside one, or name a project with --project", w.root)
+	}
+	views, err := w.views(ctx, p)
+	if err != nil {
+		return memory.Place{}, err
+	}
+	// The last view is what is read, so if it is current the others can wait.
+	last := views[len(views)-1]
+	if p.ID != "" {
+		if head, err := s.memory.Head(ctx, p, last.Head); err != nil || refresh.Current(head, last.treeID) {
+			return memory.Place{Project: p, Head: last.Head}, err
+		}
+	}
+	p, _, err = s.sync(ctx, p, w, views, false)
+	return memory.Place{Project: p, Head: last.Head}, err
+}
+
+// placeOfRemote fetches only if nothing is indexed, so a read works offline.
+func (s *site) placeOfRemote(ctx context.Context, scope client.Scope) (memory.Place, error) {
+	at, err := s.hosted.Place(ctx, scope)
+	if err != nil || at.Project.URL == "" {
+		return at, err
+	}
+	if _, err = s.memory.HeadAt(ctx, at); errors.Is(err, memory.ErrNotIndexed) {
+		_, err = s.fetch(ctx, at.Project, scope.Branch, false)
+	}
+	return at, err
+}
+
+func (s *site) Refresh(ctx context.Context, scope client.Scope, rebuild bool) (client.Refresh, error) {
+	p, w, err := s.find(ctx, scope)
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	if scope.Branch == "" && p.URL == "" && !rebuild {
+		if w, err = s.claim(ctx, w); err != nil {
+			return client.Refresh{}, err
+		}
+	}
+	if w == nil || scope.Branch != "" && p.ID != "" {
+		return s.fetch(ctx, p, scope.Branch, rebuild)
+	}
+	views, err := w.views(ctx, p)
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	_, report, err := s.sync(ctx, p, w, views, rebuild)
+	return report, err
+}
+
+// claim returns the workdir that an explicit refresh ties a project to: the
+// caller's, unless that has no git and the project has one already.
+func (s *site) claim(ctx context.Context, tied *workdir) (*workdir, error) {
+	here, err := discover(ctx, s.dir)
+	if tied != nil && (err != nil || here.checkout == nil) {
+		return tied, err
+	}
+	return here, err
+}
+
+// sync brings each view of a workdir up to date, and reports on the first.
+func (s *site) sync(ctx context.Context, p memory.Project, w *workdir, views []view, rebuild bool) (memory.Project, client.Refresh, error) {
+	var first client.Refresh
+	p, err := s.tie(ctx, p, w)
+	for i := 0; err == nil && i < len(views); i++ {
+		target := views[i].Target
+		target.Project, target.Rebuild = p, rebuild
+		var report client.Refresh
+		if report, err = s.refresher.Sync(ctx, target, views[i].open); i == 0 {
+			first = report
+		}
+	}
+	return p, first, err
+}
+
+// fetch refreshes a branch from the project's repository.
+func (s *site) fetch(ctx context.Context, p memory.Project, branch string, rebuild bool) (client.Refresh, error) {
+	repo, err := s.hosted.App.Repo(ctx, p)
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	branch = cmp.Or(branch, p.DefaultBranch)
+	target := refresh.Target{Project: p, Head: memory.BranchHead(branch), Branch: branch, Rebuild: rebuild}
+	report, err := s.refresher.Sync(ctx, target, func(ctx context.Context) (refresh.Tree, error) {
+		return refresh.Committed(repo.Open(ctx, branch))
+	})
+	if errors.Is(err, source.ErrNoBranch) {
+		err = client.Errorf(client.CodeNotFound, "the repository of %s has no branch %q", p.Name, branch)
+	}
+	return report, err
+}
+
+// Repository also takes the path of a local repository.
+func (s *site) Repository(ctx context.Context, address string) (memory.Project, error) {
+	if _, remote := origin.ParseRemote(address); remote {
+		return s.hosted.Repository(ctx, address)
+	}
+	dir, err := realFolder(localPath(s.dir, address))
+	if err != nil {
+		return s.hosted.Repository(ctx, address)
+	}
+	w, err := discover(ctx, dir)
+	if err != nil {
+		return memory.Project{}, err
+	}
+	p, err := s.defaultProject(ctx, w)
+	return memory.Project{Name: p.Name, Path: w.home()}, err
+}

@@ -1,0 +1,90 @@
+package laptop
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/origin"
+	"github.com/tome/tome/shared/source/gitsource"
+)
+
+// A workdir is a checkout, or a folder with no git.
+type workdir struct {
+	root     string
+	checkout *gitsource.Checkout // nil for a folder
+}
+
+func discover(ctx context.Context, dir string) (*workdir, error) {
+	checkout, err := gitsource.Discover(ctx, dir)
+	if errors.Is(err, gitsource.ErrNotRepository) {
+		return &workdir{root: dir}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return &workdir{root: checkout.Root, checkout: checkout}, nil
+}
+
+// home returns the path that all of a repository's worktrees share.
+func (w *workdir) home() string {
+	if w.checkout == nil {
+		return w.root
+	}
+	// A submodule's git folder lies inside its parent's, and works as a bare one.
+	return strings.TrimSuffix(w.checkout.CommonDir, string(filepath.Separator)+".git")
+}
+
+// pathName is the project's name while the repository has no origin.
+func (w *workdir) pathName() string { return origin.LocalName(w.home()) }
+
+// originName is the project's name by the repository's origin, or "".
+func (w *workdir) originName() string {
+	if w.checkout == nil || w.checkout.Origin == "" {
+		return ""
+	}
+	if remote, ok := origin.ParseRemote(w.checkout.Origin); ok {
+		return remote.Name
+	}
+	path := localPath(w.home(), w.checkout.Origin)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return origin.LocalName(path)
+}
+
+// localPath returns the absolute path that a path or a file URL names.
+func localPath(dir, address string) string {
+	if u, err := url.Parse(address); err == nil && u.Scheme == "file" {
+		address = filepath.FromSlash(u.Path)
+	}
+	if filepath.IsAbs(address) {
+		return address
+	}
+	return filepath.Join(dir, address)
+}
+
+// realFolder returns a folder's absolute path, with no symlink in it.
+func realFolder(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
+		return "", client.Errorf(client.CodeNotFound, "there is no folder at %s", dir)
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+// ancestors yields dir, its parent, and so on up to the root.
+func ancestors(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package memory
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/tome/tome/shared/blob"
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/record"
+)
+
+// A BlobRef names an index blob. The name is never used for other content, not
+// even after the blob is deleted.
+type BlobRef struct {
+	Name   string `json:"name"`
+	Size   int64  `json:"size"`
+	Digest string `json:"sha256"`
+}
+
+func indexFolder(p Project) string { return "index/" + p.ID + "/" }
+
+// PutBlob stores an index blob under a new name that ends in "." and kind.
+func (s *Service) PutBlob(ctx context.Context, p Project, kind string, data []byte) (BlobRef, error) {
+	ref := BlobRef{Name: indexFolder(p) + record.NewID() + "." + kind, Size: int64(len(data)), Digest: digest(data)}
+	if err := s.blobs.Put(ctx, ref.Name, data); err != nil {
+		return BlobRef{}, fmt.Errorf("store a %s: %w", kind, err)
+	}
+	return ref, nil
+}
+
+// Segment opens an index segment.
+func (s *Service) Segment(ctx context.Context, ref BlobRef) (*index.Segment, error) {
+	if segment, ok := s.segments.Get(ref.Name); ok {
+		return segment, nil
+	}
+	r, err := s.blobs.Open(ctx, ref.Name)
+	if err != nil {
+		return nil, err
+	}
+	segment, err := index.Open(r, r.Size())
+	if err != nil {
+		r.Close()
+		return nil, fmt.Errorf("open %s: %w", ref.Name, err)
+	}
+	s.segments.Add(ref.Name, segment)
+	return segment, nil
+}
+
+// readBlob returns a whole blob, checked against its digest.
+func (s *Service) readBlob(ctx context.Context, ref BlobRef) ([]byte, error) {
+	data, err := blob.ReadAll(ctx, s.blobs, ref.Name)
+	if err == nil && digest(data) != ref.Digest {
+		err = fmt.Errorf("%s does not match its digest: %w", ref.Name, container.ErrCorrupt)
+	}
+	return data, err
+}
+
+// IsDamage reports whether err comes of an index blob that is gone or corrupt.
+func IsDamage(err error) bool {
+	return errors.Is(err, blob.ErrNotFound) || errors.Is(err, container.ErrCorrupt)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

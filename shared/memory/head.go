@@ -1,0 +1,191 @@
+package memory
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/record"
+)
+
+// transientDays is the lifetime of a head that no live branch stands behind.
+const transientDays = 30
+
+// A HeadName says whose memory a head is.
+type HeadName string
+
+const branchPrefix = "branch:"
+
+// BranchHead names the head of a branch.
+func BranchHead(branch string) HeadName { return HeadName(branchPrefix + branch) }
+
+// FolderHead names the head of a detached worktree, or of a folder with no git.
+func FolderHead(dir string) HeadName { return HeadName("folder:" + strings.ToValidUTF8(dir, "?")) }
+
+// ChangesHead names the head of a worktree's uncommitted state.
+func ChangesHead(dir string) HeadName { return HeadName("changes:" + strings.ToValidUTF8(dir, "?")) }
+
+// Branch returns the branch that the name stands for, if it does.
+func (n HeadName) Branch() (string, bool) { return strings.CutPrefix(string(n), branchPrefix) }
+
+// A Head points at the latest snapshot of a branch or a worktree.
+type Head struct {
+	Name       HeadName  `json:"name"`
+	Generation int64     `json:"generation"` // only grows
+	SavedAt    time.Time `json:"saved_at"`
+
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	Dirty  bool   `json:"dirty,omitempty"`
+	// Tree identifies what was indexed: the commit, or a digest of the files.
+	Tree string `json:"tree,omitempty"`
+	// Extractor is the version of the code that made the cards.
+	Extractor int `json:"extractor,omitempty"`
+
+	Manifest BlobRef   `json:"manifest,omitzero"`
+	Segments []BlobRef `json:"segments,omitempty"`
+	Summary  Summary   `json:"summary,omitzero"`
+
+	Files     int `json:"files,omitempty"`
+	Extracted int `json:"extracted,omitempty"` // by the refresh that made the snapshot
+}
+
+// Summary points at a snapshot's project memory, which expires by itself.
+type Summary struct {
+	BlobRef
+	SavedAt time.Time `json:"saved_at"`
+	TTLDays int       `json:"ttl_days"`
+}
+
+// Indexed reports whether the head has a snapshot. That of a deleted branch has
+// none, and is kept so that a slow writer cannot bring the branch back.
+func (h Head) Indexed() bool { return h.Manifest.Name != "" }
+
+// Blobs returns the blobs that the head names.
+func (h Head) Blobs() []BlobRef {
+	refs := append([]BlobRef{h.Manifest, h.Summary.BlobRef}, h.Segments...)
+	return slices.DeleteFunc(refs, func(ref BlobRef) bool { return ref.Name == "" })
+}
+
+// Basis returns what an answer from this head rests on.
+func (h Head) Basis(p Project) client.Basis {
+	return client.Basis{ProjectID: p.Name, Branch: h.Branch, Commit: h.Commit, Dirty: h.Dirty}
+}
+
+// Report describes the last refresh of the head, given its snapshot's ledger.
+func (h Head) Report(p Project, ledger manifest.Ledger) client.Refresh {
+	report := client.Refresh{
+		Basis: h.Basis(p), Files: h.Files, Extracted: h.Extracted, Reused: h.Files - h.Extracted,
+		Skipped: make([]client.Skip, len(ledger.Skipped)),
+	}
+	for i, skip := range ledger.Skipped {
+		report.Skipped[i] = client.Skip{Path: skip.Path, Reason: skip.Reason}
+	}
+	return report
+}
+
+func (s *Service) heads(p Project) record.Table[Head] {
+	return record.NewTable[Head](s.db, p.ID, "head")
+}
+
+// Head returns a head. One that was never published has generation 0.
+func (s *Service) Head(ctx context.Context, p Project, name HeadName) (Head, error) {
+	r, err := s.heads(p).Get(ctx, string(name))
+	r.Value.Name = name
+	return r.Value, err
+}
+
+// Heads returns the project's indexed heads: the default branch's, and then the
+// most recently published first.
+func (s *Service) Heads(ctx context.Context, p Project) ([]Head, error) {
+	heads, err := s.heads(p).Values(ctx, "")
+	heads = slices.DeleteFunc(heads, func(h Head) bool { return !h.Indexed() })
+	main := BranchHead(p.DefaultBranch)
+	slices.SortStableFunc(heads, func(a, b Head) int {
+		switch main {
+		case a.Name:
+			return -1
+		case b.Name:
+			return 1
+		}
+		return b.SavedAt.Compare(a.SavedAt)
+	})
+	return heads, err
+}
+
+// Publish makes next the head, if the stored head still has next's generation,
+// and returns it with the generation after. Otherwise it returns [ErrMoved].
+// The blobs that next names must be stored already.
+func (s *Service) Publish(ctx context.Context, p Project, next Head) (Head, error) {
+	return s.updateHead(ctx, p, next, func(h *Head) {
+		*h = next
+		h.Generation++
+		h.SavedAt = s.Now()
+	})
+}
+
+// Confirm records that h is still right, by moving its generation on, so that
+// a writer who began before now must start again. It may return [ErrMoved].
+func (s *Service) Confirm(ctx context.Context, p Project, h Head) error {
+	_, err := s.updateHead(ctx, p, h, func(h *Head) {
+		h.Generation++
+		h.Extracted = 0
+	})
+	return err
+}
+
+// Unpublish takes the snapshot off a head whose branch is gone. It may return
+// [ErrMoved].
+func (s *Service) Unpublish(ctx context.Context, p Project, h Head) error {
+	_, err := s.Publish(ctx, p, Head{Name: h.Name, Generation: h.Generation})
+	return err
+}
+
+// updateHead edits the stored head if it still has from's generation.
+func (s *Service) updateHead(ctx context.Context, p Project, from Head, edit func(*Head)) (Head, error) {
+	r, err := s.heads(p).Update(ctx, string(from.Name), func(r *record.Record[Head]) error {
+		if r.Value.Generation != from.Generation {
+			return ErrMoved
+		}
+		edit(&r.Value)
+		r.TTLDays = transientDays
+		if _, ok := from.Name.Branch(); ok && r.Value.Indexed() {
+			r.TTLDays = record.Forever
+		}
+		return nil
+	})
+	return r.Value, err
+}
+
+// A Place is where a read looks.
+type Place struct {
+	Project Project
+	// Head is read if it is indexed. Otherwise the default branch is, and
+	// failing that the branch or folder that was published last.
+	Head HeadName
+}
+
+// HeadAt returns the head that a read of the place uses, or [ErrNotIndexed].
+func (s *Service) HeadAt(ctx context.Context, at Place) (Head, error) {
+	for _, name := range slices.Compact([]HeadName{at.Head, BranchHead(at.Project.DefaultBranch)}) {
+		if name == "" {
+			continue
+		}
+		if h, err := s.Head(ctx, at.Project, name); err != nil || h.Indexed() {
+			return h, err
+		}
+	}
+	heads, err := s.Heads(ctx, at.Project)
+	if err != nil {
+		return Head{}, err
+	}
+	// Uncommitted work is the last resort: only a repository that has no
+	// commit yet has nothing else.
+	if i := slices.IndexFunc(heads, func(h Head) bool { return !h.Dirty || h.Commit == "" }); i >= 0 {
+		return heads[i], nil
+	}
+	return Head{}, ErrNotIndexed
+}

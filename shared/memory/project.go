@@ -1,0 +1,158 @@
+package memory
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+)
+
+const maxProjectName = 255
+
+// A Project is one body of memory.
+type Project struct {
+	// ID names the project's rows and blobs. It is never reused, so a project
+	// that is removed and added again starts empty.
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	CreatedAt time.Time `json:"created_at"`
+
+	URL           string   `json:"url,omitempty"`  // the registered remote repository
+	Path          string   `json:"path,omitempty"` // the local checkout or folder
+	DefaultBranch string   `json:"default_branch,omitempty"`
+	Branches      []string `json:"branches,omitempty"` // patterns to follow besides the default
+
+	// AliasOf, if set, makes this a second name for another project.
+	AliasOf string `json:"alias_of,omitempty"`
+	// Alias is the name that the repository's origin gave it later.
+	Alias string `json:"alias,omitempty"`
+
+	GitUser string            `json:"git_user,omitempty"`
+	Sealed  map[Secret][]byte `json:"sealed,omitempty"`
+}
+
+// Follows reports whether a push to the branch refreshes the project.
+func (p Project) Follows(branch string) bool {
+	return branch == p.DefaultBranch || slices.ContainsFunc(p.Branches, func(pattern string) bool {
+		matched, _ := path.Match(pattern, branch) // patterns are checked when they are set
+		return matched || pattern == "*"
+	})
+}
+
+// Describe returns what may be shown of the project.
+func (p Project) Describe() client.Project {
+	return client.Project{
+		ProjectID: p.Name, URL: p.URL, Path: p.Path,
+		DefaultBranch: p.DefaultBranch, Branches: list(p.Branches), CreatedAt: p.CreatedAt,
+	}
+}
+
+// CheckProjectName refuses a name that could not stand in a URL's path.
+func CheckProjectName(name string) error {
+	badPart := func(part string) bool { return part == "" || part == "." || part == ".." }
+	if len(name) > maxProjectName || name == client.AllProjects || !utf8.ValidString(name) ||
+		strings.ContainsFunc(name, unicode.IsControl) || slices.ContainsFunc(strings.Split(name, "/"), badPart) {
+		return client.Errorf(client.CodeInvalid, "%.80q cannot name a project: use up to %d bytes of text, such as github.com/acme/shop", name, maxProjectName)
+	}
+	return nil
+}
+
+func (s *Service) projects() record.Table[Project] {
+	return record.NewTable[Project](s.db, record.Installation, "project")
+}
+
+// Project returns the project that has the name, or an unknown_project error.
+func (s *Service) Project(ctx context.Context, name string) (Project, error) {
+	r, err := s.projects().Get(ctx, name)
+	if err == nil && r.Value.AliasOf != "" {
+		r, err = s.projects().Get(ctx, r.Value.AliasOf)
+	}
+	if err == nil && !r.Exists {
+		err = unknownProject(name)
+	}
+	return r.Value, err
+}
+
+func unknownProject(name string) error {
+	return client.Errorf(client.CodeUnknownProject, "no project is named %.255q; `tome project list` shows them, and `tome refresh` or `tome project add URL` makes one", name)
+}
+
+// Projects returns every project, by name.
+func (s *Service) Projects(ctx context.Context) ([]Project, error) {
+	all, err := s.projects().Values(ctx, "")
+	return slices.DeleteFunc(all, func(p Project) bool { return p.AliasOf != "" }), err
+}
+
+// SaveProject creates the project if need be, and lets edit change it. edit may
+// run more than once.
+func (s *Service) SaveProject(ctx context.Context, name string, edit func(*Project) error) (Project, error) {
+	if err := CheckProjectName(name); err != nil {
+		return Project{}, err
+	}
+	r, err := s.projects().Update(ctx, name, func(r *record.Record[Project]) error {
+		if r.Value.AliasOf != "" {
+			return record.ErrUnchanged
+		}
+		if !r.Exists {
+			r.Value = Project{ID: record.NewID(), Name: name, CreatedAt: s.Now()}
+		}
+		return edit(&r.Value)
+	})
+	if err == nil && r.Value.AliasOf != "" {
+		return s.SaveProject(ctx, r.Value.AliasOf, edit)
+	}
+	return r.Value, err
+}
+
+// AliasProject gives a project a second name, unless that name is taken.
+func (s *Service) AliasProject(ctx context.Context, p Project, alias string) (Project, error) {
+	_, err := s.projects().Update(ctx, alias, func(r *record.Record[Project]) error {
+		if r.Exists {
+			return record.ErrUnchanged
+		}
+		r.Value = Project{Name: alias, AliasOf: p.Name}
+		return nil
+	})
+	if err != nil {
+		return p, err
+	}
+	return s.SaveProject(ctx, p.Name, func(p *Project) error {
+		p.Alias = alias
+		return nil
+	})
+}
+
+// RemoveProject deletes a project's rows and blobs, and last its name, so that
+// a removal which stopped half way can be repeated.
+func (s *Service) RemoveProject(ctx context.Context, p Project) error {
+	if err := record.Drop(ctx, s.db, p.ID); err != nil {
+		return err
+	}
+	for info, err := range s.blobs.List(ctx, indexFolder(p)) {
+		if err == nil {
+			err = s.blobs.Delete(ctx, info.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if p.Alias != "" {
+		_, err := s.projects().Update(ctx, p.Alias, func(r *record.Record[Project]) error {
+			if r.Value.AliasOf != p.Name {
+				return record.ErrUnchanged
+			}
+			r.Exists = false
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.projects().Delete(ctx, p.Name)
+}

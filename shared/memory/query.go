@@ -1,0 +1,73 @@
+package memory
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/question"
+	"github.com/tome/tome/shared/outline"
+)
+
+// A query is what is being searched for.
+type query struct {
+	terms   []string
+	wanted  []outline.Role // the kinds of file that it asks for
+	weights []float64      // of each term, by how rare it is
+}
+
+func newQuery(text string) *query {
+	terms := index.QueryTerms(text)
+	terms = terms[:min(len(terms), index.MaxTerms)]
+	return &query{terms: terms, wanted: question.Roles(text), weights: slices.Repeat([]float64{1}, len(terms))}
+}
+
+// weigh takes the terms' weights from their rarity among the files.
+func (q *query) weigh(m *index.Match) {
+	for i, idf := range m.IDF {
+		q.weights[i] = float64(idf)
+	}
+}
+
+// prior says how likely a file of this role is to be what the query is after.
+func (q *query) prior(role outline.Role) float64 {
+	if slices.Contains(q.wanted, role) {
+		return 1.5
+	}
+	return [...]float64{
+		outline.Source: 1, outline.Test: 0.6, outline.Doc: 0.7, outline.Config: 0.7,
+		outline.Example: 0.6, outline.Data: 0.4, outline.Generated: 0.3, outline.Vendored: 0.25,
+	}[role]
+}
+
+// held returns the query's terms that text holds, as bits.
+func (q *query) held(text string) (terms uint64) {
+	for _, term := range index.Terms(text) {
+		if i := slices.Index(q.terms, term); i >= 0 {
+			terms |= 1 << i
+		}
+	}
+	return terms
+}
+
+// coverage returns the share of the query's weight that the terms carry.
+func (q *query) coverage(terms uint64) float64 {
+	var held, total float64
+	for i, weight := range q.weights {
+		total += weight
+		if terms&(1<<i) != 0 {
+			held += weight
+		}
+	}
+	if total == 0 {
+		return 0
+	}
+	return held / total
+}
+
+// answeredBy reports whether something that holds these terms is about the
+// query. One common word in three, with the rare ones unknown, is chance.
+func (q *query) answeredBy(terms uint64) bool {
+	held := bits.OnesCount64(terms)
+	return held > 0 && (2*held >= len(q.terms) || held >= 3 || q.coverage(terms) >= 0.4)
+}

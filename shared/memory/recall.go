@@ -1,0 +1,63 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/outline"
+)
+
+// RecallFile returns the card of a file. The path may be any ending that only one
+// file has.
+func (s *Service) RecallFile(ctx context.Context, at Place, path string) (client.File, error) {
+	return read(ctx, s, at, func(snap *Snapshot) (client.File, error) {
+		file, err := snap.resolve(path)
+		if err != nil {
+			return client.File{}, err
+		}
+		recalled, err := snap.describe(file)
+		recalled.TTLDays = s.lifetimes.Card
+		return recalled, err
+	})
+}
+
+// describe joins a file's card with its place in the import graph.
+func (s *Snapshot) describe(file int) (client.File, error) {
+	entry := s.Manifest.Files[file]
+	card, err := s.card(file)
+	if err != nil {
+		return client.File{}, err
+	}
+	g, err := s.graph()
+	if err != nil {
+		return client.File{}, err
+	}
+	imports, external, err := g.Imports(entry.Path, s.outline)
+	if err != nil {
+		return client.File{}, err
+	}
+	tests, err := g.Tests(entry.Path, s.outline)
+	if err != nil {
+		return client.File{}, err
+	}
+	f := client.File{
+		Basis: s.basis(), Path: entry.Path, Role: entry.Role.String(), Uncommitted: entry.Uncommitted,
+		Language: string(card.Language), Lines: card.Lines, Purpose: card.Purpose, Partial: card.Partial,
+		Imports: list(slices.Concat(imports, external)), External: list(external),
+		ImportedBy: list(g.Importers(entry.Path)), Tests: list(tests),
+		Symbols: make([]client.Symbol, len(card.Symbols)), Conventions: make([]string, len(card.Conventions)),
+		Provenance: client.Provenance{MadeBy: fmt.Sprintf("outline/%d", outline.Version), SavedAt: card.SavedAt},
+	}
+	for i, sym := range card.Symbols {
+		f.Symbols[i] = client.Symbol{
+			Name: sym.Name, Kind: string(sym.Kind), Parent: sym.Parent, Line: sym.Line, EndLine: sym.EndLine,
+			Signature: sym.Signature, Doc: sym.Doc, Exported: sym.Exported, Hash: sym.Hash,
+		}
+	}
+	for i, convention := range card.Conventions {
+		f.Conventions[i] = convention.Rule
+	}
+	return f, nil
+}

@@ -1,0 +1,87 @@
+package memory
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// resolve returns the one file that a path names, or an error that says why
+// there is none.
+func (s *Snapshot) resolve(asked string) (int, error) {
+	if err := checkText("path", asked); err != nil {
+		return 0, err
+	}
+	if file, ok := s.Manifest.Find(asked); ok {
+		return file, nil
+	}
+	ledger, err := s.Manifest.Ledger()
+	if err != nil {
+		return 0, err
+	}
+	for _, skip := range ledger.Skipped {
+		if skip.Path == asked {
+			return 0, client.Errorf(client.CodeNotFound, "%s has no card: %s", skip.Path, skip.Reason)
+		}
+	}
+	switch files := s.filesNamed(asked); {
+	case len(files) == 1:
+		return files[0], nil
+	case len(files) > 1:
+		return 0, client.Errorf(client.CodeNotFound, "%d files match %.200q; name one: %s", len(files), asked, sample(s.pathsOf(files), 8))
+	}
+	if inside := s.filesUnder(asked); len(inside) > 0 {
+		return 0, client.Errorf(client.CodeNotFound, "%s is a folder; name a file in it: %s", asked, sample(s.pathsOf(inside), 5))
+	}
+	if alike := s.filesNamed(path.Base(asked)); len(alike) > 0 {
+		return 0, client.Errorf(client.CodeNotFound, "no file %.200q is indexed; did you mean %s?", asked, sample(s.pathsOf(alike), 3))
+	}
+	return 0, client.Errorf(client.CodeNotFound, "no file %.200q is indexed; `tome search` finds files by what they hold", asked)
+}
+
+// filesNamed returns the files whose paths end in name, the project's own code
+// first. Letter case counts only if it decides between files.
+func (c *contents) filesNamed(name string) []int {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if file, ok := c.Manifest.Find(name); ok {
+		return []int{file}
+	}
+	var exact, folded []int
+	for i, f := range c.Manifest.Files {
+		cut := len(f.Path) - len(name)
+		if cut < 0 || cut > 0 && f.Path[cut-1] != '/' {
+			continue
+		}
+		if f.Path[cut:] == name {
+			exact = append(exact, i)
+		} else if strings.EqualFold(f.Path[cut:], name) {
+			folded = append(folded, i)
+		}
+	}
+	if exact == nil {
+		exact = folded
+	}
+	slices.SortStableFunc(exact, func(a, b int) int { return cmp.Compare(c.Manifest.Files[a].Role, c.Manifest.Files[b].Role) })
+	return exact
+}
+
+// filesUnder returns the files in a folder, at any depth.
+func (c *contents) filesUnder(dir string) []int {
+	prefix := path.Clean(dir) + "/"
+	var files []int
+	for i, _ := c.Manifest.Find(prefix); i < len(c.Manifest.Files) && strings.HasPrefix(c.Manifest.Files[i].Path, prefix); i++ {
+		files = append(files, i)
+	}
+	return files
+}
+
+func (c *contents) pathsOf(files []int) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = c.Manifest.Files[file].Path
+	}
+	return paths
+}

@@ -1,0 +1,112 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/question"
+)
+
+// answerOfProject answers from the project's summary.
+func answerOfProject(r *reply, o client.Overview, reading question.Reading) {
+	switch reading.Intent {
+	case question.Command:
+		sayCommands(r, o.Commands, reading.Subject)
+	case question.Purpose:
+		if o.Purpose != "" {
+			r.say("%s", o.Purpose)
+			r.cite(projectSource("purpose", o.PurposeSource))
+		}
+		sayLanguages(r, o.Languages)
+		sayEntryPoints(r, o.EntryPoints[:min(3, len(o.EntryPoints))])
+	case question.Languages:
+		sayLanguages(r, o.Languages)
+	case question.Components:
+		sayComponents(r, o.Components)
+	case question.Component:
+		sayComponent(r, o.Components, reading.Subject)
+	case question.EntryPoints:
+		sayEntryPoints(r, o.EntryPoints)
+	case question.Conventions:
+		sayConventions(r, o.Conventions, reading.Subject)
+	case question.Dependencies:
+		if len(o.Dependencies) > 0 {
+			r.say("The most imported outside libraries: %s.", sample(o.Dependencies, 2*listed))
+			r.cite(projectSource("dependencies", ""))
+		}
+	}
+}
+
+func sayCommands(r *reply, commands []client.Command, kind string) {
+	for _, c := range commands {
+		switch {
+		case kind == "":
+			r.say("- %s: %s (from %s)", c.Kind, commandLine(c), c.Source)
+		case c.Kind != kind:
+			continue
+		case len(r.lines) == 0:
+			r.say("Run %s (from %s).", commandLine(c), c.Source)
+		default:
+			r.say("Also: %s (from %s).", commandLine(c), c.Source)
+		}
+		r.cite(projectSource("command:"+c.Run, c.Source))
+	}
+}
+
+func sayLanguages(r *reply, languages []client.Language) {
+	if len(languages) > 0 {
+		r.say("It is written in %s.", languageList(languages))
+		r.cite(projectSource("languages", ""))
+	}
+}
+
+func sayComponents(r *reply, components []client.Component) {
+	for _, c := range components {
+		uses := ""
+		if len(c.DependsOn) > 0 {
+			uses = "(uses " + sample(c.DependsOn, 4) + ")"
+		}
+		r.say("- %s", joinText(" ", joinText(": ", c.Path, c.Purpose), uses))
+		r.cite(projectSource("component:"+c.Path, ""))
+	}
+}
+
+func sayComponent(r *reply, components []client.Component, name string) {
+	name = "/" + strings.ToLower(strings.Trim(name, "/"))
+	for _, c := range components {
+		if !strings.HasSuffix("/"+strings.ToLower(c.Path), name) {
+			continue
+		}
+		r.say("%s", joinText(": ", c.Path+" ("+count(c.Files, "file")+")", c.Purpose))
+		if len(c.KeyFiles) > 0 {
+			r.say("Start with: %s.", sample(c.KeyFiles, listed))
+		}
+		if len(c.DependsOn) > 0 {
+			r.say("It depends on: %s.", sample(c.DependsOn, listed))
+		}
+		r.cite(projectSource("component:"+c.Path, ""))
+	}
+}
+
+func sayEntryPoints(r *reply, entries []client.EntryPoint) {
+	if len(entries) > 0 {
+		r.say("Entry points:")
+	}
+	for _, e := range entries {
+		r.say("- %s", joinText(": ", e.Path+" ("+e.Kind+")", e.Detail))
+		r.cite(projectSource("entry:"+e.Path, e.Path))
+	}
+}
+
+// sayConventions lists the conventions that touch the topic, or all of them.
+func sayConventions(r *reply, conventions []client.Convention, topic string) {
+	if topic != "" {
+		q := newQuery(topic)
+		conventions = narrow(slices.Clone(conventions), func(c client.Convention) bool { return q.held(c.Text) != 0 })
+	}
+	for _, c := range conventions {
+		r.say("- %s (see %s)", c.Text, sample(c.Evidence, len(c.Evidence)))
+		r.cite(projectSource("convention:"+c.Text, ""))
+	}
+}

@@ -1,0 +1,116 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/outline"
+)
+
+// Search ranks files and the parts of the project's summary against a query.
+// It finds nothing when nothing is relevant. It calls no model.
+func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest) (client.SearchResults, error) {
+	if err := checkText("query", req.Query); err != nil {
+		return client.SearchResults{}, err
+	}
+	if req.Layer != "" && !slices.Contains(client.Layers(), req.Layer) {
+		return client.SearchResults{}, client.Errorf(client.CodeInvalid, "unknown layer %.40q; the layers are %v", req.Layer, client.Layers())
+	}
+	if req.Limit < 0 || req.Limit > client.MaxResults {
+		return client.SearchResults{}, client.Errorf(client.CodeInvalid, "the limit is from 1 to %d, not %d", client.MaxResults, req.Limit)
+	}
+	limit := cmp.Or(req.Limit, client.DefaultResults)
+	return read(ctx, s, at, func(snap *Snapshot) (client.SearchResults, error) {
+		found := client.SearchResults{Basis: snap.basis(), Results: []client.Result{}}
+		q := newQuery(req.Query)
+		if req.Layer == "" || req.Layer == client.LayerFile {
+			files, err := snap.searchFiles(q, limit)
+			if err != nil {
+				return found, err
+			}
+			found.Results = append(found.Results, files...)
+		}
+		if req.Layer == "" || req.Layer == client.LayerProject {
+			o, err := s.overview(ctx, snap)
+			if err != nil {
+				return found, err
+			}
+			found.Results = append(found.Results, searchOverview(o, q, req.Layer == "")...)
+		}
+		slices.SortStableFunc(found.Results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
+		found.Results = found.Results[:min(limit, len(found.Results))]
+		return found, nil
+	})
+}
+
+func checkText(what, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return client.Errorf(client.CodeInvalid, "the %s is empty", what)
+	}
+	if len(text) > client.MaxQueryBytes {
+		return client.Errorf(client.CodeTooLarge, "the %s has %d bytes; the limit is %d", what, len(text), client.MaxQueryBytes)
+	}
+	return nil
+}
+
+func (c *contents) searchFiles(q *query, limit int) ([]client.Result, error) {
+	hits, err := c.rank(q)
+	if err != nil {
+		return nil, err
+	}
+	return c.results(q, hits[:min(limit, len(hits))])
+}
+
+func (c *contents) results(q *query, hits []hit) ([]client.Result, error) {
+	results := make([]client.Result, len(hits))
+	for i, h := range hits {
+		card, err := c.card(h.file)
+		if err != nil {
+			return nil, err
+		}
+		if h.window.First == 0 { // only its path matched
+			h.window = index.Window{First: 1, Last: max(1, min(card.Lines, 2*index.WindowStride))}
+		}
+		results[i] = client.Result{
+			Source: c.source(c.Manifest.Files[h.file].Path, h.window.First, h.window.Last),
+			Score:  round(h.score), Signals: h.explain(), Text: resultText(card, h.window, q),
+		}
+	}
+	return results, nil
+}
+
+// resultText says what is in a window: the symbol there that best fits the
+// query, or else the window's opening words, or else the file's purpose.
+func resultText(card manifest.Card, w index.Window, q *query) string {
+	var chosen *outline.Symbol
+	top := -1.0
+	for i := range card.Symbols {
+		sym := &card.Symbols[i]
+		overlap := min(sym.EndLine, w.Last) - max(sym.Line, w.First) + 1
+		if overlap <= 0 {
+			continue
+		}
+		// Failing any word in common, take what fills the window, and of
+		// nested symbols the inner one.
+		fit := 2*q.coverage(q.held(sym.Name)) + q.coverage(q.held(sym.Signature+" "+sym.Doc)) +
+			0.2*float64(overlap)/float64(max(2*index.WindowStride, sym.EndLine-sym.Line+1))
+		if fit > top {
+			chosen, top = sym, fit
+		}
+	}
+	if chosen != nil {
+		return joinText(" — ", cmp.Or(chosen.Signature, chosen.Name), chosen.Doc)
+	}
+	text, top := card.Purpose, q.coverage(q.held(card.Purpose))
+	for i := (w.First - 1) / index.WindowStride; i*index.WindowStride < w.Last && i < len(card.Excerpts); i++ {
+		if fit := q.coverage(q.held(card.Excerpts[i])); fit > top || text == "" {
+			text, top = card.Excerpts[i], fit
+		}
+	}
+	return text
+}

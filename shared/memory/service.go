@@ -1,0 +1,99 @@
+package memory
+
+import (
+	"errors"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/tome/tome/shared/blob"
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/seal"
+	"github.com/tome/tome/shared/store"
+)
+
+var (
+	// ErrNotIndexed means that nothing has been published for the place.
+	ErrNotIndexed = errors.New("nothing is indexed")
+	// ErrExpired means that the project's summary has outlived its lifetime,
+	// and must be built again before it is served.
+	ErrExpired = errors.New("the project's summary has expired")
+	// ErrDamaged means that a blob of a snapshot is missing or fails its
+	// checksum, and the snapshot must be rebuilt from the repository.
+	ErrDamaged = errors.New("the index is damaged")
+	// ErrMoved means that a head's generation is not the one that a writer
+	// started from. Start again.
+	ErrMoved = errors.New("the head has moved")
+)
+
+// Lifetimes are how long records live, in days; 0 means for ever.
+type Lifetimes struct {
+	Project int // a project's summary, from when it was saved
+	Card    int // a card, from when no path has it any more
+}
+
+// DefaultLifetimes returns the lifetimes that apply unless others are set.
+func DefaultLifetimes() Lifetimes { return Lifetimes{Project: 30, Card: 30} }
+
+// Config is what a [Service] stands on.
+type Config struct {
+	Store     store.Store
+	Blobs     blob.Bucket
+	Now       func() time.Time
+	Lifetimes Lifetimes
+
+	// SecretKey returns the 32 bytes that encrypt credentials. It is called
+	// when one is first stored or used.
+	SecretKey func() ([]byte, error)
+}
+
+// How many opened blobs are kept. Each holds a file open.
+const (
+	cachedSnapshots = 8
+	cachedSegments  = 96
+)
+
+// A Service is the memory of one installation. It is safe for concurrent use,
+// and keeps nothing in the process that another process could make untrue.
+type Service struct {
+	db        record.DB
+	blobs     blob.Bucket
+	lifetimes Lifetimes
+	sealer    *seal.Sealer
+
+	// Blobs never change, so these caches, by blob name, never go stale.
+	contents *lru.Cache[string, *contents]
+	segments *lru.Cache[string, *index.Segment]
+}
+
+// New returns the memory that lives in cfg's store and bucket.
+func New(cfg Config) *Service {
+	return &Service{
+		db:        record.DB{Store: cfg.Store, Now: cfg.Now},
+		blobs:     cfg.Blobs,
+		lifetimes: cfg.Lifetimes,
+		sealer:    seal.New(cfg.SecretKey),
+		contents:  newCache[*contents](cachedSnapshots),
+		segments:  newCache[*index.Segment](cachedSegments),
+	}
+}
+
+// Now returns the time by which records are saved and expire.
+func (s *Service) Now() time.Time { return s.db.Now().UTC().Truncate(time.Millisecond) }
+
+// Lifetimes returns how long records live.
+func (s *Service) Lifetimes() Lifetimes { return s.lifetimes }
+
+func newCache[V any](size int) *lru.Cache[string, V] {
+	cache, _ := lru.New[string, V](size) // fails only for a size below 1
+	return cache
+}
+
+// list returns s, or an empty list for nil, so that JSON never says null.
+func list[T any](s []T) []T {
+	if s == nil {
+		return []T{}
+	}
+	return s
+}

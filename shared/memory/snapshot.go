@@ -1,0 +1,149 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/graph"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/outline"
+)
+
+// A Snapshot is the memory of one tree, opened for reading.
+type Snapshot struct {
+	Project Project
+	Head    Head
+	*contents
+}
+
+// contents is the part of a snapshot that its manifest determines. What only
+// some reads need is derived on first use.
+type contents struct {
+	Manifest *manifest.Reader
+	Segments []*index.Segment
+
+	bodies func() (*index.Corpus, error)
+	paths  func() (*index.Corpus, error)
+	graph  func() (*graph.Graph, error)
+}
+
+// Open opens the snapshot that a head names, published or not.
+func (s *Service) Open(ctx context.Context, p Project, h Head) (*Snapshot, error) {
+	c, ok := s.contents.Get(h.Manifest.Name)
+	if !ok {
+		var err error
+		if c, err = s.openContents(ctx, h); err != nil {
+			return nil, err
+		}
+		s.contents.Add(h.Manifest.Name, c)
+	}
+	return &Snapshot{Project: p, Head: h, contents: c}, nil
+}
+
+func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
+	c := &contents{Segments: make([]*index.Segment, len(h.Segments))}
+	for i, ref := range h.Segments {
+		var err error
+		if c.Segments[i], err = s.Segment(ctx, ref); err != nil {
+			return nil, err
+		}
+	}
+	r, err := s.blobs.Open(ctx, h.Manifest.Name)
+	if err != nil {
+		return nil, err
+	}
+	if c.Manifest, err = manifest.Open(r, r.Size()); err != nil {
+		r.Close()
+		return nil, fmt.Errorf("open %s: %w", h.Manifest.Name, err)
+	}
+	c.paths = sync.OnceValues(c.Manifest.Paths)
+	c.bodies = sync.OnceValues(func() (*index.Corpus, error) {
+		live := make([]index.Ref, len(c.Manifest.Files))
+		for i, f := range c.Manifest.Files {
+			live[i] = f.Card
+		}
+		return index.NewCorpus(c.Segments, live)
+	})
+	c.graph = sync.OnceValues(func() (*graph.Graph, error) {
+		details, err := c.Manifest.Details()
+		if err != nil {
+			return nil, err
+		}
+		return graph.New(manifest.GraphFiles(c.Manifest.Files, details)), nil
+	})
+	return c, nil
+}
+
+// forget drops what is cached of a head, so that a failure is not remembered.
+func (s *Service) forget(h Head) {
+	s.contents.Remove(h.Manifest.Name)
+	for _, ref := range h.Segments {
+		s.segments.Remove(ref.Name)
+	}
+}
+
+// read runs view on the snapshot at a place. A blob may be swept away between
+// reading a head and opening it, so damage is believed only the second time.
+func read[T any](ctx context.Context, s *Service, at Place, view func(*Snapshot) (T, error)) (result T, err error) {
+	for range 2 {
+		var h Head
+		if h, err = s.HeadAt(ctx, at); err != nil {
+			return result, err
+		}
+		var snap *Snapshot
+		if snap, err = s.Open(ctx, at.Project, h); err == nil {
+			result, err = view(snap)
+		}
+		if client.CodeOf(err) == client.CodeInternal {
+			s.forget(h)
+		}
+		if !IsDamage(err) {
+			return result, err
+		}
+	}
+	return result, fmt.Errorf("%w: %w", ErrDamaged, err)
+}
+
+func (s *Snapshot) basis() client.Basis { return s.Head.Basis(s.Project) }
+
+// card returns the card of the file at a position of the manifest.
+func (c *contents) card(file int) (manifest.Card, error) {
+	return manifest.ReadCard(c.Segments, c.Manifest.Files[file].Card)
+}
+
+// outline is a [graph.Cards].
+func (c *contents) outline(path string) (outline.Card, error) {
+	file, ok := c.Manifest.Find(path)
+	if !ok {
+		return outline.Card{}, fmt.Errorf("%s is not in the snapshot", path)
+	}
+	card, err := c.card(file)
+	return card.Card, err
+}
+
+// source cites a file, or the given first and last line of it.
+func (c *contents) source(path string, lines ...int) client.Source {
+	file, ok := c.Manifest.Find(path)
+	return client.Source{
+		Layer: client.LayerFile, ID: path, Path: path, Lines: lines,
+		Uncommitted: ok && c.Manifest.Files[file].Uncommitted,
+	}
+}
+
+// Ledger returns what a head's snapshot skipped and retired, without opening
+// its segments.
+func (s *Service) Ledger(ctx context.Context, h Head) (manifest.Ledger, error) {
+	r, err := s.blobs.Open(ctx, h.Manifest.Name)
+	if err != nil {
+		return manifest.Ledger{}, err
+	}
+	defer r.Close()
+	m, err := manifest.Open(r, r.Size())
+	if err != nil {
+		return manifest.Ledger{}, err
+	}
+	return m.Ledger()
+}

@@ -1,0 +1,48 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+)
+
+// PutSummary stores a project's summary, for a head to point at.
+func (s *Service) PutSummary(ctx context.Context, p Project, o client.Overview) (Summary, error) {
+	data, err := json.Marshal(o)
+	if err != nil {
+		return Summary{}, err
+	}
+	ref, err := s.PutBlob(ctx, p, "summary", data)
+	return Summary{BlobRef: ref, SavedAt: s.Now(), TTLDays: s.lifetimes.Project}, err
+}
+
+// ReplaceSummary points h at another summary of the same snapshot, or returns
+// [ErrMoved]. The generation stays, so a refresh under way is not disturbed.
+func (s *Service) ReplaceSummary(ctx context.Context, p Project, h Head, summary Summary) (Head, error) {
+	return s.updateHead(ctx, p, h, func(h *Head) { h.Summary = summary })
+}
+
+// RecallProject returns the project's summary, or [ErrExpired].
+func (s *Service) RecallProject(ctx context.Context, at Place) (client.Overview, error) {
+	return read(ctx, s, at, func(snap *Snapshot) (client.Overview, error) { return s.overview(ctx, snap) })
+}
+
+func (s *Service) overview(ctx context.Context, snap *Snapshot) (client.Overview, error) {
+	var o client.Overview
+	summary := snap.Head.Summary
+	if record.Expired(summary.SavedAt, summary.TTLDays, s.Now()) {
+		return o, ErrExpired
+	}
+	data, err := s.readBlob(ctx, summary.BlobRef)
+	if err != nil {
+		return o, err
+	}
+	if err := json.Unmarshal(data, &o); err != nil {
+		return o, fmt.Errorf("decode %s: %w", summary.Name, err)
+	}
+	o.Basis, o.SavedAt, o.TTLDays = snap.basis(), summary.SavedAt, summary.TTLDays
+	return o, nil
+}

@@ -1,0 +1,110 @@
+package refresh
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/source"
+)
+
+// A draft is a snapshot that is not published. Its head has the generation that
+// the refresh started from.
+type draft struct {
+	head memory.Head
+	*manifest.Manifest
+}
+
+// An outcome is what became of some content: a card, or a reason to skip it.
+type outcome struct {
+	card   index.Ref
+	detail manifest.Detail
+	skip   string
+	retry  bool // the skip may not hold next time
+}
+
+// extract makes the draft of a tree. It reads only the blobs whose content has
+// no card yet.
+func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tree Tree, progress *slicing) (*draft, error) {
+	entries, err := listFiles(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	known, err := r.gather(ctx, t, head, progress.Done)
+	if err != nil {
+		return nil, err
+	}
+
+	outcomes := make([]*outcome, len(entries))
+	byKey := map[string]*outcome{}
+	var unread []source.Entry
+	for i, e := range entries {
+		if reason := skipUnread(e); reason != "" {
+			outcomes[i] = &outcome{skip: reason}
+		} else if outcomes[i] = known.unchanged(e); outcomes[i] == nil {
+			key := manifest.CardKey(e.Path, e.Hash)
+			if byKey[key] == nil {
+				if byKey[key], err = known.find(ctx, key, e.Hash); err != nil {
+					return nil, err
+				}
+			}
+			if byKey[key] == nil {
+				byKey[key] = &outcome{}
+				unread = append(unread, e)
+			}
+			outcomes[i] = byKey[key]
+		}
+	}
+	w := writer{Refresher: r, project: t.Project, known: known, outcomes: byKey, progress: progress}
+	if err := w.write(ctx, tree, unread); err != nil {
+		return nil, err
+	}
+
+	d := &draft{Manifest: assemble(entries, outcomes)}
+	d.Retired = known.retire(d.Files, r.Memory.Now(), r.Memory.Lifetimes().Card)
+	d.head = memory.Head{
+		Name: t.Head, Generation: head.Generation, Branch: t.Branch,
+		Commit: tree.Commit(), Tree: tree.ID, Dirty: tree.Dirty, Extractor: outline.Version,
+		Segments: known.refs, Files: len(d.Files), Extracted: min(progress.Cards, len(d.Files)),
+	}
+	return d, nil
+}
+
+func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {
+	m := &manifest.Manifest{
+		Files:   make([]manifest.File, 0, len(entries)),
+		Details: make([]manifest.Detail, 0, len(entries)),
+	}
+	for i, e := range entries {
+		o := outcomes[i]
+		if o.skip != "" {
+			skip := manifest.Skip{Path: printable(e.Path), Hash: e.Hash, Reason: o.skip}
+			if o.retry {
+				skip.Hash = ""
+			}
+			m.Skipped = append(m.Skipped, skip)
+			continue
+		}
+		m.Files = append(m.Files, manifest.File{
+			Path: e.Path, Card: o.card, Role: outline.Classify(e.Path, o.detail.Brief),
+			Lines: o.detail.Brief.Lines, Uncommitted: e.Uncommitted,
+		})
+		m.Details = append(m.Details, o.detail)
+	}
+	slices.SortFunc(m.Skipped, func(a, b manifest.Skip) int { return strings.Compare(a.Path, b.Path) })
+	return m
+}
+
+// printable spells out the bytes of a name that are not UTF-8.
+func printable(path string) string {
+	if strings.ToValidUTF8(path, "") == path {
+		return path
+	}
+	quoted := fmt.Sprintf("%q", path)
+	return quoted[1 : len(quoted)-1]
+}

@@ -1,0 +1,143 @@
+package refresh
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/source"
+)
+
+// donors is how many of a project's heads are searched for cards.
+const donors = 6
+
+// known is the cards that a refresh need not make: those of the snapshot that
+// it starts from, and those of the project's other heads.
+type known struct {
+	memory *memory.Service
+	base   *manifest.Manifest // its cards point into the start of refs
+
+	refs     []memory.BlobRef
+	segments []*index.Segment     // the start of refs, opened when a key is first sought
+	cards    map[string]index.Ref // by key
+}
+
+// gather picks the snapshot to start from. done are segments that an earlier
+// slice of the same job wrote.
+func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done []memory.BlobRef) (*known, error) {
+	k := &known{memory: r.Memory, base: &manifest.Manifest{}, cards: map[string]index.Ref{}}
+	if t.Rebuild {
+		k.add(done...)
+		return k, nil
+	}
+	heads, err := r.Memory.Heads(ctx, t.Project)
+	if err != nil {
+		return nil, err
+	}
+	heads = slices.DeleteFunc(heads, func(h memory.Head) bool { return h.Extractor != outline.Version })
+	for _, name := range []memory.HeadName{own.Name, t.Like} {
+		if i := slices.IndexFunc(heads, func(h memory.Head) bool { return h.Name == name }); i > 0 {
+			heads[0], heads[i] = heads[i], heads[0]
+		}
+	}
+	if len(heads) > 0 {
+		snap, err := r.Memory.Open(ctx, t.Project, heads[0])
+		if err != nil {
+			return nil, err
+		}
+		if k.base, err = snap.Manifest.Load(); err != nil {
+			return nil, err
+		}
+	}
+	for _, h := range heads[:min(donors, len(heads))] {
+		k.add(h.Segments...)
+	}
+	k.add(done...)
+	return k, nil
+}
+
+func (k *known) add(refs ...memory.BlobRef) {
+	for _, ref := range refs {
+		if !slices.Contains(k.refs, ref) {
+			k.refs = append(k.refs, ref)
+		}
+	}
+}
+
+// unchanged returns what the base snapshot made of the entry, if it had the same
+// content at the same path.
+func (k *known) unchanged(e source.Entry) *outcome {
+	i, ok := slices.BinarySearchFunc(k.base.Files, e.Path, func(f manifest.File, path string) int { return strings.Compare(f.Path, path) })
+	if ok && k.base.Details[i].Hash == e.Hash {
+		return &outcome{card: k.base.Files[i].Card, detail: k.base.Details[i]}
+	}
+	i, ok = slices.BinarySearchFunc(k.base.Skipped, e.Path, func(s manifest.Skip, path string) int { return strings.Compare(s.Path, path) })
+	if ok && k.base.Skipped[i].Hash == e.Hash {
+		return &outcome{skip: k.base.Skipped[i].Reason}
+	}
+	return nil
+}
+
+// find returns the stored card that has a key, or nil.
+func (k *known) find(ctx context.Context, key, hash string) (*outcome, error) {
+	if err := k.open(ctx); err != nil {
+		return nil, err
+	}
+	ref, ok := k.cards[key]
+	if !ok {
+		return nil, nil
+	}
+	card, err := manifest.ReadCard(k.segments, ref)
+	return &outcome{card: ref, detail: card.Detail(hash)}, err
+}
+
+// open reads the keys of the segments that are not open yet. The first segment
+// to hold a key keeps it.
+func (k *known) open(ctx context.Context) error {
+	for _, ref := range k.refs[len(k.segments):] {
+		segment, err := k.memory.Segment(ctx, ref)
+		if err != nil {
+			return err
+		}
+		keys, err := segment.Keys()
+		if err != nil {
+			return err
+		}
+		for doc, key := range keys {
+			if _, held := k.cards[key]; !held {
+				k.cards[key] = index.Ref{Segment: len(k.segments), Doc: doc}
+			}
+		}
+		k.segments = append(k.segments, segment)
+	}
+	return nil
+}
+
+// retire returns the base's cards that none of files has and that have not
+// expired.
+func (k *known) retire(files []manifest.File, now time.Time, ttlDays int) []manifest.Retired {
+	seen := make(map[index.Ref]bool, len(files))
+	for _, f := range files {
+		seen[f.Card] = true
+	}
+	var retired []manifest.Retired
+	keep := func(card index.Ref, since time.Time) {
+		if !seen[card] && !record.Expired(since, ttlDays, now) {
+			seen[card] = true
+			retired = append(retired, manifest.Retired{Card: card, Since: since})
+		}
+	}
+	for _, r := range k.base.Retired {
+		keep(r.Card, r.Since)
+	}
+	for _, f := range k.base.Files {
+		keep(f.Card, now)
+	}
+	return retired
+}

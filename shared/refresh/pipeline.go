@@ -1,0 +1,187 @@
+package refresh
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/source"
+)
+
+// sliceTime is how long an extract job works before it hands over to a fresh
+// invocation. It is well inside the function's timeout.
+const sliceTime = 4 * time.Minute
+
+// An order is the input of an extract job.
+type order struct {
+	Project string `json:"project"` // its name
+	Rebuild bool   `json:"rebuild,omitempty"`
+}
+
+// A handover is the input of a synthesize job.
+type handover struct {
+	order
+	Draft memory.Head `json:"draft"`
+}
+
+// Ask queues the refresh of a branch. It says only that the branch may have
+// moved, so it may be repeated, and the order of calls does not matter.
+func Ask(ctx context.Context, jobs *job.Queue, p memory.Project, branch string, rebuild bool) error {
+	input, err := job.Pack(order{Project: p.Name, Rebuild: rebuild})
+	if err != nil {
+		return err
+	}
+	return jobs.Ask(ctx, job.Request{Project: p.ID, Kind: job.Extract, Subject: branch, Input: input})
+}
+
+// A Pipeline refreshes branches as jobs.
+type Pipeline struct {
+	Refresher
+	Jobs *job.Queue
+	// Repo opens a project's repository. Only extraction uses it.
+	Repo func(context.Context, memory.Project) (source.Repo, error)
+}
+
+// Extract is the handler of [job.Extract]. It fetches the branch's tip from the
+// registered repository, and hands a draft to a synthesize job.
+func (pl *Pipeline) Extract(ctx context.Context, j *job.Job) error {
+	in, err := job.Unpack[order](j.Input)
+	if err != nil {
+		return job.Permanent(err)
+	}
+	return pl.work(ctx, j, in, pl.extractBranch)
+}
+
+// Synthesize is the handler of [job.Synthesize]. It publishes a draft, or asks
+// for a new extraction if the head has moved since the draft was begun.
+func (pl *Pipeline) Synthesize(ctx context.Context, j *job.Job) error {
+	in, err := job.Unpack[handover](j.Input)
+	if err != nil {
+		return job.Permanent(err)
+	}
+	return pl.work(ctx, j, in.order, func(ctx context.Context, _ *job.Job, t Target) error {
+		d, err := pl.load(ctx, t.Project, in.Draft)
+		if err == nil {
+			_, err = pl.publish(ctx, t.Project, d)
+		}
+		return err
+	})
+}
+
+// work runs one half of a refresh, and decides what each way of failing needs.
+func (pl *Pipeline) work(ctx context.Context, j *job.Job, in order, half func(context.Context, *job.Job, Target) error) error {
+	p, err := pl.Memory.Project(ctx, in.Project)
+	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && p.ID != j.Project {
+		return nil // the project has been removed
+	} else if err != nil {
+		return err
+	}
+	err = half(ctx, j, Target{Project: p, Head: memory.BranchHead(j.Subject), Branch: j.Subject, Rebuild: in.Rebuild})
+	_, refused := errors.AsType[*client.Error](err)
+	switch {
+	case errors.Is(err, memory.ErrMoved):
+		return Ask(ctx, pl.Jobs, p, j.Subject, in.Rebuild)
+	case memory.IsDamage(err):
+		j.Progress = job.Payload{}
+		if !in.Rebuild {
+			return Ask(ctx, pl.Jobs, p, j.Subject, true)
+		}
+	case refused, errors.Is(err, source.ErrDenied), errors.Is(err, source.ErrTooLarge):
+		return job.Permanent(err)
+	}
+	return err
+}
+
+func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) error {
+	head, err := pl.Memory.Head(ctx, t.Project, t.Head)
+	if err != nil {
+		return err
+	}
+	repo, err := pl.Repo(ctx, t.Project)
+	if err != nil {
+		return err
+	}
+	branches, err := pl.branches(ctx, t, repo)
+	if err != nil {
+		return err
+	}
+	// Even with nothing to extract the generation must move on, or a draft of
+	// a commit that has since been forced away could still be published.
+	if tip, exists := branches.Tips[t.Branch]; !exists {
+		return pl.Memory.Unpublish(ctx, t.Project, head)
+	} else if Current(head, tip) && !t.Rebuild {
+		return pl.Memory.Confirm(ctx, t.Project, head)
+	}
+
+	tree, err := Committed(repo.Open(ctx, t.Branch))
+	if err != nil {
+		return err
+	}
+	defer tree.Close()
+	d, err := pl.extractSlice(ctx, j, t, head, tree)
+	if err != nil {
+		return err
+	}
+	if err := pl.saveManifest(ctx, t.Project, d); err != nil {
+		return err
+	}
+	input, err := job.Pack(handover{order{t.Project.Name, t.Rebuild}, d.head}, names(d.head.Blobs())...)
+	if err != nil {
+		return err
+	}
+	return pl.Jobs.Ask(ctx, job.Request{Project: t.Project.ID, Kind: job.Synthesize, Subject: t.Branch, Input: input})
+}
+
+// branches lists the repository's branches, and follows a change of default.
+func (pl *Pipeline) branches(ctx context.Context, t Target, repo source.Repo) (source.Branches, error) {
+	branches, err := ListBranches(ctx, repo)
+	if err != nil || branches.Default == "" || branches.Default == t.Project.DefaultBranch {
+		return branches, err
+	}
+	if branches.Default != t.Branch {
+		if err := Ask(ctx, pl.Jobs, t.Project, branches.Default, false); err != nil {
+			return branches, err
+		}
+	}
+	_, err = pl.Memory.SaveProject(ctx, t.Project.Name, func(p *memory.Project) error {
+		p.DefaultBranch = branches.Default
+		return nil
+	})
+	return branches, err
+}
+
+// extractSlice extracts for as long as one invocation may, and keeps the
+// segments that it finished for the next.
+func (pl *Pipeline) extractSlice(ctx context.Context, j *job.Job, t Target, head memory.Head, tree Tree) (*draft, error) {
+	progress, err := job.Unpack[slicing](j.Progress)
+	if err != nil {
+		return nil, job.Permanent(err)
+	}
+	progress.deadline = pl.Memory.Now().Add(sliceTime)
+	d, failure := pl.extract(ctx, t, head, tree, &progress)
+	j.Progress, err = job.Pack(progress, names(progress.Done)...)
+	return d, errors.Join(failure, err)
+}
+
+// ErrEmpty is the refusal of a repository that has nothing to index.
+var ErrEmpty = client.Errorf(client.CodeRepository, "the repository is empty: there is nothing to index until it has a commit")
+
+// ListBranches returns a repository's branches, or [ErrEmpty].
+func ListBranches(ctx context.Context, repo source.Repo) (source.Branches, error) {
+	branches, err := repo.Branches(ctx)
+	if err == nil && len(branches.Tips) == 0 {
+		err = ErrEmpty
+	}
+	return branches, err
+}
+
+func names(refs []memory.BlobRef) []string {
+	all := make([]string, len(refs))
+	for i, ref := range refs {
+		all[i] = ref.Name
+	}
+	return all
+}

@@ -1,0 +1,123 @@
+// Package refresh turns a tree into a published snapshot.
+//
+// The work has two halves. Extraction needs file bodies: it compares the tree
+// with the last snapshot, makes a card for each content that has none, and ends
+// in a draft. Synthesis needs only the draft: it merges segments, summarises the
+// project and publishes. [Refresher.Sync] does both in one process, and
+// [Pipeline] does them as two jobs.
+//
+// Either way a refresh reads the head, then fetches the tip, and publishes only
+// if the head's generation has not changed. So it needs no lock, it may be
+// repeated, and a failure leaves the last snapshot as it was.
+package refresh
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/source"
+)
+
+// A Refresher makes snapshots. It is safe for concurrent use.
+type Refresher struct {
+	Memory *memory.Service
+	Log    *slog.Logger
+
+	// Grammar outlines the languages that need a C parser. Only extraction
+	// uses it.
+	Grammar outline.Grammar
+	// Progress, if set, is told how many of the files to be read are done.
+	Progress func(done, total int)
+}
+
+// A Tree is a source tree with what identifies it.
+type Tree struct {
+	source.Tree
+	ID    string // the commit, or a digest of files that no commit has
+	Dirty bool   // it has uncommitted changes on top of its commit
+}
+
+// Committed returns the tree of a commit, passing on the error of opening it.
+func Committed(t source.Tree, err error) (Tree, error) {
+	if err != nil {
+		return Tree{}, err
+	}
+	return Tree{Tree: t, ID: t.Commit()}, nil
+}
+
+// A Target is a head to bring up to date.
+type Target struct {
+	Project memory.Project
+	Head    memory.HeadName
+	Branch  string
+
+	// Like, if set, is a head whose snapshot is a better start than Head's own.
+	Like memory.HeadName
+	// Rebuild reuses nothing, because what is stored is damaged.
+	Rebuild bool
+}
+
+// Current reports whether a head already holds the tree with the given ID.
+func Current(h memory.Head, treeID string) bool {
+	return h.Indexed() && h.Tree == treeID && h.Extractor == outline.Version
+}
+
+// Sync brings a head up to date with the tree that open returns, which it may
+// call more than once. It rebuilds a damaged snapshot.
+func (r *Refresher) Sync(ctx context.Context, t Target, open func(context.Context) (Tree, error)) (client.Refresh, error) {
+	for {
+		report, err := r.syncOnce(ctx, t, open)
+		switch {
+		case errors.Is(err, memory.ErrMoved):
+		case memory.IsDamage(err) && !t.Rebuild:
+			r.Log.WarnContext(ctx, "the index is damaged; rebuilding it", "error", err)
+			t.Rebuild = true
+		default:
+			return report, err
+		}
+	}
+}
+
+func (r *Refresher) syncOnce(ctx context.Context, t Target, open func(context.Context) (Tree, error)) (client.Refresh, error) {
+	head, err := r.Memory.Head(ctx, t.Project, t.Head)
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	tree, err := open(ctx)
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	defer tree.Close()
+
+	if Current(head, tree.ID) && !t.Rebuild {
+		ledger, err := r.ledger(ctx, t.Project, head)
+		// A blob that a partial clone lacked may have arrived since.
+		if err != nil || !slices.ContainsFunc(ledger.Skipped, func(s manifest.Skip) bool { return s.Hash == "" }) {
+			head.Extracted = 0
+			return head.Report(t.Project, ledger), err
+		}
+	}
+	d, err := r.extract(ctx, t, head, tree, &slicing{})
+	if err != nil {
+		return client.Refresh{}, err
+	}
+	if head, err = r.publish(ctx, t.Project, d); err != nil {
+		return client.Refresh{}, err
+	}
+	r.Log.DebugContext(ctx, "published", "head", head.Name, "commit", head.Commit, "files", head.Files, "extracted", head.Extracted)
+	return head.Report(t.Project, d.Ledger), nil
+}
+
+func (r *Refresher) ledger(ctx context.Context, p memory.Project, h memory.Head) (manifest.Ledger, error) {
+	snap, err := r.Memory.Open(ctx, p, h)
+	if err != nil {
+		return manifest.Ledger{}, err
+	}
+	return snap.Manifest.Ledger()
+}

@@ -1,0 +1,124 @@
+package refresh
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/source"
+)
+
+const (
+	// segmentSource is how much source goes into one new segment. It bounds
+	// the memory of a refresh, and the work that a crash can lose.
+	segmentSource = 24 << 20
+	// maxParsers bounds the syntax trees that are in memory at once.
+	maxParsers = 8
+)
+
+// slicing lets an extraction stop between segments and go on in a later run.
+type slicing struct {
+	Done  []memory.BlobRef `json:"done"`
+	Cards int              `json:"cards"` // in Done
+
+	deadline time.Time // zero if there is no hurry
+}
+
+// A writer reads blobs, makes their cards and stores them as new segments.
+type writer struct {
+	*Refresher
+	project  memory.Project
+	known    *known
+	outcomes map[string]*outcome // by card key; it fills in those of the blobs that it reads
+	progress *slicing
+
+	builder *index.Builder
+	parsers errgroup.Group
+	bytes   int // of source in builder
+}
+
+// write returns [job.ErrMore] if it stopped at the deadline.
+func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	w.builder = index.NewBuilder()
+	w.parsers.SetLimit(min(runtime.GOMAXPROCS(0), maxParsers) + 1)
+	var done atomic.Int64
+	err := tree.Read(ctx, entries, MaxFileBytes, func(b source.Blob) error {
+		if w.bytes >= segmentSource {
+			if err := w.flush(ctx); err != nil {
+				return err
+			}
+			if deadline := w.progress.deadline; !deadline.IsZero() && w.Memory.Now().After(deadline) {
+				return job.ErrMore
+			}
+		}
+		w.bytes += len(b.Data)
+		w.parsers.Go(func() error {
+			if n := done.Add(1); w.Progress != nil {
+				defer w.Progress(int(n), len(entries))
+			}
+			return w.add(b)
+		})
+		return ctx.Err()
+	})
+	if err != nil {
+		return errors.Join(err, w.parsers.Wait())
+	}
+	return w.flush(ctx)
+}
+
+func (w *writer) add(b source.Blob) error {
+	key := manifest.CardKey(b.Path, b.Hash)
+	o := w.outcomes[key]
+	text, skip := textOf(b, outline.Detect(b.Path))
+	if skip != "" {
+		o.skip, o.retry = skip, errors.Is(b.Err, source.ErrMissing)
+		return nil
+	}
+	card, doc, err := w.makeCard(b.Path, text)
+	if err != nil {
+		return fmt.Errorf("make the card of %s: %w", b.Path, err)
+	}
+	doc.Key, o.detail = key, card.Detail(b.Hash)
+	w.builder.Add(doc)
+	return nil
+}
+
+// flush stores what has been added as a segment.
+func (w *writer) flush(ctx context.Context) error {
+	if err := w.parsers.Wait(); err != nil || w.builder.Len() == 0 {
+		return err
+	}
+	ref, err := w.Memory.PutBlob(ctx, w.project, "segment", w.builder.Bytes())
+	if err != nil {
+		return err
+	}
+	w.builder, w.bytes = index.NewBuilder(), 0
+	segment, err := w.Memory.Segment(ctx, ref)
+	if err != nil {
+		return err
+	}
+	keys, err := segment.Keys()
+	if err != nil {
+		return err
+	}
+	for doc, key := range keys {
+		w.outcomes[key].card = index.Ref{Segment: len(w.known.refs), Doc: doc}
+	}
+	w.known.add(ref)
+	w.progress.Done = append(w.progress.Done, ref)
+	w.progress.Cards += len(keys)
+	return nil
+}

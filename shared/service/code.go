@@ -1,0 +1,57 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+)
+
+// Refresh implements [client.Code].
+func (s *Service) Refresh(ctx context.Context, req client.RefreshRequest) (client.Refresh, error) {
+	if err := s.allow(client.PermitWrite, &req.Scope); err != nil {
+		return client.Refresh{}, err
+	}
+	return s.site.Refresh(ctx, req.Scope, false)
+}
+
+// RecallFile implements [client.Code].
+func (s *Service) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.File, error) {
+		return s.app.Memory.RecallFile(ctx, at, req.Path)
+	})
+}
+
+// RecallProject implements [client.Code].
+func (s *Service) RecallProject(ctx context.Context, req client.RecallProjectRequest) (client.Overview, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.Overview, error) {
+		return s.app.Memory.RecallProject(ctx, at)
+	})
+}
+
+// SaveProject implements [client.Code].
+func (s *Service) SaveProject(ctx context.Context, req client.RecallProjectRequest) (client.Overview, error) {
+	if err := s.allow(client.PermitWrite, &req.Scope); err != nil {
+		return client.Overview{}, err
+	}
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.Overview, error) {
+		if err := s.summarize(ctx, at); err != nil {
+			return client.Overview{}, err
+		}
+		return s.app.Memory.RecallProject(ctx, at)
+	})
+}
+
+// Search implements [client.Code].
+func (s *Service) Search(ctx context.Context, req client.SearchRequest) (client.SearchResults, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.SearchResults, error) {
+		return s.app.Memory.Search(ctx, at, req)
+	})
+}
+
+// Route implements [client.Code].
+func (s *Service) Route(ctx context.Context, req client.RouteRequest) (client.Answer, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.Answer, error) {
+		return s.app.Memory.Route(ctx, at, req.Question)
+	})
+}

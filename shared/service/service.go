@@ -1,0 +1,94 @@
+// Package service is [client.Tome] in this process. Every door (the command
+// line, the HTTP API) calls it, so this is where a caller's permissions are
+// checked and where stale memory is sent for repair.
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tome/tome/shared/access"
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/refresh"
+)
+
+// A Site is what differs between an envoy, which knows projects by name and
+// queues their work, and a laptop, which has a checkout and does the work at once.
+type Site interface {
+	// Project returns the project that a scope means.
+	Project(context.Context, client.Scope) (memory.Project, error)
+	// Place returns where a read of the scope looks. It may refresh first.
+	Place(context.Context, client.Scope) (memory.Place, error)
+	// Refresh brings the scope up to date, or queues that. With rebuild it
+	// reuses nothing that is stored.
+	Refresh(ctx context.Context, scope client.Scope, rebuild bool) (client.Refresh, error)
+	// Repository returns the Name, and the URL or the Path, that a project for
+	// the address would have.
+	Repository(ctx context.Context, address string) (memory.Project, error)
+}
+
+// A Service acts for one caller. It is cheap to make.
+type Service struct {
+	app    *app.App
+	site   Site
+	caller access.Caller
+}
+
+var _ client.Tome = (*Service)(nil)
+
+// New returns the service that acts for caller.
+func New(a *app.App, site Site, caller access.Caller) *Service {
+	return &Service{app: a, site: site, caller: caller}
+}
+
+// allow checks a permission, and fills in the project of a token that has one.
+// It comes before any lookup, so a refusal does not tell what exists.
+func (s *Service) allow(p client.Permission, scope *client.Scope) error {
+	scope.ProjectID = cmp.Or(scope.ProjectID, s.caller.OnlyProject())
+	if scope.ProjectID == "" && !s.caller.Sees(client.AllProjects) {
+		return errNoProject
+	}
+	return s.caller.May(p, scope.ProjectID)
+}
+
+var errNoProject = client.Errorf(client.CodeInvalid, "name a project, with project_id or --project")
+
+// read runs view at the scope's place. What has expired or is damaged is built
+// again, and view gets another turn if that could be done at once.
+func read[T any](ctx context.Context, s *Service, scope client.Scope, view func(memory.Place) (T, error)) (result T, err error) {
+	if err := s.allow(client.PermitRead, &scope); err != nil {
+		return result, err
+	}
+	at, err := s.site.Place(ctx, scope)
+	if err != nil {
+		return result, err
+	}
+	result, err = view(at)
+	if errors.Is(err, memory.ErrExpired) {
+		if err = s.summarize(ctx, at); err == nil {
+			result, err = view(at)
+		}
+	}
+	switch {
+	case errors.Is(err, memory.ErrNotIndexed):
+		return result, client.Errorf(client.CodeNotIndexed, "nothing is indexed for %s yet; `tome status` shows a refresh under way, and `tome refresh` starts one", at.Project.Name)
+	case memory.IsDamage(err):
+		s.app.Log.WarnContext(ctx, "the index is damaged; rebuilding it", "project", at.Project.Name, "error", err)
+		if rebuilt, err := s.site.Refresh(ctx, scope, true); err != nil {
+			return result, fmt.Errorf("rebuild the damaged index: %w", err)
+		} else if rebuilt.Queued {
+			return result, client.Errorf(client.CodeUnavailable, "the index of %s is damaged and is being rebuilt; try again shortly", at.Project.Name)
+		}
+		return view(at)
+	}
+	return result, err
+}
+
+func (s *Service) summarize(ctx context.Context, at memory.Place) error {
+	refresher := refresh.Refresher{Memory: s.app.Memory, Log: s.app.Log}
+	return refresher.Summarize(ctx, at)
+}
