@@ -9,16 +9,14 @@ import (
 	"syscall"
 
 	"github.com/tome/tome/cmd/tome/internal/cli"
+	"github.com/tome/tome/shared/app"
 )
-
-// version is stamped by the linker: -ldflags "-X main.version=v1.2.3".
-var version string
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(cli.Run(ctx, cli.Process{
-		Args: os.Args[1:], LookupEnv: os.LookupEnv, Version: version,
+		Args: os.Args[1:], LookupEnv: os.LookupEnv, Version: app.Version(),
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 	}))
 }

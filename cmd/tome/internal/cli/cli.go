@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +20,7 @@ type Process struct {
 	Stdin     io.Reader
 	Stdout    io.Writer // results
 	Stderr    io.Writer // progress, logs and errors
-	Version   string    // by default, what the go command recorded
+	Version   string
 }
 
 const (
@@ -70,7 +69,7 @@ func (a *app) root() *cobra.Command {
 		Example: `  tome recall-project
   tome route Which files handle retries
   tome search "parse cookie" --json`,
-		Version:           a.version(),
+		Version:           a.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.prepare,
@@ -124,13 +123,3 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 }
 
 func (a *app) scope() client.Scope { return client.Scope{ProjectID: a.project} }
-
-func (a *app) version() string {
-	if a.Version != "" {
-		return a.Version
-	}
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
-}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -74,15 +73,26 @@ func (p *Page) components(components []client.Component) {
 			p.more(len(components) - i)
 			break
 		}
-		p.line("  %s  (%s)", cmp.Or(when(c.Path == ".", "the root"), c.Path), count(c.Files, "file"))
+		uses := make([]string, len(c.DependsOn))
+		for i, path := range c.DependsOn {
+			uses[i] = folder(path)
+		}
+		p.line("  %s  (%s)", folder(c.Path), count(c.Files, "file"))
 		for _, detail := range []string{
 			p.fit(c.Purpose, pageWidth-4),
 			when(len(c.KeyFiles) > 0, "start at "+p.few(c.KeyFiles, 3)),
-			when(len(c.DependsOn) > 0, "uses "+p.few(c.DependsOn, 3)),
+			when(len(uses) > 0, "uses "+p.few(uses, 3)),
 		} {
 			if detail != "" {
 				p.line("    %s", detail)
 			}
 		}
 	}
+}
+
+func folder(path string) string {
+	if path == "." {
+		return "the root"
+	}
+	return path
 }

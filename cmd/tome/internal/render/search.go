@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
@@ -39,7 +40,7 @@ func (p *Page) excerpt(text string) {
 	}
 }
 
-// Answer shows the answer to a question.
+// Answer shows the answer to a question, and its sources unless it names them all.
 func (p *Page) Answer(answer client.Answer) {
 	for line := range strings.SplitSeq(strings.TrimSpace(answer.Answer), "\n") {
 		p.line("%s", line)
@@ -47,7 +48,10 @@ func (p *Page) Answer(answer client.Answer) {
 	if len(answer.Sources) == 0 && !strings.Contains(answer.Answer, "tome ") {
 		p.line("Try 'tome search' with a word or a name that the code would use.")
 	}
-	p.section("Sources", shortList, rows(answer.Sources, func(s client.Source) row { return row{place(s)} }))
+	sources := rows(answer.Sources, func(s client.Source) row { return row{place(s)} })
+	if p.verbose || slices.ContainsFunc(sources, func(r row) bool { return !strings.Contains(answer.Answer, r[0]) }) {
+		p.section("Sources", shortList, sources)
+	}
 	p.footer(answer.Basis)
 	if p.verbose {
 		p.line("Made by %s; understood as %s; layers: %s.", answer.MadeBy, answer.Intent, join(answer.Layers))
