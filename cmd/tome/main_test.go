@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
+
+	"github.com/tome/tome/localrun/githost"
 )
 
 func TestMain(m *testing.M) {
@@ -43,7 +46,8 @@ func TestScripts(t *testing.T) {
 			return os.CopyFS(filepath.Join(env.WorkDir, "shop"), shop)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"commit": commit, "exits": exits, "capture": capture, "expand": expand, "stored": stored, "await": await, "http": request,
+			"commit": commit, "exits": exits, "capture": capture, "expand": expand, "stored": stored,
+			"await": await, "http": request, "host": host,
 		},
 	})
 }
@@ -135,4 +139,11 @@ func request(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(resp.StatusCode) != args[0] {
 		ts.Fatalf("got %s, want %s", resp.Status, args[0])
 	}
+}
+
+// "host DIR TOKEN" serves a private repository on loopback, and sets $REPO.
+func host(ts *testscript.TestScript, _ bool, args []string) {
+	server := httptest.NewServer(githost.Handler(githost.Repository{Name: "shop.git", Dir: ts.MkAbs(args[0]), Token: args[1]}))
+	ts.Defer(server.Close)
+	ts.Setenv("REPO", server.URL+"/shop.git")
 }

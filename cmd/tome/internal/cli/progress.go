@@ -26,10 +26,11 @@ type progress struct {
 	out  io.Writer
 	from time.Time // nothing is drawn before this
 
-	mu      sync.Mutex
-	enabled bool
-	screen  *mpb.Progress
-	bar     *mpb.Bar
+	mu          sync.Mutex
+	enabled     bool
+	done, total int
+	screen      *mpb.Progress
+	bar         *mpb.Bar
 }
 
 func newProgress(out io.Writer, enabled bool) *progress {
@@ -49,8 +50,12 @@ func (p *progress) update(done, total int) {
 			mpb.PrependDecorators(decor.Name("Reading files")),
 			mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
 	}
+	if total != p.total {
+		p.done, p.total = 0, total
+	}
+	p.done = max(p.done, done) // workers report out of order
 	p.bar.SetTotal(int64(total), false)
-	p.bar.SetCurrent(int64(done))
+	p.bar.SetCurrent(int64(p.done))
 }
 
 func (p *progress) clear() {
