@@ -21,6 +21,17 @@ func joinText(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+// clip cuts text at a space, to about n bytes.
+func clip(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	if space := strings.LastIndexByte(text[:n], ' '); space > n/2 {
+		n = space
+	}
+	return strings.ToValidUTF8(text[:n], "") + "…"
+}
+
 // count gives "1 file" or "2 files".
 func count(n int, noun string) string {
 	if n != 1 {

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/tome/tome/shared/client"
@@ -74,7 +75,7 @@ func (c *contents) rank(q *query) ([]hit, error) {
 			hits = append(hits, h)
 		}
 	}
-	if !slices.ContainsFunc(hits, func(h hit) bool { return q.answeredBy(h.terms) }) {
+	if !slices.ContainsFunc(hits, func(h hit) bool { return q.answeredBy(h.terms) || h.answers(q) }) {
 		return nil, nil
 	}
 	addSignals(hits, bodySignal, pathSignal, symbolSignal, sizeSignal)
@@ -98,19 +99,21 @@ func match(corpus func() (*index.Corpus, error), terms []string) (*index.Match, 
 }
 
 // addSignals turns raw values into weighted shares and adds them to the scores.
+// A share never exceeds the file's prior, so a vendored file gains little from
+// being the only one with a signal.
 func addSignals(hits []hit, which ...signal) {
 	for _, s := range which {
 		top := 0.0
-		for i := range hits {
-			hits[i].signals[s] *= hits[i].prior
-			top = max(top, hits[i].signals[s])
+		for _, h := range hits {
+			top = max(top, h.prior*h.signals[s])
 		}
 		if top == 0 {
 			continue
 		}
 		for i := range hits {
-			hits[i].signals[s] *= signals[s].weight / top
-			hits[i].score += hits[i].signals[s]
+			h := &hits[i]
+			h.signals[s] = signals[s].weight * h.prior * min(1, h.signals[s]/top)
+			h.score += h.signals[s]
 		}
 	}
 }
@@ -128,6 +131,16 @@ func best(hits []hit, n int) []hit {
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file)) })
 	return hits[:min(n, len(hits))]
+}
+
+// answers is a stricter test than [query.answeredBy], for a reply that claims
+// more than a list of results does: one word of several counts only if it is
+// the telling one, or if the file or a symbol is named after it.
+func (h hit) answers(q *query) bool {
+	if bits.OnesCount64(h.terms) > 1 || q.coverage(h.terms) >= 0.5 {
+		return q.answeredBy(h.terms)
+	}
+	return len(q.terms) <= 3 && h.signals[pathSignal] > 0 || len(q.terms) == 2 && h.signals[symbolSignal] > 0
 }
 
 func (h hit) explain() []client.Signal {

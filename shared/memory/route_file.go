@@ -29,10 +29,12 @@ func (c *contents) filesMeant(subject string) []int {
 	return files
 }
 
-// listFiles adds paths to the reply, one to a line, and cites them.
+// listFiles names the first of paths, one to a line, and cites many more.
 func (c *contents) listFiles(r *reply, paths []string) {
-	for _, p := range paths[:min(listed, len(paths))] {
-		r.say("- %s", p)
+	for i, p := range paths[:min(client.MaxResults, len(paths))] {
+		if i < listed {
+			r.say("- %s", p)
+		}
 		r.cite(c.source(p))
 	}
 	if rest := len(paths) - listed; rest > 0 {
@@ -140,8 +142,8 @@ func sayCard(r *reply, f client.File) {
 // answerSearch names the files that are close to the best one for the subject.
 func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 	const (
-		most  = 5
-		close = 0.6 // of the best score
+		most = 5
+		near = 0.6 // of the best score
 	)
 	q := newQuery(reading.Subject)
 	q.wanted = reading.Roles
@@ -151,7 +153,7 @@ func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 	}
 	var kept []hit
 	for _, h := range hits {
-		if len(kept) < most && q.answeredBy(h.terms) && (kept == nil || h.score >= close*kept[0].score) {
+		if len(kept) < most && h.answers(q) && (kept == nil || h.score >= near*kept[0].score) {
 			kept = append(kept, h)
 		}
 	}
@@ -160,7 +162,7 @@ func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 		r.say("The closest matches for %q:", reading.Subject)
 	}
 	for _, found := range results {
-		r.say("- %s", joinText(": ", fmt.Sprintf("%s:%d-%d", found.Path, found.Lines[0], found.Lines[1]), found.Text))
+		r.say("- %s", joinText(": ", fmt.Sprintf("%s:%d-%d", found.Path, found.Lines[0], found.Lines[1]), clip(found.Text, 200)))
 		r.cite(found.Source)
 	}
 	return err

@@ -104,7 +104,7 @@ func resultText(card manifest.Card, w index.Window, q *query) string {
 		}
 	}
 	if chosen != nil {
-		return joinText(" — ", cmp.Or(chosen.Signature, chosen.Name), chosen.Doc)
+		return joinText(" — ", clip(cmp.Or(chosen.Signature, chosen.Name), 120), chosen.Doc)
 	}
 	text, top := card.Purpose, q.coverage(q.held(card.Purpose))
 	for i := (w.First - 1) / index.WindowStride; i*index.WindowStride < w.Last && i < len(card.Excerpts); i++ {

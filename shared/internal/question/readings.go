@@ -21,7 +21,7 @@ func (s sentence) aboutCode() []Reading {
 			return r.as(Definition) // but "Where is caching implemented?" asks for a topic
 		}
 	}
-	if r, _, ok := s.subject(testWords, coverWords); ok && s.has(testWords) && !s.has(doingWords) {
+	if r, _, ok := s.subject(testWords, coverWords); ok && s.has(testWords) && !s.has(runWords+howWords) {
 		return r.as(Tests)
 	}
 	r, at, ok := s.subject(importWords, inboundWords, changeWords, libraryWords)

@@ -106,5 +106,5 @@ func (s sentence) subject(cues ...vocabulary) (r Reading, at int, ok bool) {
 	default:
 		return r, 0, false
 	}
-	return r, slices.IndexFunc(s, func(w word) bool { return w.text == r.Subject }), true
+	return r, slices.IndexFunc(s, func(w word) bool { return w.text == r.Subject && w.code() == r.Named }), true
 }

@@ -16,15 +16,13 @@ import (
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/job/localjob"
-	"github.com/tome/tome/shared/laptop"
 )
 
 // sweepEvery is how often the server looks for jobs that another process left.
 const sweepEvery = time.Minute
 
 // Serve answers on the listener and works jobs, until ctx ends.
-func Serve(ctx context.Context, l *laptop.Laptop, listener net.Listener, _ string) error {
-	a := l.App
+func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()

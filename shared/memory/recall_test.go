@@ -1,0 +1,60 @@
+package memory_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tome/tome/shared/memory"
+)
+
+func TestRecallFileFindsAPathOrSaysWhyNot(t *testing.T) {
+	f := shop(t, "logo.png", "\x89PNG\x00")
+	for asked, want := range map[string]string{
+		"store/store.go":   "store/store.go",
+		"./store/store.go": "store/store.go",
+		`web\cookie.go`:    "web/cookie.go",
+		"Cookie.GO":        "web/cookie.go",
+		"util.py":          "a/util.py, b/util.py",
+		"web":              "is a folder",
+		"logo.png":         "binary content",
+		"old/cookie.go":    "did you mean web/cookie.go?",
+		"../../etc/passwd": "no file",
+	} {
+		file, err := f.RecallFile(t.Context(), f.at, asked)
+		if err != nil {
+			file.Path = err.Error()
+		}
+		if !strings.Contains(file.Path, want) {
+			t.Errorf("%q: got %q, want %q", asked, file.Path, want)
+		}
+	}
+}
+
+func TestRecallFileJoinsTheImportGraph(t *testing.T) {
+	f := shop(t)
+	got := must(f.RecallFile(t.Context(), f.at, "store/store.go"))
+	links := slices.Concat(got.Imports, got.ImportedBy, got.Tests)
+	if want := []string{"web/cookie.go", "cmd/shop/main.go", "store/store_test.go"}; !slices.Equal(links, want) {
+		t.Errorf("got imports, importers and tests %v, want %v", links, want)
+	}
+	if !got.SavedAt.Equal(f.now) || got.TTLDays != 30 {
+		t.Errorf("got saved at %v for %d days, want %v for 30", got.SavedAt, got.TTLDays, f.now)
+	}
+}
+
+func TestAnExpiredSummaryIsNeverServed(t *testing.T) {
+	f := shop(t)
+	f.now = f.now.AddDate(0, 0, 29)
+	if _, err := f.RecallProject(t.Context(), f.at); err != nil {
+		t.Errorf("after 29 days: %v", err)
+	}
+	f.now = f.now.AddDate(0, 0, 1)
+	if _, err := f.RecallProject(t.Context(), f.at); !errors.Is(err, memory.ErrExpired) {
+		t.Errorf("after 30 days: got %v, want ErrExpired", err)
+	}
+	if _, err := f.Route(t.Context(), f.at, "How do I run the tests?"); !errors.Is(err, memory.ErrExpired) {
+		t.Errorf("a question after 30 days: got %v, want ErrExpired", err)
+	}
+}

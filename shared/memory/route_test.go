@@ -1,0 +1,40 @@
+package memory_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRoute(t *testing.T) {
+	f := shop(t)
+	for _, tt := range []struct{ question, says, source string }{
+		{"Which files handle retries?", "web/client.go:1-4", "web/client.go"},
+		{"How do I run the tests?", "Run `make test`", "command:make test"},
+		{"Who imports store.go?", "- cmd/shop/main.go", "cmd/shop/main.go"},
+		{"Who imports the web package?", "- store/store.go", "store/store.go"},
+		{"Who imports main.go?", "imported by no file", "cmd/shop/main.go"},
+		{"Where is ParseCookie defined?", "web/cookie.go:13", "web/cookie.go"},
+		{"where is parsecookie defined", "web/cookie.go:13", "web/cookie.go"},
+		{"Where is Jar.Close defined?", "Jar.Close (method)", "web/cookie.go"},
+		{"Who calls ParseCookie?", "- store/store.go", "store/store.go"},
+		{"What does store.go import?", "- web/cookie.go", "web/cookie.go"},
+		{"Which tests cover store.go?", "- store/store_test.go", "store/store_test.go"},
+		{"What does client.go do?", "retries a failed request", "web/client.go"},
+		{"What is this project?", "takes orders", "purpose"},
+		{"What are the components?", "store: ", "component:cmd/shop"},
+		{"What is the entry point?", "cmd/shop/main.go", "entry:cmd/shop/main.go"},
+		{"How do I deploy?", "Copy the binary", "README.md"},
+		{"Where is OpenJar defined?", "Nothing known", ""},
+		{"best pizza in town?", "Nothing known", ""},
+		{"What is the weather today?", "Nothing known", ""},
+	} {
+		got := must(f.Route(t.Context(), f.at, tt.question))
+		source := ""
+		if len(got.Sources) > 0 {
+			source = got.Sources[0].ID
+		}
+		if !strings.Contains(got.Answer, tt.says) || source != tt.source || len(got.Layers) == 0 {
+			t.Errorf("%q: got %q from %q in layers %v, want %q from %q", tt.question, got.Answer, source, got.Layers, tt.says, tt.source)
+		}
+	}
+}
