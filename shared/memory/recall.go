@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/outline"
@@ -42,11 +43,15 @@ func (s *Snapshot) describe(file int) (client.File, error) {
 	if err != nil {
 		return client.File{}, err
 	}
+	importers, err := s.usersFirst(g.Importers(entry.Path), card.Card)
+	if err != nil {
+		return client.File{}, err
+	}
 	f := client.File{
 		Basis: s.basis(), Path: entry.Path, Role: entry.Role.String(), Uncommitted: entry.Uncommitted,
 		Language: string(card.Language), Lines: card.Lines, Purpose: card.Purpose, Partial: card.Partial,
 		Imports: list(slices.Concat(imports, external)), External: list(external),
-		ImportedBy: list(g.Importers(entry.Path)), Tests: list(tests),
+		ImportedBy: list(importers), Tests: list(tests),
 		Symbols: make([]client.Symbol, len(card.Symbols)), Conventions: make([]string, len(card.Conventions)),
 		Provenance: client.Provenance{MadeBy: fmt.Sprintf("outline/%d", outline.Version), SavedAt: card.SavedAt},
 	}
@@ -60,4 +65,35 @@ func (s *Snapshot) describe(file int) (client.File, error) {
 		f.Conventions[i] = convention.Rule
 	}
 	return f, nil
+}
+
+// usersFirst orders the importers of a Go file's package so that those which
+// use a name from this very file come first. It gives up on a long list.
+func (s *Snapshot) usersFirst(importers []string, card outline.Card) ([]string, error) {
+	const most = 300
+	if card.Language != outline.Go || len(importers) > most {
+		return importers, nil
+	}
+	declared := map[string]bool{}
+	for _, sym := range card.Symbols {
+		if sym.Exported && sym.Parent == "" {
+			declared[sym.Name] = true
+		}
+	}
+	var users, others []string
+	for _, importer := range importers {
+		theirs, err := s.outline(importer)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(theirs.Uses, func(use string) bool {
+			dot := strings.LastIndexByte(use, '.')
+			return declared[use[dot+1:]] && strings.Contains(use[:dot+1], card.Package)
+		}) {
+			users = append(users, importer)
+		} else {
+			others = append(others, importer)
+		}
+	}
+	return append(users, others...), nil
 }

@@ -21,7 +21,7 @@ func (s sentence) aboutCode() []Reading {
 			return r.as(Definition) // but "Where is caching implemented?" asks for a topic
 		}
 	}
-	if r, _, ok := s.subject(testWords, coverWords); ok && s.has(testWords) && !s.has(runWords+howWords) {
+	if r, _, ok := s.subject(testWords, coverWords); ok && s.has(testWords) && !s.has(runWords+howWords+" command commands execute 命令 ") {
 		return r.as(Tests)
 	}
 	r, at, ok := s.subject(importWords, inboundWords, changeWords, libraryWords)

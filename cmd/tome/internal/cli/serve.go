@@ -32,7 +32,7 @@ func (a *app) serveCommand() *cobra.Command {
 				if err := output(a, render.Server{URL: "http://" + listener.Addr().String()}, (*render.Page).Server); err != nil {
 					return err
 				}
-				return server.Serve(cmd.Context(), l, listener, a.Version)
+				return server.Serve(cmd.Context(), l.App, listener)
 			})
 		},
 	}
