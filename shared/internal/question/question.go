@@ -7,6 +7,7 @@
 package question
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/outline"
@@ -49,10 +50,8 @@ type Reading struct {
 // always a search.
 func Read(text string) []Reading {
 	s := parse(text)
-	readings := s.aboutCode()
-	readings = append(readings, s.aboutProject()...)
-	readings = append(readings, s.aboutName()...)
-	topic := strings.Join(s.without(), " ")
+	readings := slices.Concat(s.aboutTests(), s.aboutCode(), s.aboutProject(), s.aboutName())
+	topic := strings.Join(s.without(useWords), " ")
 	if topic == "" {
 		topic = text
 	}

@@ -11,6 +11,14 @@ func (r Reading) as(intents ...Intent) []Reading {
 	return readings
 }
 
+// aboutTests reads a question about where the tests are or what runs them.
+func (s sentence) aboutTests() []Reading {
+	if s.only(testWords, runnerWords, " unit kept go put ") && s.has(whereWords+runnerWords) {
+		return []Reading{{Intent: Conventions, Subject: "tests"}}
+	}
+	return nil
+}
+
 // aboutCode reads a question that asks one thing of one file or symbol.
 func (s sentence) aboutCode() []Reading {
 	if r, _, ok := s.subject(defineWords); ok && s.has(defineWords) {
@@ -55,20 +63,28 @@ func (s sentence) importsFrom(at int) bool {
 	return between.has(" of by ") || passive && between.has(" in ")
 }
 
-// aboutProject reads a question about the project as a whole. Such a question
-// has no topic beyond its cues: "how do I build it?" is one, and "how do I build
-// a query?" is not.
-func (s sentence) aboutProject() []Reading {
-	var readings []Reading
-	only := func(cue vocabulary, also ...vocabulary) bool {
-		return s.has(cue) && len(s.without(append(also, cue, generalWords)...)) == 0
+// only reports whether the question has a cue, and no topic beyond the given
+// words: "how do I build it?" has none, and "how do I build a query?" has one.
+func (s sentence) only(cue vocabulary, also ...vocabulary) bool {
+	return s.has(cue) && len(s.without(append(also, cue, generalWords)...)) == 0
+}
+
+// aboutCommand reads a question that a command answers.
+func (s sentence) aboutCommand() []Reading {
+	asksHow := s.has(doingWords + howWords + " there ")
+	if !asksHow || s.has(whereWords) {
+		return nil
 	}
+	var readings []Reading
+	// Running comes before setting up, as "start the dev server" has a cue of each.
 	for _, command := range []struct {
-		kind  string
-		words vocabulary
-	}{{"test", testWords}, {"lint", lintWords}, {"format", formatWords}, {"docs", docWords}, {"build", buildWords}, {"setup", setupWords}, {"run", runWords}} {
-		asksHow := s.has(doingWords+howWords) && !s.has(whereWords)
-		if asksHow && only(command.words, doingWords, buildWords, testWords, lintWords, libraryWords) {
+		kind        string
+		words, also vocabulary
+	}{
+		{"test", testWords, " single specific individual just only "}, {"lint", lintWords, ""}, {"format", formatWords, ""},
+		{"docs", docWords, ""}, {"build", buildWords, modeWords}, {"run", runWords, modeWords}, {"setup", setupWords, ""},
+	} {
+		if s.only(command.words, command.also, doingWords, buildWords, testWords, lintWords, libraryWords) {
 			readings = append(readings, Reading{Intent: Command, Subject: command.kind})
 			if command.kind == "run" {
 				readings = append(readings, Reading{Intent: EntryPoints})
@@ -76,20 +92,26 @@ func (s sentence) aboutProject() []Reading {
 			break
 		}
 	}
+	return readings
+}
+
+// aboutProject reads a question about the project as a whole.
+func (s sentence) aboutProject() []Reading {
+	readings := s.aboutCommand()
 	switch {
-	case only(" commands scripts targets tasks 命令 ", doingWords, " available common "):
+	case s.only(" commands scripts targets tasks 命令 ", doingWords, " available common "):
 		readings = append(readings, Reading{Intent: Command})
 	case s.has(conventionWords) && len(s.without(conventionWords, generalWords)) <= 2:
 		readings = append(readings, Reading{Intent: Conventions, Subject: strings.Join(s.without(conventionWords, generalWords), " ")})
-	case only(entryWords, startWords), only(" main start starts begin begins ", startWords):
+	case s.only(entryWords, startWords), s.only(" main start starts begin begins ", startWords):
 		readings = append(readings, Reading{Intent: EntryPoints})
-	case only(structureWords):
+	case s.only(structureWords):
 		readings = append(readings, Reading{Intent: Components})
-	case only(libraryWords + " depend depends "):
+	case s.only(libraryWords + " depend depends "):
 		readings = append(readings, Reading{Intent: Dependencies})
-	case only(languageWords):
+	case s.only(languageWords):
 		readings = append(readings, Reading{Intent: Languages})
-	case only(purposeWords + selfWords):
+	case s.only(purposeWords + selfWords), s.only(newcomerWords, arrivalWords), s.only(" new ", arrivalWords) && s.has(" i "):
 		readings = append(readings, Reading{Intent: Purpose})
 	}
 	return readings

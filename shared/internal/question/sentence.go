@@ -12,6 +12,7 @@ import (
 type word struct {
 	text  string // as written
 	lower string // "" for code, which is never a cue
+	topic bool   // spelled like a cue, but part of a name here
 }
 
 func (w word) code() bool { return w.lower == "" }
@@ -22,7 +23,7 @@ type sentence []word
 type vocabulary string
 
 func (v vocabulary) has(w word) bool {
-	return !w.code() && strings.Contains(string(v), " "+w.lower+" ")
+	return !w.code() && !w.topic && strings.Contains(string(v), " "+w.lower+" ")
 }
 
 var (
@@ -45,9 +46,17 @@ func parse(text string) sentence {
 		case unicode.Is(unicode.Han, []rune(token)[0]):
 			s = append(s, splitChinese(token)...)
 		default:
-			token = strings.TrimSuffix(strings.ReplaceAll(token, "’", "'"), "'s")
+			token = strings.ReplaceAll(token, "’", "'")
+			for _, contraction := range []string{"'s", "'m", "'d", "'re", "'ve", "'ll"} {
+				token = strings.TrimSuffix(token, contraction)
+			}
 			s = append(s, word{text: token, lower: strings.ToLower(token)})
 		}
+	}
+	// "The file server" is not a file named server.
+	for i := 1; i < len(s)-1; i++ {
+		next := s[i+1]
+		s[i].topic = s[i].lower == "file" && articles.has(s[i-1]) && !next.code() && !(frameWords + kindWords + structureWords).has(next)
 	}
 	return s
 }
