@@ -83,7 +83,7 @@ func (p *project) components() []client.Component {
 	for _, c := range kept {
 		maps.DeleteFunc(c.uses, func(other string, _ int) bool { return !slices.Contains(kept, byPath[other]) })
 		components = append(components, client.Component{
-			Path: c.path, Purpose: c.purpose(), Files: len(c.central), KeyFiles: c.keyFiles(), DependsOn: top(c.uses, maxDependsOn),
+			Path: c.path, Purpose: p.describe(c), Files: len(c.central), KeyFiles: c.keyFiles(), DependsOn: top(c.uses, maxDependsOn),
 		})
 	}
 	return components

@@ -1,7 +1,6 @@
 package overview
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -102,50 +101,4 @@ func informs(text string) bool {
 		}
 	}
 	return strings.Contains(text, " ") || len(text) > len([]rune(text)) // Chinese and Japanese have no spaces
-}
-
-// purpose describes a component: by its own account if it gives
-// one, and otherwise by its most central parts.
-func (c *component) purpose() string {
-	home := c.folder
-	for c.whole && home.direct == 0 && len(home.children) == 1 && len(home.readme()) == 0 {
-		home = home.children[0]
-	}
-	statements := home.packageComment()
-	if home.path != "." { // the rest is about the whole project
-		statements = slices.Concat(statements, home.descriptions(), home.readme())
-	}
-	for _, s := range statements {
-		if sentence := outline.Sentence(s.text); informs(sentence) {
-			return sentence
-		}
-	}
-	var parts []string
-	for _, f := range c.central {
-		part, _, nested := strings.Cut(strings.TrimPrefix(f.Path, home.path+"/"), "/")
-		if !nested {
-			part = strings.TrimSuffix(part, path.Ext(part))
-		}
-		if (nested || !isFront(f)) && !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
-	}
-	if len(parts) > 2 {
-		holds := "Holds " + list(parts, 6) + "."
-		// The file that is named after the folder speaks for much of it.
-		for _, f := range home.files {
-			name := stem(f.Path)
-			described := informs(f.Purpose) && !strings.HasPrefix(f.Purpose, "Defines ") // not one more list
-			if isSource(f) && described && len(name) > 2 && strings.HasSuffix(path.Base(home.path), name) {
-				return holds + " " + path.Base(f.Path) + ": " + f.Purpose
-			}
-		}
-		return holds
-	}
-	for _, f := range c.central {
-		if informs(f.Purpose) {
-			return f.Purpose
-		}
-	}
-	return ""
 }
