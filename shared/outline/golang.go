@@ -115,8 +115,11 @@ func (r *goReader) readHeader(file *ast.File) {
 		if group.Pos() > firstDecl {
 			break
 		}
-		for _, c := range group.List {
+		for i, c := range group.List {
 			if strings.HasPrefix(c.Text, "//go:build ") {
+				if i > 0 { // what leads up to a constraint explains it
+					attached = append(attached, group)
+				}
 				r.see(c.Pos(), "build constraints", "Selects files with //go:build constraints")
 			}
 		}

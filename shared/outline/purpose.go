@@ -9,6 +9,10 @@ import (
 	"unicode/utf8"
 )
 
+// longFile is the number of lines past which one short function, however well
+// described, says little of its file.
+const longFile = 300
+
 // symbolPurpose describes a file that does not describe itself, by what it
 // tests, by its principal symbol or by the names that it exports.
 func symbolPurpose(card Card) string {
@@ -26,9 +30,12 @@ func symbolPurpose(card Card) string {
 	// will do where it stands out or where nothing is exported.
 	exports := slices.ContainsFunc(ranked, func(s weighted) bool { return s.Exported })
 	for i, s := range ranked[:min(len(ranked), 3)] {
+		if s.Kind == Function && card.Lines > longFile && 8*(s.EndLine-s.Line+1) < card.Lines {
+			continue
+		}
 		standsOut := i == 0 && len(ranked) > 1 && s.weight >= 2*ranked[1].weight
 		if (3*s.weight >= total || (standsOut || !exports) && 6*s.weight >= total) && describes(s.Doc) {
-			if containsWord(s.Doc, s.Name) {
+			if containsWord(s.Doc, s.Name) || hasAnyPrefix(s.Doc, "This file ", "This module ") {
 				return s.Doc
 			}
 			return clip(s.title()+": "+s.Doc, maxSentence)
