@@ -25,8 +25,12 @@ type outcome struct {
 	card   index.Ref
 	detail manifest.Detail
 	skip   string
-	retry  bool // the skip may not hold next time
+	hash   string // what a skip holds for; see [manifest.Skip]
 }
+
+// unreadHash stands for the hash of an entry that was skipped for its name or
+// its kind, so that the skip is not taken for a verdict on its content.
+const unreadHash = "-"
 
 // extract makes the draft of a tree. It reads only the blobs whose content has
 // no card yet.
@@ -45,7 +49,7 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 	var unread []source.Entry
 	for i, e := range entries {
 		if reason := skipUnread(e); reason != "" {
-			outcomes[i] = &outcome{skip: reason}
+			outcomes[i] = &outcome{skip: reason, hash: unreadHash}
 		} else if outcomes[i] = known.unchanged(e); outcomes[i] == nil {
 			key := manifest.CardKey(e.Path, e.Hash)
 			if byKey[key] == nil {
@@ -83,11 +87,7 @@ func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {
 	for i, e := range entries {
 		o := outcomes[i]
 		if o.skip != "" {
-			skip := manifest.Skip{Path: printable(e.Path), Hash: e.Hash, Reason: o.skip}
-			if o.retry {
-				skip.Hash = ""
-			}
-			m.Skipped = append(m.Skipped, skip)
+			m.Skipped = append(m.Skipped, manifest.Skip{Path: printable(e.Path), Hash: o.hash, Reason: o.skip})
 			continue
 		}
 		m.Files = append(m.Files, manifest.File{

@@ -24,6 +24,7 @@ type known struct {
 	base   *manifest.Manifest // its cards point into the start of refs
 
 	refs     []memory.BlobRef
+	based    int                  // how many of refs are the base's
 	segments []*index.Segment     // the start of refs, opened when a key is first sought
 	cards    map[string]index.Ref // by key
 }
@@ -43,7 +44,7 @@ func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done 
 	heads = slices.DeleteFunc(heads, func(h memory.Head) bool { return h.Extractor != outline.Version })
 	for _, name := range []memory.HeadName{own.Name, t.Like} {
 		if i := slices.IndexFunc(heads, func(h memory.Head) bool { return h.Name == name }); i > 0 {
-			heads[0], heads[i] = heads[i], heads[0]
+			heads = slices.Concat(heads[i:i+1], heads[:i], heads[i+1:])
 		}
 	}
 	if len(heads) > 0 {
@@ -54,6 +55,7 @@ func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done 
 		if k.base, err = snap.Manifest.Load(); err != nil {
 			return nil, err
 		}
+		k.based = len(heads[0].Segments)
 	}
 	for _, h := range heads[:min(donors, len(heads))] {
 		k.add(h.Segments...)
@@ -79,7 +81,7 @@ func (k *known) unchanged(e source.Entry) *outcome {
 	}
 	i, ok = slices.BinarySearchFunc(k.base.Skipped, e.Path, func(s manifest.Skip, path string) int { return strings.Compare(s.Path, path) })
 	if ok && k.base.Skipped[i].Hash == e.Hash {
-		return &outcome{skip: k.base.Skipped[i].Reason}
+		return &outcome{skip: k.base.Skipped[i].Reason, hash: e.Hash}
 	}
 	return nil
 }
@@ -94,19 +96,28 @@ func (k *known) find(ctx context.Context, key, hash string) (*outcome, error) {
 		return nil, nil
 	}
 	card, err := manifest.ReadCard(k.segments, ref)
+	if k.dispensable(ref.Segment, err) {
+		return nil, nil
+	}
 	return &outcome{card: ref, detail: card.Detail(hash)}, err
+}
+
+// dispensable reports whether err is damage to a segment that the base does not
+// use. Rebuilding this head would not mend it, so its cards are done without.
+func (k *known) dispensable(segment int, err error) bool {
+	return segment >= k.based && memory.IsDamage(err)
 }
 
 // open reads the keys of the segments that are not open yet. The first segment
 // to hold a key keeps it.
 func (k *known) open(ctx context.Context) error {
 	for _, ref := range k.refs[len(k.segments):] {
+		var keys []string
 		segment, err := k.memory.Segment(ctx, ref)
-		if err != nil {
-			return err
+		if err == nil {
+			keys, err = segment.Keys()
 		}
-		keys, err := segment.Keys()
-		if err != nil {
+		if err != nil && !k.dispensable(len(k.segments), err) {
 			return err
 		}
 		for doc, key := range keys {

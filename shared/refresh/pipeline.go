@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
@@ -108,12 +109,12 @@ func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) err
 	if err != nil {
 		return err
 	}
-	// Even with nothing to extract the generation must move on, or a draft of
-	// a commit that has since been forced away could still be published.
-	if tip, exists := branches.Tips[t.Branch]; !exists {
+	tip, exists := branches.Tips[t.Branch]
+	if !exists {
 		return pl.Memory.Unpublish(ctx, t.Project, head)
-	} else if Current(head, tip) && !t.Rebuild {
-		return pl.Memory.Confirm(ctx, t.Project, head)
+	}
+	if _, confirmed, err := pl.confirm(ctx, t, head, tip); confirmed || err != nil {
+		return err
 	}
 
 	tree, err := Committed(repo.Open(ctx, t.Branch))
@@ -125,6 +126,13 @@ func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) err
 	if err != nil {
 		return err
 	}
+	return pl.handOver(ctx, t, repo, d)
+}
+
+// handOver gives a draft to the branch's synthesize job, in place of any that
+// waits there. A worker that outlived its lease could so displace a later
+// draft, which is why it looks at the tip once more.
+func (pl *Pipeline) handOver(ctx context.Context, t Target, repo source.Repo, d *draft) error {
 	if err := pl.saveManifest(ctx, t.Project, d); err != nil {
 		return err
 	}
@@ -132,7 +140,14 @@ func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) err
 	if err != nil {
 		return err
 	}
-	return pl.Jobs.Ask(ctx, job.Request{Project: t.Project.ID, Kind: job.Synthesize, Subject: t.Branch, Input: input})
+	if err := pl.Jobs.Ask(ctx, job.Request{Project: t.Project.ID, Kind: job.Synthesize, Subject: t.Branch, Input: input}); err != nil {
+		return err
+	}
+	branches, err := repo.Branches(ctx)
+	if err == nil && branches.Tips[t.Branch] != d.head.Commit {
+		return Ask(ctx, pl.Jobs, t.Project, t.Branch, false)
+	}
+	return err
 }
 
 // branches lists the repository's branches, and follows a change of default.
@@ -141,12 +156,24 @@ func (pl *Pipeline) branches(ctx context.Context, t Target, repo source.Repo) (s
 	if err != nil || branches.Default == "" || branches.Default == t.Project.DefaultBranch {
 		return branches, err
 	}
-	if branches.Default != t.Branch {
-		if err := Ask(ctx, pl.Jobs, t.Project, branches.Default, false); err != nil {
+	affected := []string{branches.Default}
+	// A default that was renamed is no longer followed, so no push will say
+	// that it is gone.
+	if old := t.Project.DefaultBranch; old != "" && branches.Tips[old] == "" {
+		affected = append(affected, old)
+	}
+	for _, branch := range affected {
+		if branch == t.Branch {
+			continue
+		}
+		if err := Ask(ctx, pl.Jobs, t.Project, branch, false); err != nil {
 			return branches, err
 		}
 	}
 	_, err = pl.Memory.SaveProject(ctx, t.Project.Name, func(p *memory.Project) error {
+		if p.ID != t.Project.ID {
+			return record.ErrUnchanged // removed meanwhile, and not to be brought back
+		}
 		p.DefaultBranch = branches.Default
 		return nil
 	})

@@ -32,7 +32,8 @@ type Refresher struct {
 	// Grammar outlines the languages that need a C parser. Only extraction
 	// uses it.
 	Grammar outline.Grammar
-	// Progress, if set, is told how many of the files to be read are done.
+	// Progress, if set, is told how many of the files to be read are done. One
+	// refresh makes one call at a time.
 	Progress func(done, total int)
 }
 
@@ -95,13 +96,9 @@ func (r *Refresher) syncOnce(ctx context.Context, t Target, open func(context.Co
 	}
 	defer tree.Close()
 
-	if Current(head, tree.ID) && !t.Rebuild {
-		ledger, err := r.ledger(ctx, t.Project, head)
-		// A blob that a partial clone lacked may have arrived since.
-		if err != nil || !slices.ContainsFunc(ledger.Skipped, func(s manifest.Skip) bool { return s.Hash == "" }) {
-			head.Extracted = 0
-			return head.Report(t.Project, ledger), err
-		}
+	if ledger, confirmed, err := r.confirm(ctx, t, head, tree.ID); confirmed || err != nil {
+		head.Extracted = 0
+		return head.Report(t.Project, ledger), err
 	}
 	d, err := r.extract(ctx, t, head, tree, &slicing{})
 	if err != nil {
@@ -114,10 +111,25 @@ func (r *Refresher) syncOnce(ctx context.Context, t Target, open func(context.Co
 	return head.Report(t.Project, d.Ledger), nil
 }
 
-func (r *Refresher) ledger(ctx context.Context, p memory.Project, h memory.Head) (manifest.Ledger, error) {
-	snap, err := r.Memory.Open(ctx, p, h)
-	if err != nil {
-		return manifest.Ledger{}, err
+// confirm reports whether a head needs no new snapshot, having checked that its
+// blobs open and renewed its summary if that has expired. If so it moves the
+// generation on, or a draft of a commit that has since been forced away could
+// still be published.
+func (r *Refresher) confirm(ctx context.Context, t Target, h memory.Head, treeID string) (manifest.Ledger, bool, error) {
+	if t.Rebuild || !Current(h, treeID) || h.Branch != t.Branch {
+		return manifest.Ledger{}, false, nil
 	}
-	return snap.Manifest.Ledger()
+	ledger, err := r.Memory.Ledger(ctx, h)
+	// A blob that a partial clone lacked may have arrived since.
+	if err != nil || slices.ContainsFunc(ledger.Skipped, func(s manifest.Skip) bool { return s.Hash == "" }) {
+		return ledger, false, err
+	}
+	at := memory.Place{Project: t.Project, Head: t.Head}
+	if _, err = r.Memory.RecallProject(ctx, at); errors.Is(err, memory.ErrExpired) {
+		err = r.Summarize(ctx, at)
+	}
+	if err == nil {
+		err = r.Memory.Confirm(ctx, t.Project, h)
+	}
+	return ledger, err == nil, err
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -54,21 +54,20 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 	}
 	w.builder = index.NewBuilder()
 	w.parsers.SetLimit(min(runtime.GOMAXPROCS(0), maxParsers) + 1)
-	var done atomic.Int64
+	tick, started := w.ticker(len(entries)), w.progress.Cards
 	err := tree.Read(ctx, entries, MaxFileBytes, func(b source.Blob) error {
 		if w.bytes >= segmentSource {
 			if err := w.flush(ctx); err != nil {
 				return err
 			}
-			if deadline := w.progress.deadline; !deadline.IsZero() && w.Memory.Now().After(deadline) {
+			// Skips are not kept, so a slice that made no card would only be repeated.
+			if deadline := w.progress.deadline; w.progress.Cards > started && !deadline.IsZero() && w.Memory.Now().After(deadline) {
 				return job.ErrMore
 			}
 		}
 		w.bytes += len(b.Data)
 		w.parsers.Go(func() error {
-			if n := done.Add(1); w.Progress != nil {
-				defer w.Progress(int(n), len(entries))
-			}
+			defer tick()
 			return w.add(b)
 		})
 		return ctx.Err()
@@ -79,12 +78,29 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 	return w.flush(ctx)
 }
 
+// ticker returns a function that reports one more file as done.
+func (w *writer) ticker(total int) func() {
+	var (
+		mu   sync.Mutex
+		done int
+	)
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; w.Progress != nil {
+			w.Progress(done, total)
+		}
+	}
+}
+
 func (w *writer) add(b source.Blob) error {
 	key := manifest.CardKey(b.Path, b.Hash)
 	o := w.outcomes[key]
 	text, skip := textOf(b, outline.Detect(b.Path))
 	if skip != "" {
-		o.skip, o.retry = skip, errors.Is(b.Err, source.ErrMissing)
+		if o.skip = skip; !errors.Is(b.Err, source.ErrMissing) {
+			o.hash = b.Hash
+		}
 		return nil
 	}
 	card, doc, err := w.makeCard(b.Path, text)
@@ -98,6 +114,7 @@ func (w *writer) add(b source.Blob) error {
 
 // flush stores what has been added as a segment.
 func (w *writer) flush(ctx context.Context) error {
+	w.bytes = 0
 	if err := w.parsers.Wait(); err != nil || w.builder.Len() == 0 {
 		return err
 	}
@@ -105,7 +122,7 @@ func (w *writer) flush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.builder, w.bytes = index.NewBuilder(), 0
+	w.builder = index.NewBuilder()
 	segment, err := w.Memory.Segment(ctx, ref)
 	if err != nil {
 		return err
