@@ -119,7 +119,7 @@ func (q *Queue) settle(ctx context.Context, ran Job, outcome error, interrupted 
 			j.Attempts, j.Error = 0, ""
 		case !askedAgain:
 			_, hopeless := errors.AsType[permanent](outcome)
-			j.Error = redact.String(outcome.Error())
+			j.Error = reason(outcome)
 			j.Parked = hopeless || j.Attempts >= MaxAttempts
 		}
 		return nil
@@ -131,9 +131,15 @@ func (q *Queue) settle(ctx context.Context, ran Job, outcome error, interrupted 
 	case r.Value.Parked:
 		q.log.WarnContext(ctx, "job parked", "job", ran.ID(), "error", r.Value.Error)
 	case failed:
-		return fmt.Errorf("job %s: %w", ran.ID(), outcome)
+		return fmt.Errorf("job %s: %s", ran.ID(), reason(outcome))
 	default:
 		q.nudge(ctx, ran.Request)
 	}
 	return nil
+}
+
+// reason words a failure so that it may be stored and logged: without secrets,
+// and short enough for any row.
+func reason(failure error) string {
+	return fmt.Sprintf("%.2000s", redact.String(failure.Error()))
 }
