@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/tome/tome/shared/redact"
 )
 
 // A Remote is a repository on some host.
@@ -26,30 +28,78 @@ type Remote struct {
 // ParseRemote reads an address in any of git's forms. It reports false for a
 // local path, and for what is no address.
 func ParseRemote(address string) (Remote, bool) {
-	address = strings.TrimSpace(address)
-	if !strings.Contains(address, "://") {
-		// "user@host:path". As git has it, a slash before the colon makes it a
-		// path; so does a drive letter.
-		host, rest, ok := strings.Cut(address, ":")
-		if !ok || len(host) < 2 || strings.Contains(host, "/") {
-			return Remote{}, false
-		}
-		address = "ssh://" + host + "/" + rest
+	parse := parseShort
+	if strings.Contains(address, "://") {
+		parse = parseURL
 	}
-	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" {
+	u := parse(strings.TrimSpace(address))
+	if u == nil || u.Hostname() == "" {
 		return Remote{}, false
 	}
-	host := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(u.Hostname()), "ssh."), "www.")
-	repo := strings.TrimSuffix(path.Clean("/"+u.Path), "/")
+	host, repo := webAddress(strings.ToLower(u.Hostname()), strings.TrimSuffix(path.Clean("/"+u.Path), "/"))
 	remote := Remote{Name: host + strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(repo), ".git"), "/")}
 	fetch := url.URL{Scheme: "https", Host: host, Path: repo}
 	if u.Scheme == "http" || u.Scheme == "https" {
 		fetch.Scheme, fetch.Host = u.Scheme, u.Host
-		_, remote.HadPassword = u.User.Password()
+	} else if strings.Contains(host, ":") {
+		fetch.Host = "[" + host + "]"
 	}
 	remote.URL = fetch.String()
+	_, password := u.User.Password()
+	user := u.User.Username() // some hosts take a token in its place
+	remote.HadPassword = password || redact.String(user) != user
 	return remote, true
+}
+
+func parseURL(address string) *url.URL {
+	u, err := url.Parse(address)
+	// An "@" past the host means that a "/", "?" or "#" in a password ended the
+	// host early, and what was read as the address is part of that password.
+	if err != nil || u.Scheme == "file" || strings.Contains(u.EscapedPath()+u.RawQuery+u.Fragment, "@") {
+		return nil
+	}
+	return u
+}
+
+// parseShort reads "user@host:path". As git has it, a slash before the colon
+// makes it a path; so does a drive letter. Two colons name a remote helper.
+func parseShort(address string) *url.URL {
+	u := &url.URL{Scheme: "ssh"}
+	if at := strings.LastIndex(address, "@"); at >= 0 && strings.Contains(address[at:], ":") {
+		user, password, hasPassword := strings.Cut(address[:at], ":")
+		if strings.Contains(user, "/") {
+			return nil
+		}
+		if hasPassword {
+			u.User = url.UserPassword(user, password)
+		}
+		address = address[at+1:]
+	}
+	hostEnd := strings.Index(address, ":")
+	if strings.HasPrefix(address, "[") {
+		hostEnd = strings.Index(address, "]:") + 1
+	}
+	if hostEnd < 2 {
+		return nil
+	}
+	u.Host, u.Path = address[:hostEnd], address[hostEnd+1:]
+	if strings.ContainsAny(u.Host, `/\ `) || strings.HasPrefix(u.Path, ":") || strings.Contains(u.Path, "@") {
+		return nil
+	}
+	return u
+}
+
+// webAddress undoes the ways in which hosts spell an SSH address differently.
+func webAddress(host, repo string) (string, string) {
+	for _, prefix := range []string{"ssh.", "altssh.", "www."} {
+		if rest, ok := strings.CutPrefix(host, prefix); ok && strings.Contains(rest, ".") {
+			host = rest
+		}
+	}
+	if rest, ok := strings.CutPrefix(repo, "/v3/"); ok && host == "dev.azure.com" {
+		repo = path.Join("/", path.Dir(rest), "_git", path.Base(rest))
+	}
+	return host, repo
 }
 
 // LocalName names the project of a repository or folder by its absolute path:
