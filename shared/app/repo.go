@@ -27,8 +27,10 @@ func (a *App) Repo(ctx context.Context, p memory.Project) (source.Repo, error) {
 	}
 	if p.Path != "" {
 		checkout, err := gitsource.Discover(ctx, p.Path)
-		if !errors.Is(err, gitsource.ErrNotRepository) {
-			return checkout, err
+		if err == nil {
+			return checkout, nil
+		} else if !errors.Is(err, gitsource.ErrNotRepository) {
+			return nil, err
 		}
 	}
 	return nil, client.Errorf(client.CodeRepository, "project %s has no repository to fetch; register one with `tome project add URL`, or run `tome refresh` in its folder", p.Name)

@@ -7,7 +7,7 @@ import (
 	"crypto/cipher"
 	"errors"
 	"fmt"
-	"sync"
+	"sync/atomic"
 )
 
 // KeyBytes is the length of a key.
@@ -19,25 +19,34 @@ var ErrWrongKey = errors.New("the stored credential does not open with this inst
 
 // A Sealer encrypts with AES-256-GCM.
 type Sealer struct {
-	aead func() (cipher.AEAD, error)
+	key  func() ([]byte, error)
+	made atomic.Pointer[cipher.AEAD]
 }
 
-// New returns a sealer that asks for its key when it first needs it.
-func New(key func() ([]byte, error)) *Sealer {
-	return &Sealer{aead: sync.OnceValues(func() (cipher.AEAD, error) {
-		k, err := key()
-		if err != nil {
-			return nil, err
-		}
-		if len(k) != KeyBytes {
-			return nil, fmt.Errorf("the secret key has %d bytes, not %d", len(k), KeyBytes)
-		}
-		block, err := aes.NewCipher(k)
-		if err != nil {
-			return nil, err
-		}
-		return cipher.NewGCMWithRandomNonce(block)
-	})}
+// New returns a sealer that asks for its key when it first needs it, and again
+// after a failure.
+func New(key func() ([]byte, error)) *Sealer { return &Sealer{key: key} }
+
+func (s *Sealer) aead() (cipher.AEAD, error) {
+	if made := s.made.Load(); made != nil {
+		return *made, nil
+	}
+	key, err := s.key()
+	if err != nil {
+		return nil, err
+	}
+	if len(key) != KeyBytes {
+		return nil, fmt.Errorf("the secret key has %d bytes, not %d", len(key), KeyBytes)
+	}
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	aead, err := cipher.NewGCMWithRandomNonce(block)
+	if err == nil {
+		s.made.Store(&aead)
+	}
+	return aead, err
 }
 
 // Seal encrypts secret. It opens only under the same label, so a sealed value
