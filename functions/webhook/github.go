@@ -11,6 +11,9 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
+// maxRefBytes is well over GitHub's own limit, and keeps a job's row small.
+const maxRefBytes = 1024
+
 // pushedBranch authenticates a delivery from GitHub and returns the branch that
 // it is about, or "" for a ping, a tag or any other event.
 func pushedBranch(header http.Header, body []byte, secret string) (string, error) {
@@ -27,6 +30,9 @@ func pushedBranch(header http.Header, body []byte, secret string) (string, error
 	}
 	if err := json.Unmarshal(body, &push); err != nil || push.Ref == "" {
 		return "", client.Errorf(client.CodeInvalid, "the body is not a push event: it must be JSON with a ref")
+	}
+	if len(push.Ref) > maxRefBytes {
+		return "", client.Errorf(client.CodeInvalid, "a ref may have up to %d bytes", maxRefBytes)
 	}
 	if branch, ok := strings.CutPrefix(push.Ref, "refs/heads/"); ok {
 		return branch, nil

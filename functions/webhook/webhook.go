@@ -43,6 +43,9 @@ func Handler(a *app.App) http.Handler {
 				a.Log.ErrorContext(r.Context(), "delivery not recorded", "error", err)
 				problem = client.Errorf(client.CodeInternal, "the delivery could not be recorded; send it again")
 			}
+			if problem.Code == client.CodeMethod {
+				w.Header().Set("Allow", http.MethodPost)
+			}
 			reply(w, problem.Status, "application/problem+json", problem)
 			return
 		}
