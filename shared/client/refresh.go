@@ -17,9 +17,10 @@ type Refresh struct {
 	Extracted int    `json:"extracted" doc:"Cards that had to be made."`
 	Reused    int    `json:"reused" doc:"Files whose content already had a card."`
 	Skipped   []Skip `json:"skipped"`
+	Warnings  []Skip `json:"warnings,omitempty" doc:"Build files whose commands and aliases could not be read."`
 }
 
-// A Skip is a file that has no card.
+// A Skip is a file that was passed over, and why.
 type Skip struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`

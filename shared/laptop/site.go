@@ -139,7 +139,9 @@ func (s *site) Repository(ctx context.Context, address string) (memory.Project, 
 		return s.hosted.Repository(ctx, address)
 	}
 	dir, err := realFolder(localPath(s.dir, address))
-	if err != nil {
+	if err != nil && filepath.IsAbs(address) {
+		return memory.Project{}, err
+	} else if err != nil {
 		return s.hosted.Repository(ctx, address)
 	}
 	w, err := discover(ctx, dir)

@@ -77,14 +77,16 @@ func (h Head) Basis(p Project) client.Basis {
 
 // Report describes the last refresh of the head, given its snapshot's ledger.
 func (h Head) Report(p Project, ledger manifest.Ledger) client.Refresh {
-	report := client.Refresh{
+	describe := func(skips []manifest.Skip) (described []client.Skip) {
+		for _, skip := range skips {
+			described = append(described, client.Skip{Path: skip.Path, Reason: skip.Reason})
+		}
+		return described
+	}
+	return client.Refresh{
 		Basis: h.Basis(p), Files: h.Files, Extracted: h.Extracted, Reused: h.Files - h.Extracted,
-		Skipped: make([]client.Skip, len(ledger.Skipped)),
+		Skipped: list(describe(ledger.Skipped)), Warnings: describe(ledger.Warnings),
 	}
-	for i, skip := range ledger.Skipped {
-		report.Skipped[i] = client.Skip{Path: skip.Path, Reason: skip.Reason}
-	}
-	return report
 }
 
 func (s *Service) heads(p Project) record.Table[Head] {

@@ -14,6 +14,7 @@ type query struct {
 	terms   []string
 	wanted  []outline.Role // the kinds of file that it asks for
 	weights []float64      // of each term, by how rare it is
+	absent  uint64         // the terms that no file holds, as bits
 }
 
 func newQuery(text string) *query {
@@ -26,6 +27,9 @@ func newQuery(text string) *query {
 func (q *query) weigh(m *index.Match) {
 	for i, idf := range m.IDF {
 		q.weights[i] = float64(idf)
+		if m.Frequency[i] == 0 {
+			q.absent |= 1 << i
+		}
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *Snapshot) resolve(asked string) (int, error) {
 	if alike := s.filesNamed(path.Base(asked)); len(alike) > 0 {
 		return 0, client.Errorf(client.CodeNotFound, "no file %.200q is indexed; did you mean %s?", asked, sample(s.pathsOf(alike), 3))
 	}
-	return 0, client.Errorf(client.CodeNotFound, "no file %.200q is indexed; `tome search` finds files by what they hold", asked)
+	return 0, client.Errorf(client.CodeNotFound, "no file %.200q is indexed; unless .gitignore or .tomeignore excludes it, `tome search` finds a file by what it holds", asked)
 }
 
 // filesNamed returns the files whose paths end in name, the project's own code

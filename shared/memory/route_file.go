@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
@@ -164,6 +165,13 @@ func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 	for _, found := range results {
 		r.say("- %s", joinText(": ", fmt.Sprintf("%s:%d-%d", found.Path, found.Lines[0], found.Lines[1]), clip(found.Text, 200)))
 		r.cite(found.Source)
+	}
+	unknown := slices.DeleteFunc(strings.Fields(reading.Subject), func(word string) bool {
+		terms := q.held(word)
+		return terms == 0 || terms&^q.absent != 0
+	})
+	if len(results) > 0 && len(unknown) > 0 {
+		r.say("No file mentions %s.", sample(unknown, listed))
 	}
 	return err
 }

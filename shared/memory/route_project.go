@@ -12,7 +12,10 @@ import (
 func answerOfProject(r *reply, o client.Overview, reading question.Reading) {
 	switch reading.Intent {
 	case question.Command:
-		sayCommands(r, o.Commands, reading.Subject)
+		part := newQuery(reading.Within)
+		sayCommands(r, slices.DeleteFunc(o.Commands, func(c client.Command) bool {
+			return reading.Within != "" && part.held(c.Dir+" "+c.Run) == 0
+		}), reading.Subject)
 	case question.Purpose:
 		if o.Purpose != "" {
 			r.say("%s", o.Purpose)

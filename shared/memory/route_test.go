@@ -6,7 +6,7 @@ import (
 )
 
 func TestRoute(t *testing.T) {
-	f := shop(t)
+	f := shop(t, "ui/package.json", `{"scripts": {"build": "vite build"}}`, "ui/main.js", "start()\n")
 	for _, tt := range []struct{ question, says, source string }{
 		{"Which files handle retries?", "web/client.go:1-4", "web/client.go"},
 		{"How do I run the tests?", "Run `make test`", "command:make test"},
@@ -24,6 +24,8 @@ func TestRoute(t *testing.T) {
 		{"What are the components?", "store: ", "component:cmd/shop"},
 		{"What is the entry point?", "cmd/shop/main.go", "entry:cmd/shop/main.go"},
 		{"How do I deploy?", "Copy the binary", "README.md"},
+		{"How do I deploy to kubernetes?", "No file mentions kubernetes.", "README.md"},
+		{"How do I build the UI?", "in ui", "command:npm run build"},
 		{"Where is OpenJar defined?", "Nothing known", ""},
 		{"best pizza in town?", "Nothing known", ""},
 		{"What is the weather today?", "Nothing known", ""},

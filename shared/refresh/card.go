@@ -57,7 +57,7 @@ func excerpts(text []byte, symbols []outline.Symbol) []string {
 			break
 		}
 		if room := excerptBytes - len(found[i]); room > 0 && !touched[i] {
-			line = bytes.TrimSpace(line)
+			line = bytes.Trim(line, " \t\n/#*=-") // comment markers and rules
 			found[i] += " " + string(line[:min(room, len(line))])
 			used = i + 1
 		}

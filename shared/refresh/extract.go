@@ -95,6 +95,9 @@ func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {
 			Lines: o.detail.Brief.Lines, Uncommitted: e.Uncommitted,
 		})
 		m.Details = append(m.Details, o.detail)
+		if facts := o.detail.Facts; facts != nil && facts.Problem != "" && m.Files[len(m.Files)-1].Role == outline.Config {
+			m.Warnings = append(m.Warnings, manifest.Skip{Path: e.Path, Reason: facts.Problem})
+		}
 	}
 	slices.SortFunc(m.Skipped, func(a, b manifest.Skip) int { return strings.Compare(a.Path, b.Path) })
 	return m

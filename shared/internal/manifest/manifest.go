@@ -48,6 +48,9 @@ type Detail struct {
 type Ledger struct {
 	Skipped []Skip // sorted by path
 	Retired []Retired
+
+	// Warnings are build files that have a card but could not be read as such.
+	Warnings []Skip
 }
 
 // A Skip is a path that has no card.

@@ -42,6 +42,8 @@ type Reading struct {
 	Subject string
 	// Named says that Subject is written as code, and is not just a word.
 	Named bool
+	// Within, if set, is the part of the project that a command must be for.
+	Within string
 	// Roles are the kinds of file that a search should favour.
 	Roles []outline.Role
 }

@@ -84,12 +84,14 @@ func (s sentence) aboutCommand() []Reading {
 		{"test", testWords, " single specific individual just only "}, {"lint", lintWords, ""}, {"format", formatWords, ""},
 		{"docs", docWords, ""}, {"build", buildWords, modeWords}, {"run", runWords, modeWords}, {"setup", setupWords, ""},
 	} {
-		if s.only(command.words, command.also, doingWords, buildWords, testWords, lintWords, libraryWords) {
-			readings = append(readings, Reading{Intent: Command, Subject: command.kind})
-			if command.kind == "run" {
-				readings = append(readings, Reading{Intent: EntryPoints})
-			}
-			break
+		switch rest := s.without(command.words, command.also, doingWords, buildWords, testWords, lintWords, libraryWords, generalWords); {
+		case !s.has(command.words):
+		case len(rest) == 0 && command.kind == "run":
+			return []Reading{{Intent: Command, Subject: command.kind}, {Intent: EntryPoints}}
+		case len(rest) == 0:
+			return []Reading{{Intent: Command, Subject: command.kind}}
+		case len(rest) == 1 && s.has(" the ") && s.has(howWords) && readings == nil: // "How do I build the UI?"
+			readings = []Reading{{Intent: Command, Subject: command.kind, Within: rest[0]}}
 		}
 	}
 	return readings

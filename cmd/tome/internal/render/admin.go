@@ -9,7 +9,7 @@ import (
 
 // AddedProject shows a registration, and what the git host must be told.
 func (p *Page) AddedProject(added client.AddedProject) {
-	p.line("Registered %s from %s%s.", added.ProjectID, added.URL, when(branches(added.Project) != "", ", following "+branches(added.Project)))
+	p.line("Registered %s from %s%s.", added.ProjectID, cmp.Or(added.URL, added.Path), when(branches(added.Project) != "", ", following "+branches(added.Project)))
 	if added.Refresh.Queued {
 		p.line("A refresh is under way; 'tome status --project %s' shows how it stands.", added.ProjectID)
 	} else {

@@ -13,9 +13,12 @@ import (
 func (p *Page) Refresh(r client.Refresh) {
 	p.line("Refreshed %s.", p.basis(r.Basis))
 	p.line("%s: %s extracted, %s reused.", count(r.Files, "file"), humanize.Comma(int64(r.Extracted)), humanize.Comma(int64(r.Reused)))
-	p.section("Skipped "+count(len(r.Skipped), "file"), shortList/2, rows(r.Skipped, func(s client.Skip) row { return row{s.Path, s.Reason} }))
+	p.section("Skipped "+count(len(r.Skipped), "file"), shortList/2, rows(r.Skipped, skipRow))
+	p.section("Indexed as text only, without their commands and aliases", shortList/2, rows(r.Warnings, skipRow))
 	p.prose(when(r.Files == 0, "There is no text file to remember here. Check the folder, and its .gitignore and .tomeignore."))
 }
+
+func skipRow(s client.Skip) row { return row{s.Path, s.Reason} }
 
 // Status shows the state of a project.
 func (p *Page) Status(s client.Status) {
