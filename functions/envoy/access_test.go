@@ -34,6 +34,7 @@ func calls(s *site) map[string]call {
 		"POST /api/refresh":         {shop, "{}", client.PermitWrite},
 		"POST /api/projects":        {shop, `{"url": "` + s.hostURL + `/shop.git"}`, client.PermitAdmin},
 		"POST /api/projects/remove": {shop, "{}", client.PermitAdmin},
+		"GET /api/doctor":           {"", "", client.PermitAdmin},
 		"GET /api/tokens":           {"", "", client.PermitAdmin},
 		"POST /api/tokens":          {"", `{"name": "new"}`, client.PermitAdmin},
 		"POST /api/tokens/revoke":   {"", `{"name": "spare"}`, client.PermitAdmin},

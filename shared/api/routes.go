@@ -19,5 +19,7 @@ func routes() []route {
 		get("/api/tokens", client.Tome.ListTokens, "list-tokens", "List the tokens"),
 		post("/api/tokens", client.Tome.CreateToken, "create-token", "Make a bearer token"),
 		post("/api/tokens/revoke", client.Tome.RevokeToken, "revoke-token", "End a token"),
+
+		get("/api/doctor", client.Tome.Doctor, "doctor", "Check each setting and service"),
 	}
 }

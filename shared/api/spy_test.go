@@ -73,3 +73,7 @@ func (s *spy) ListTokens(_ context.Context, r client.ListTokensRequest) (client.
 func (s *spy) RevokeToken(_ context.Context, r client.RevokeTokenRequest) (client.Token, error) {
 	return note[client.Token](s, "RevokeToken", r)
 }
+
+func (s *spy) Doctor(_ context.Context, r client.DoctorRequest) (client.Diagnosis, error) {
+	return note[client.Diagnosis](s, "Doctor", r)
+}

@@ -120,6 +120,11 @@ func (h *HTTP) RevokeToken(ctx context.Context, req RevokeTokenRequest) (Token, 
 	return post[Token](ctx, h, "/api/tokens/revoke", req)
 }
 
+// Doctor implements [Admin].
+func (h *HTTP) Doctor(ctx context.Context, req DoctorRequest) (Diagnosis, error) {
+	return get[Diagnosis](ctx, h, "/api/doctor", req)
+}
+
 // AddProject implements [Admin]. A webhook URL that comes back as a bare path
 // is completed from the envoy's URL.
 func (h *HTTP) AddProject(ctx context.Context, req AddProjectRequest) (AddedProject, error) {

@@ -41,7 +41,7 @@ type Code interface {
 	Status(context.Context, StatusRequest) (Status, error)
 }
 
-// Admin manages projects and tokens.
+// Admin manages projects and tokens, and checks the installation.
 type Admin interface {
 	// AddProject registers a repository, after checking that it can be read,
 	// and starts its first refresh. Repeating it updates the registration and
@@ -57,6 +57,9 @@ type Admin interface {
 	ListTokens(context.Context, ListTokensRequest) (Tokens, error)
 	// RevokeToken ends a token at once.
 	RevokeToken(context.Context, RevokeTokenRequest) (Token, error)
+	// Doctor checks each setting and service. A check that fails is part of
+	// the diagnosis, not an error. It makes one small call to each model.
+	Doctor(context.Context, DoctorRequest) (Diagnosis, error)
 }
 
 // Scope says which memory a request is about.
@@ -72,4 +75,7 @@ type Basis struct {
 	Commit    string `json:"commit" doc:"Empty for a folder that has no commit."`
 	// Dirty says that uncommitted changes were read on top of Commit.
 	Dirty bool `json:"dirty,omitempty"`
+	// Head is the caller's own commit, when that is not Commit. The command
+	// line sets it in remote mode.
+	Head string `json:"head,omitempty"`
 }
