@@ -37,11 +37,11 @@ const (
 	mains      set = "cmd/... localrun/... functions/*/cmd"
 	functions  set = "functions/*"
 	frontDoors set = "shared/api shared/service shared/laptop"
-	workflows  set = "shared/refresh"
+	workflows  set = "shared/refresh shared/enrich shared/sweep shared/doctor"
 	core       set = "shared/memory shared/access"
-	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/..."
-	interfaces set = "shared/store shared/blob shared/source shared/job shared/internal/record"
-	libraries  set = `shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
+	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/..."
+	interfaces set = "shared/store shared/blob shared/source shared/job shared/model shared/internal/record"
+	libraries  set = `shared/aliyun shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
 		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
 		shared/internal/overview shared/internal/question shared/internal/seal`
 
@@ -62,7 +62,7 @@ func layers() []layer {
 		{"functions", functions},
 		{"front doors", frontDoors},
 		{"workflows", workflows},
-		{"app", "shared/app"},
+		{"app", "shared/app/..."},
 		{"memory and access", core},
 		{"drivers", drivers},
 		{"interfaces", interfaces},
@@ -92,6 +92,11 @@ func bans() []ban {
 
 		{from: everyone, except: "shared/store/sqlitestore", to: "modernc.org/...", why: sdk},
 		{from: everyone, except: "shared/source/gogitsource shared/internal/ignore", to: "github.com/go-git/...", why: sdk},
+		{from: everyone, except: "shared/store/otsstore localrun/mock/otsmock", to: "github.com/aliyun/aliyun-tablestore-go-sdk/...", why: sdk},
+		{from: everyone, except: "shared/blob/ossblob", to: "github.com/aliyun/aliyun-oss-go-sdk/...", why: sdk},
+		{from: everyone, except: "shared/model/qwen", to: "github.com/sashabaranov/go-openai/...", why: sdk},
+		{from: everyone, except: "shared/app/...", to: "github.com/aws/aws-lambda-go/...", why: sdk},
+		{from: "shared/... functions/... cmd/...", to: "localrun/...", why: "mock services exist only in localrun and tests"},
 		{from: everyone, except: "shared/outline/treesitter", to: "github.com/smacker/go-tree-sitter/...", why: sdk},
 		{
 			from: "shared/internal/ignore", why: "it may take gitignore matching from go-git, and no more",

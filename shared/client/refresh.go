@@ -5,6 +5,7 @@ import "time"
 // RefreshRequest asks for a branch's memory to be brought up to date.
 type RefreshRequest struct {
 	Scope
+	NoModel bool `json:"no_model,omitempty" doc:"On a laptop, leave enrichment for later. An envoy always enriches."`
 }
 
 // Refresh is the outcome of a refresh.
@@ -18,6 +19,8 @@ type Refresh struct {
 	Reused    int    `json:"reused" doc:"Files whose content already had a card."`
 	Skipped   []Skip `json:"skipped"`
 	Warnings  []Skip `json:"warnings,omitempty" doc:"Build files whose commands and aliases could not be read."`
+
+	Enrichment *Enrichment `json:"enrichment,omitempty" doc:"What the model added, if this refresh ran one."`
 }
 
 // A Skip is a file that was passed over, and why.
@@ -36,6 +39,9 @@ type Status struct {
 	Project Project `json:"project"`
 	Heads   []Head  `json:"heads"`
 	Jobs    []Job   `json:"jobs" doc:"Work that has not finished."`
+
+	Enrichment  *Enrichment  `json:"enrichment,omitempty" doc:"Absent when no model is configured."`
+	ModelTotals []ModelTotal `json:"model_totals"`
 }
 
 // A Head is the published memory of one branch, worktree or folder.

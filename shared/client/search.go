@@ -37,6 +37,7 @@ type SearchRequest struct {
 type SearchResults struct {
 	Basis
 	Results []Result `json:"results"`
+	ModelUse
 }
 
 // A Source is something that an answer rests on.
@@ -78,4 +79,5 @@ type Answer struct {
 	Sources []Source `json:"sources"`
 	Intent  string   `json:"intent" doc:"How the question was understood."`
 	MadeBy  string   `json:"made_by" doc:"The rules or the model that wrote the answer."`
+	ModelUse
 }

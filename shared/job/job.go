@@ -23,6 +23,7 @@ type Kind string
 const (
 	Extract    Kind = "extract"    // a branch's changed files become cards
 	Synthesize Kind = "synthesize" // those become a published snapshot
+	Enrich     Kind = "enrich"     // a model adds to it
 )
 
 // A Worker is a function that works jobs.

@@ -30,14 +30,17 @@ type Options struct {
 	// Progress, if set, is told how many of the files that a refresh must read
 	// are done. It is called from several goroutines.
 	Progress func(done, total int)
+	// Notify, if set, is told what the owner should know before it happens.
+	Notify func(string)
 }
 
 // A Laptop is the local installation, seen from one folder.
 type Laptop struct {
 	App *app.App
 
-	site  *site
-	owner access.Caller
+	site   *site
+	owner  access.Caller
+	notify func(string)
 }
 
 // Open opens the installation that the environment names.
@@ -51,8 +54,9 @@ func Open(ctx context.Context, opts Options) (*Laptop, error) {
 		return nil, err
 	}
 	return &Laptop{
-		App:   a,
-		owner: access.Owner(cmp.Or(opts.Getenv("USER"), opts.Getenv("USERNAME"), "owner")),
+		App:    a,
+		notify: opts.Notify,
+		owner:  access.Owner(cmp.Or(opts.Getenv("USER"), opts.Getenv("USERNAME"), "owner")),
 		site: &site{
 			hosted: service.Hosted{App: a}, memory: a.Memory, dir: dir, userHome: opts.Getenv("HOME"),
 			refresher: &refresh.Refresher{Memory: a.Memory, Log: a.Log, Grammar: opts.Grammar, Progress: opts.Progress},
@@ -66,18 +70,19 @@ func (l *Laptop) Close() error { return l.App.Close() }
 // Tome returns the memory, for its owner. A request with no project is about
 // the working folder.
 func (l *Laptop) Tome() client.Tome {
-	return fromFolder{Tome: service.New(l.App, l.site, l.owner), dir: l.site.dir}
+	return owned{Tome: service.New(l.App, l.site, l.owner), laptop: l}
 }
 
-// fromFolder takes paths as a person types them in a working folder.
-type fromFolder struct {
+// owned adds to the service what is done only for a person at a laptop.
+type owned struct {
 	client.Tome
-	dir string
+	laptop *Laptop
 }
 
-func (f fromFolder) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
-	req.Path = RepositoryPath(f.dir, req.Path)
-	return f.Tome.RecallFile(ctx, req)
+// RecallFile takes a path as it is typed in the working folder.
+func (o owned) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
+	req.Path = RepositoryPath(o.laptop.site.dir, req.Path)
+	return o.Tome.RecallFile(ctx, req)
 }
 
 // RepositoryPath turns the path of an existing file, absolute or relative to

@@ -1,6 +1,7 @@
 package laptop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -28,6 +29,21 @@ func discover(ctx context.Context, dir string) (*workdir, error) {
 		return nil, err
 	}
 	return &workdir{root: checkout.Root, checkout: checkout}, nil
+}
+
+// A Checkout says what a working folder is a checkout of.
+type Checkout struct {
+	Project, Branch, Head string
+}
+
+// Here describes the checkout that dir is in, without opening any memory. All
+// is empty outside a repository.
+func Here(ctx context.Context, dir string) (Checkout, error) {
+	w, err := discover(ctx, dir)
+	if err != nil || w.checkout == nil {
+		return Checkout{}, err
+	}
+	return Checkout{Project: cmp.Or(w.originName(), w.pathName()), Branch: w.checkout.Branch, Head: w.checkout.Head}, nil
 }
 
 // home returns the path that all of a repository's worktrees share.

@@ -33,6 +33,8 @@ type Project struct {
 	// Alias is the name that the repository's origin gave it later.
 	Alias string `json:"alias,omitempty"`
 
+	Notes BlobRef `json:"notes,omitzero"` // what a model has added
+
 	GitUser string            `json:"git_user,omitempty"`
 	Sealed  map[Secret][]byte `json:"sealed,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 
 // A query is what is being searched for.
 type query struct {
+	text    string
 	terms   []string
 	wanted  []outline.Role // the kinds of file that it asks for
 	weights []float64      // of each term, by how rare it is
@@ -20,7 +21,7 @@ type query struct {
 func newQuery(text string) *query {
 	terms := index.QueryTerms(text)
 	terms = terms[:min(len(terms), index.MaxTerms)]
-	return &query{terms: terms, wanted: question.Roles(text), weights: slices.Repeat([]float64{1}, len(terms))}
+	return &query{text: text, terms: terms, wanted: question.Roles(text), weights: slices.Repeat([]float64{1}, len(terms))}
 }
 
 // weigh takes the terms' weights from their rarity among the files.

@@ -21,6 +21,7 @@ const (
 	pathSignal
 	symbolSignal
 	sizeSignal
+	meaningSignal // only with a model
 	signalCount
 )
 
@@ -28,11 +29,12 @@ var signals = [signalCount]struct {
 	name   string
 	weight float64
 }{
-	bodySignal:   {"body", 1},
-	windowSignal: {"window", 0.8},
-	pathSignal:   {"path", 0.5},
-	symbolSignal: {"symbols", 0.3},
-	sizeSignal:   {"size", 0.5},
+	bodySignal:    {"body", 1},
+	windowSignal:  {"window", 0.8},
+	pathSignal:    {"path", 0.5},
+	symbolSignal:  {"symbols", 0.3},
+	sizeSignal:    {"size", 0.5},
+	meaningSignal: {"meaning", 1.5},
 }
 
 // windowed is how many of the best files have their windows scored. It does

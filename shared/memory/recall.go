@@ -27,11 +27,11 @@ func (s *Service) RecallFile(ctx context.Context, at Place, path string) (client
 // describe joins a file's card with its place in the import graph.
 func (s *Snapshot) describe(file int) (client.File, error) {
 	entry := s.Manifest.Files[file]
-	card, err := s.card(file)
+	card, err := s.Card(file)
 	if err != nil {
 		return client.File{}, err
 	}
-	g, err := s.graph()
+	g, err := s.Graph()
 	if err != nil {
 		return client.File{}, err
 	}
@@ -64,7 +64,12 @@ func (s *Snapshot) describe(file int) (client.File, error) {
 	for i, convention := range card.Conventions {
 		f.Conventions[i] = convention.Rule
 	}
-	return f, nil
+	note, err := s.note(file)
+	if note.Purpose != "" {
+		f.Purpose, f.MadeBy = note.Purpose, f.MadeBy+", "+note.Model
+		f.Conventions = append(f.Conventions, note.Conventions...)
+	}
+	return f, err
 }
 
 // usersFirst orders the importers of a Go file's package so that those which

@@ -1,8 +1,10 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,6 +22,7 @@ const listed = 12
 type reply struct {
 	lines   []string
 	sources []client.Source
+	madeBy  string // the model that wrote it, if one did
 }
 
 func (r *reply) say(format string, args ...any) {
@@ -37,49 +40,88 @@ func (r *reply) cite(source client.Source) {
 
 // Route answers a question. It tries each way of understanding it, the most
 // specific first, and keeps the first that memory can answer; the last is a
-// search of the files. It calls no model.
+// search. What the rules can answer exactly costs no model call.
 func (s *Service) Route(ctx context.Context, at Place, text string) (client.Answer, error) {
 	if err := checkText("question", text); err != nil {
 		return client.Answer{}, err
 	}
-	return read(ctx, s, at, func(snap *Snapshot) (client.Answer, error) {
-		answer := client.Answer{Basis: snap.basis(), MadeBy: Keyless, Layers: []client.Layer{}, Sources: []client.Source{}}
-		for _, reading := range question.Read(text) {
-			var r reply
-			layer, err := s.answer(ctx, snap, reading, &r)
-			if err != nil {
-				return answer, err
-			}
-			if len(r.lines) > 0 {
-				answer.Layers, answer.Intent = []client.Layer{layer}, string(reading.Intent)
-				answer.Answer, answer.Sources = strings.Join(r.lines, "\n"), list(r.sources)
-				return answer, nil
-			}
-			if !slices.Contains(answer.Layers, layer) {
-				answer.Layers = append(answer.Layers, layer)
+	a := s.newAssist()
+	answer, err := read(ctx, s, at, func(snap *Snapshot) (client.Answer, error) {
+		r := &router{Service: s, snap: snap, assist: a, text: text}
+		return r.route(ctx)
+	})
+	answer.ModelUse, err = s.account(ctx, at.Project, a, err)
+	return answer, err
+}
+
+// A router answers one question.
+type router struct {
+	*Service
+	snap   *Snapshot
+	assist *assist
+	text   string
+}
+
+func (rt *router) route(ctx context.Context) (client.Answer, error) {
+	answer := client.Answer{Basis: rt.snap.basis(), MadeBy: Keyless, Layers: []client.Layer{}, Sources: []client.Source{}}
+	for reading := range rt.readings(ctx) {
+		var r reply
+		layer, err := rt.answer(ctx, reading, &r)
+		if err != nil {
+			return answer, err
+		}
+		if len(r.lines) > 0 {
+			answer.Layers, answer.Intent, answer.MadeBy = []client.Layer{layer}, string(reading.Intent), cmp.Or(r.madeBy, Keyless)
+			answer.Answer, answer.Sources = strings.Join(r.lines, "\n"), list(r.sources)
+			return answer, nil
+		}
+		if !slices.Contains(answer.Layers, layer) {
+			answer.Layers = append(answer.Layers, layer)
+		}
+	}
+	answer.Intent, answer.Answer = "unknown", "Nothing known: this project's memory has nothing that fits the question."
+	return answer, nil
+}
+
+// readings yields the rules' exact readings, then the model's, then a search,
+// which gains the words that the model expects the code to use.
+func (rt *router) readings(ctx context.Context) iter.Seq[question.Reading] {
+	return func(yield func(question.Reading) bool) {
+		all := question.Read(rt.text)
+		search := all[len(all)-1]
+		for _, reading := range all[:len(all)-1] {
+			if !yield(reading) {
+				return
 			}
 		}
-		answer.Intent, answer.Answer = "unknown", "Nothing known: this project's memory has nothing that fits the question."
-		return answer, nil
-	})
+		if proposed, ok := rt.assist.reread(ctx, rt.text); ok && proposed.Intent == question.Search {
+			search.Hints = proposed.Subject
+		} else if ok && !yield(proposed) {
+			return
+		}
+		yield(search)
+	}
 }
 
 // answer writes into r what one reading yields, which may be nothing, and
 // returns the layer that it consulted.
-func (s *Service) answer(ctx context.Context, snap *Snapshot, reading question.Reading, r *reply) (client.Layer, error) {
+func (rt *router) answer(ctx context.Context, reading question.Reading, r *reply) (client.Layer, error) {
 	switch reading.Intent {
 	case question.Definition:
-		return client.LayerFile, snap.answerDefinition(r, reading)
+		return client.LayerFile, rt.snap.answerDefinition(r, reading)
 	case question.Users:
-		return client.LayerFile, snap.answerUsers(r, reading.Subject)
+		return client.LayerFile, rt.snap.answerUsers(r, reading.Subject)
 	case question.Importers:
-		return client.LayerFile, snap.answerImporters(r, reading.Subject)
+		return client.LayerFile, rt.snap.answerImporters(r, reading.Subject)
 	case question.Imports, question.Tests, question.File:
-		return client.LayerFile, snap.answerOfFile(r, reading)
+		return client.LayerFile, rt.snap.answerOfFile(r, reading)
 	case question.Search:
-		return client.LayerFile, snap.answerSearch(r, reading)
+		if done, err := rt.compose(ctx, r, reading); done || err != nil {
+			return client.LayerFile, err
+		}
+		return client.LayerFile, rt.snap.answerSearch(r, reading)
 	default:
-		o, err := s.overview(ctx, snap)
+		o, err := rt.overview(ctx, rt.snap)
 		if err == nil {
 			answerOfProject(r, o, reading)
 		}

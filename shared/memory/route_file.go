@@ -44,7 +44,7 @@ func (c *contents) listFiles(r *reply, paths []string) {
 }
 
 func (s *Snapshot) answerImporters(r *reply, subject string) error {
-	g, err := s.graph()
+	g, err := s.Graph()
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 		r.say("The closest matches for %q:", reading.Subject)
 	}
 	for _, found := range results {
-		r.say("- %s", joinText(": ", fmt.Sprintf("%s:%d-%d", found.Path, found.Lines[0], found.Lines[1]), clip(found.Text, 200)))
+		r.say("- %s", joinText(": ", place(found.Source), clip(found.Text, 200)))
 		r.cite(found.Source)
 	}
 	unknown := slices.DeleteFunc(strings.Fields(reading.Subject), func(word string) bool {

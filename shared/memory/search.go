@@ -13,7 +13,8 @@ import (
 )
 
 // Search ranks files and the parts of the project's summary against a query.
-// It finds nothing when nothing is relevant. It calls no model.
+// It finds nothing when nothing is relevant. With a model it also embeds the
+// query and reranks.
 func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest) (client.SearchResults, error) {
 	if err := checkText("query", req.Query); err != nil {
 		return client.SearchResults{}, err
@@ -25,27 +26,31 @@ func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest
 		return client.SearchResults{}, client.Errorf(client.CodeInvalid, "the limit is from 1 to %d, not %d", client.MaxResults, req.Limit)
 	}
 	limit := cmp.Or(req.Limit, client.DefaultResults)
-	return read(ctx, s, at, func(snap *Snapshot) (client.SearchResults, error) {
-		found := client.SearchResults{Basis: snap.basis(), Results: []client.Result{}}
-		q := newQuery(req.Query)
-		if req.Layer == "" || req.Layer == client.LayerFile {
-			files, err := snap.searchFiles(q, limit)
-			if err != nil {
-				return found, err
-			}
-			found.Results = append(found.Results, files...)
-		}
-		if req.Layer == "" || req.Layer == client.LayerProject {
-			o, err := s.overview(ctx, snap)
-			if err != nil {
-				return found, err
-			}
-			found.Results = append(found.Results, searchOverview(o, q, req.Layer == "")...)
-		}
-		slices.SortStableFunc(found.Results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
-		found.Results = found.Results[:min(limit, len(found.Results))]
-		return found, nil
+	a := s.newAssist()
+	found, err := read(ctx, s, at, func(snap *Snapshot) (client.SearchResults, error) {
+		results, err := s.search(ctx, snap, a, req, limit)
+		return client.SearchResults{Basis: snap.basis(), Results: list(results)}, err
 	})
+	found.ModelUse, err = s.account(ctx, at.Project, a, err)
+	return found, err
+}
+
+func (s *Service) search(ctx context.Context, snap *Snapshot, a *assist, req client.SearchRequest, limit int) (results []client.Result, err error) {
+	q := newQuery(req.Query)
+	if req.Layer == "" || req.Layer == client.LayerFile {
+		if results, err = snap.find(ctx, a, q, limit); err != nil {
+			return nil, err
+		}
+	}
+	if req.Layer == "" || req.Layer == client.LayerProject {
+		o, err := s.overview(ctx, snap)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, searchOverview(o, q, req.Layer == "")...)
+	}
+	slices.SortStableFunc(results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
+	return results[:min(limit, len(results))], nil
 }
 
 func checkText(what, text string) error {
@@ -58,18 +63,10 @@ func checkText(what, text string) error {
 	return nil
 }
 
-func (c *contents) searchFiles(q *query, limit int) ([]client.Result, error) {
-	hits, err := c.rank(q)
-	if err != nil {
-		return nil, err
-	}
-	return c.results(q, hits[:min(limit, len(hits))])
-}
-
 func (c *contents) results(q *query, hits []hit) ([]client.Result, error) {
 	results := make([]client.Result, len(hits))
 	for i, h := range hits {
-		card, err := c.card(h.file)
+		card, err := c.Card(h.file)
 		if err != nil {
 			return nil, err
 		}

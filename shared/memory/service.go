@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/seal"
+	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -42,6 +43,7 @@ type Config struct {
 	Blobs     blob.Bucket
 	Now       func() time.Time
 	Lifetimes Lifetimes
+	Model     model.Model // nil for none
 
 	// SecretKey returns the 32 bytes that encrypt credentials. It is called
 	// when one is first stored or used.
@@ -61,10 +63,12 @@ type Service struct {
 	blobs     blob.Bucket
 	lifetimes Lifetimes
 	sealer    *seal.Sealer
+	model     model.Model
 
 	// Blobs never change, so these caches, by blob name, never go stale.
 	contents *lru.Cache[string, *contents]
 	segments *lru.Cache[string, *index.Segment]
+	notes    *lru.Cache[string, *Notes]
 }
 
 // New returns the memory that lives in cfg's store and bucket.
@@ -74,6 +78,8 @@ func New(cfg Config) *Service {
 		blobs:     cfg.Blobs,
 		lifetimes: cfg.Lifetimes,
 		sealer:    seal.New(cfg.SecretKey),
+		model:     cfg.Model,
+		notes:     newCache[*Notes](cachedSnapshots),
 		contents:  newCache[*contents](cachedSnapshots),
 		segments:  newCache[*index.Segment](cachedSegments),
 	}
@@ -81,6 +87,9 @@ func New(cfg Config) *Service {
 
 // Now returns the time by which records are saved and expire.
 func (s *Service) Now() time.Time { return s.db.Now().UTC().Truncate(time.Millisecond) }
+
+// HasModel reports whether a model is configured.
+func (s *Service) HasModel() bool { return s.model != nil }
 
 // Lifetimes returns how long records live.
 func (s *Service) Lifetimes() Lifetimes { return s.lifetimes }

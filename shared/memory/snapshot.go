@@ -17,6 +17,8 @@ type Snapshot struct {
 	Project Project
 	Head    Head
 	*contents
+
+	notes *Notes
 }
 
 // contents is the part of a snapshot that its manifest determines. What only
@@ -25,9 +27,12 @@ type contents struct {
 	Manifest *manifest.Reader
 	Segments []*index.Segment
 
+	// Details has an entry for each of the manifest's files.
+	Details func() ([]manifest.Detail, error)
+	Graph   func() (*graph.Graph, error)
+
 	bodies func() (*index.Corpus, error)
 	paths  func() (*index.Corpus, error)
-	graph  func() (*graph.Graph, error)
 }
 
 // Open opens the snapshot that a head names, published or not.
@@ -40,7 +45,7 @@ func (s *Service) Open(ctx context.Context, p Project, h Head) (*Snapshot, error
 		}
 		s.contents.Add(h.Manifest.Name, c)
 	}
-	return &Snapshot{Project: p, Head: h, contents: c}, nil
+	return &Snapshot{Project: p, Head: h, contents: c, notes: &Notes{}}, nil
 }
 
 func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
@@ -67,8 +72,9 @@ func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
 		}
 		return index.NewCorpus(c.Segments, live)
 	})
-	c.graph = sync.OnceValues(func() (*graph.Graph, error) {
-		details, err := c.Manifest.Details()
+	c.Details = sync.OnceValues(c.Manifest.Details)
+	c.Graph = sync.OnceValues(func() (*graph.Graph, error) {
+		details, err := c.Details()
 		if err != nil {
 			return nil, err
 		}
@@ -95,6 +101,9 @@ func read[T any](ctx context.Context, s *Service, at Place, view func(*Snapshot)
 		}
 		var snap *Snapshot
 		if snap, err = s.Open(ctx, at.Project, h); err == nil {
+			snap.notes, err = s.Notes(ctx, at.Project)
+		}
+		if err == nil {
 			result, err = view(snap)
 		}
 		if client.CodeOf(err) == client.CodeInternal {
@@ -109,8 +118,8 @@ func read[T any](ctx context.Context, s *Service, at Place, view func(*Snapshot)
 
 func (s *Snapshot) basis() client.Basis { return s.Head.Basis(s.Project) }
 
-// card returns the card of the file at a position of the manifest.
-func (c *contents) card(file int) (manifest.Card, error) {
+// Card returns the card of the file at a position of the manifest.
+func (c *contents) Card(file int) (manifest.Card, error) {
 	return manifest.ReadCard(c.Segments, c.Manifest.Files[file].Card)
 }
 
@@ -120,7 +129,7 @@ func (c *contents) outline(path string) (outline.Card, error) {
 	if !ok {
 		return outline.Card{}, fmt.Errorf("%s is not in the snapshot", path)
 	}
-	card, err := c.card(file)
+	card, err := c.Card(file)
 	return card.Card, err
 }
 

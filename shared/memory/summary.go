@@ -31,18 +31,26 @@ func (s *Service) RecallProject(ctx context.Context, at Place) (client.Overview,
 }
 
 func (s *Service) overview(ctx context.Context, snap *Snapshot) (client.Overview, error) {
-	var o client.Overview
 	summary := snap.Head.Summary
 	if record.Expired(summary.SavedAt, summary.TTLDays, s.Now()) {
-		return o, ErrExpired
+		return client.Overview{}, ErrExpired
 	}
-	data, err := s.readBlob(ctx, summary.BlobRef)
+	o, err := s.KeylessOverview(ctx, snap.Head)
+	o.Basis, o.SavedAt, o.TTLDays = snap.basis(), summary.SavedAt, summary.TTLDays
+	snap.notes.Project.apply(&o)
+	return o, err
+}
+
+// KeylessOverview returns a head's summary as rules made it, for a model to work
+// from. It is not for serving, as it may have expired.
+func (s *Service) KeylessOverview(ctx context.Context, h Head) (client.Overview, error) {
+	var o client.Overview
+	data, err := s.readBlob(ctx, h.Summary.BlobRef)
 	if err != nil {
 		return o, err
 	}
 	if err := json.Unmarshal(data, &o); err != nil {
-		return o, fmt.Errorf("decode %s: %w", summary.Name, err)
+		return o, fmt.Errorf("decode %s: %w", h.Summary.Name, err)
 	}
-	o.Basis, o.SavedAt, o.TTLDays = snap.basis(), summary.SavedAt, summary.TTLDays
 	return o, nil
 }

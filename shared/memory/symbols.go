@@ -79,7 +79,7 @@ func (c *contents) definitions(qualified string) ([]definition, error) {
 	}
 	var found []definition
 	for _, file := range files[:min(cardsForSymbol, len(files))] {
-		card, err := c.card(file)
+		card, err := c.Card(file)
 		if err != nil {
 			return nil, err
 		}

@@ -68,8 +68,19 @@ func (pl *Pipeline) Synthesize(ctx context.Context, j *job.Job) error {
 		if err == nil {
 			_, err = pl.publish(ctx, t.Project, d)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return pl.enrich(ctx, t.Project)
 	})
+}
+
+// enrich queues the model's work, which follows a published snapshot.
+func (pl *Pipeline) enrich(ctx context.Context, p memory.Project) error {
+	if !pl.Memory.HasModel() {
+		return nil
+	}
+	return pl.Jobs.Ask(ctx, job.Request{Project: p.ID, Kind: job.Enrich, Subject: p.Name})
 }
 
 // work runs one half of a refresh, and decides what each way of failing needs.
@@ -113,8 +124,10 @@ func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) err
 	if !exists {
 		return pl.Memory.Unpublish(ctx, t.Project, head)
 	}
-	if _, confirmed, err := pl.confirm(ctx, t, head, tip); confirmed || err != nil {
+	if _, confirmed, err := pl.confirm(ctx, t, head, tip); err != nil {
 		return err
+	} else if confirmed {
+		return pl.enrich(ctx, t.Project) // an earlier run may have stopped at its cap
 	}
 
 	tree, err := Committed(repo.Open(ctx, t.Branch))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 )
@@ -17,6 +18,9 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 	p, err := s.site.Project(ctx, req.Scope)
 	if err != nil {
 		return client.Status{}, err
+	}
+	if p.ID == "" { // a checkout that has not been indexed
+		return client.Status{Project: p.Describe(), Heads: []client.Head{}, Jobs: []client.Job{}, ModelTotals: []client.ModelTotal{}}, nil
 	}
 	// Jobs come first: one that is gone has published its head by then.
 	jobs, err := s.app.Jobs.List(ctx, p.ID)
@@ -36,7 +40,15 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 			return client.Status{}, err
 		}
 	}
-	return status, nil
+	if s.app.Memory.HasModel() {
+		enrichment, err := enrich.Status(ctx, s.app.Memory, p)
+		if err != nil && !memory.IsDamage(err) {
+			return client.Status{}, err
+		}
+		status.Enrichment = &enrichment
+	}
+	status.ModelTotals, err = s.app.Memory.ModelTotals(ctx, p)
+	return status, err
 }
 
 func (s *Service) describeHead(ctx context.Context, p memory.Project, h memory.Head) (client.Head, error) {

@@ -36,6 +36,14 @@ const (
 	Dependencies Intent = "dependencies"
 )
 
+// Intents returns every intent.
+func Intents() []Intent {
+	return []Intent{
+		Definition, Users, Importers, Imports, Tests, File, Search,
+		Command, Component, Conventions, Purpose, Languages, Components, EntryPoints, Dependencies,
+	}
+}
+
 // A Reading is one way to understand a question.
 type Reading struct {
 	Intent  Intent
@@ -44,6 +52,8 @@ type Reading struct {
 	Named bool
 	// Within, if set, is the part of the project that a command must be for.
 	Within string
+	// Hints are more words for a search to try.
+	Hints string
 	// Roles are the kinds of file that a search should favour.
 	Roles []outline.Role
 }

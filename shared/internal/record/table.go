@@ -50,11 +50,41 @@ func (t Table[T]) Get(ctx context.Context, name string) (Record[T], error) {
 	return decode[T](row, t.db.Now())
 }
 
+// GetMany returns the values of those names that have a live record.
+func (t Table[T]) GetMany(ctx context.Context, names []string) ([]T, error) {
+	keys := make([]store.Key, len(names))
+	for i, name := range names {
+		keys[i] = t.key(name)
+	}
+	rows, err := t.db.Store.GetBatch(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	var values []T
+	for _, row := range rows {
+		if r, err := decode[T](row, t.db.Now()); err != nil {
+			return nil, err
+		} else if r.Exists {
+			values = append(values, r.Value)
+		}
+	}
+	return values, nil
+}
+
 // All yields the live records whose names start with prefix, in order of name.
 func (t Table[T]) All(ctx context.Context, prefix string) iter.Seq2[Record[T], error] {
+	return t.scan(ctx, store.Range{Partition: t.partition, Prefix: t.prefix + prefix})
+}
+
+// After yields the live records whose names are greater than name, in order.
+func (t Table[T]) After(ctx context.Context, name string) iter.Seq2[Record[T], error] {
+	return t.scan(ctx, store.Range{Partition: t.partition, Prefix: t.prefix, After: t.prefix + name})
+}
+
+func (t Table[T]) scan(ctx context.Context, rows store.Range) iter.Seq2[Record[T], error] {
 	return func(yield func(Record[T], error) bool) {
 		now := t.db.Now()
-		for row, err := range t.db.Store.Scan(ctx, store.Range{Partition: t.partition, Prefix: t.prefix + prefix}) {
+		for row, err := range t.db.Store.Scan(ctx, rows) {
 			var r Record[T]
 			if err == nil {
 				r, err = decode[T](row, now)

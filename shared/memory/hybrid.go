@@ -1,0 +1,128 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/vector"
+	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/redact"
+)
+
+const (
+	// minSimilarity is the cosine below which a vector says nothing, and
+	// minRelevance the rerank score below which a result with no word of the
+	// query is dropped.
+	minSimilarity = 0.45
+	minRelevance  = 0.1
+
+	nearest  = 20 // how many files a vector may bring in
+	reranked = 20
+)
+
+// find returns the best files for a query: by keyword, and with a model also by
+// meaning, and then reranked.
+func (s *Snapshot) find(ctx context.Context, a *assist, q *query, limit int) ([]client.Result, error) {
+	hits, err := s.rank(q)
+	if err != nil {
+		return nil, err
+	}
+	if hits, err = s.fuse(ctx, a, q, hits); err != nil {
+		return nil, err
+	}
+	if a.session == nil || a.session.Info().Rerank == "" {
+		return s.results(q, hits[:min(limit, len(hits))])
+	}
+	results, err := s.results(q, hits[:min(max(limit, reranked), len(hits))])
+	if err != nil {
+		return nil, err
+	}
+	results, err = s.rerank(ctx, a, q, hits, results)
+	return results[:min(limit, len(results))], err
+}
+
+// fuse adds similarity in meaning as one more signal, which may bring in files
+// that hold no word of the query.
+func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([]hit, error) {
+	if a.session == nil || a.session.Info().Embedding == "" || len(s.notes.Files) == 0 {
+		return hits, nil
+	}
+	var asked vector.Vector
+	if !a.try(ctx, func(ctx context.Context, m *model.Session) error {
+		vectors, err := m.Embed(ctx, []string{redact.String(q.text)})
+		if err == nil {
+			asked = vector.Quantize(vectors[0])
+		}
+		return err
+	}) {
+		return hits, nil
+	}
+	details, err := s.Details()
+	if err != nil {
+		return nil, err
+	}
+	var near []hit
+	embedder := a.session.Info().Embedding
+	for i, d := range details {
+		if note := s.notes.Files[d.Hash]; note.Embedder == embedder {
+			if above := vector.Cosine(asked, note.Vector) - minSimilarity; above > 0 {
+				near = append(near, hit{file: i, prior: q.prior(s.Manifest.Files[i].Role), score: above})
+			}
+		}
+	}
+	for _, n := range best(near, nearest) {
+		i := slices.IndexFunc(hits, func(h hit) bool { return h.file == n.file })
+		if i < 0 {
+			i, hits = len(hits), append(hits, hit{file: n.file, prior: n.prior})
+		}
+		hits[i].signals[meaningSignal] = n.score
+	}
+	addSignals(hits, meaningSignal)
+	return best(hits, windowed), nil
+}
+
+// rerank adds the model's judgment to the scores of the first results, which
+// are those of the first hits.
+func (s *Snapshot) rerank(ctx context.Context, a *assist, q *query, hits []hit, results []client.Result) ([]client.Result, error) {
+	const weight = 3 // about as much as the keyword signals together
+	documents := make([]string, min(reranked, len(results)))
+	for i := range documents {
+		purpose, err := s.purpose(hits[i].file)
+		if err != nil {
+			return nil, err
+		}
+		documents[i] = joinText("\n", results[i].Path, purpose, results[i].Text)
+	}
+	var scores []float64
+	if len(documents) == 0 || !a.try(ctx, func(ctx context.Context, m *model.Session) (err error) {
+		scores, err = m.Rerank(ctx, redact.String(q.text), documents)
+		return err
+	}) {
+		return results, nil
+	}
+	var kept []client.Result
+	for i, r := range results {
+		if i < len(scores) {
+			if scores[i] < minRelevance && hits[i].terms == 0 {
+				continue
+			}
+			gain := round(weight * hits[i].prior * scores[i])
+			r.Score, r.Signals = round(r.Score+gain), append(r.Signals, client.Signal{Name: "rerank", Value: gain})
+		}
+		kept = append(kept, r)
+	}
+	slices.SortStableFunc(kept, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
+	return kept, nil
+}
+
+// purpose returns the best that is known of what a file is for.
+func (s *Snapshot) purpose(file int) (string, error) {
+	note, err := s.note(file)
+	if err != nil || note.Purpose != "" {
+		return note.Purpose, err
+	}
+	card, err := s.Card(file)
+	return card.Purpose, err
+}

@@ -1,0 +1,133 @@
+package memory
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/vector"
+)
+
+// Notes are what a model has added to a project's memory. They are keyed by
+// content, as cards are, so one blob serves every branch and outlasts a push.
+type Notes struct {
+	Files   map[string]Note // by git blob hash
+	Project ProjectNote
+}
+
+// A Note is what a model said of one file's content.
+type Note struct {
+	Hash        string   `json:"hash"`
+	Purpose     string   `json:"purpose,omitempty"`
+	Conventions []string `json:"conventions,omitempty"`
+	Model       string   `json:"model,omitempty"`
+
+	Vector   vector.Vector `json:"vector,omitempty"`
+	Embedder string        `json:"embedder,omitempty"` // the model and dimension of Vector
+
+	// Refused says why the model is not asked about this content again.
+	Refused string `json:"refused,omitempty"`
+	// Unused is when enrichment first found that no head has the content.
+	Unused time.Time `json:"-"`
+}
+
+// A ProjectNote is what a model said of the project as a whole.
+type ProjectNote struct {
+	Input      string // a digest of what it was shown
+	Purpose    string
+	Components map[string]string // path to purpose
+	Model      string
+}
+
+// Notes returns the project's notes, which the caller must not change. They are
+// empty if their blob is lost, until enrichment writes it again.
+func (s *Service) Notes(ctx context.Context, p Project) (*Notes, error) {
+	if p.Notes.Name == "" {
+		return &Notes{}, nil
+	}
+	if notes, ok := s.notes.Get(p.Notes.Name); ok {
+		return notes, nil
+	}
+	data, err := s.readBlob(ctx, p.Notes)
+	if err == nil {
+		data, err = container.Decompress(data)
+	}
+	if IsDamage(err) {
+		return &Notes{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var notes Notes
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&notes); err != nil {
+		return nil, fmt.Errorf("decode %s: %w", p.Notes.Name, err)
+	}
+	s.notes.Add(p.Notes.Name, &notes)
+	return &notes, nil
+}
+
+// PublishNotes makes notes the project's. Of two writers the later wins, and the
+// next enrichment finds what the other had in the journal.
+func (s *Service) PublishNotes(ctx context.Context, p Project, notes *Notes) error {
+	var buf bytes.Buffer
+	if err := gob.NewEncoder(&buf).Encode(notes); err != nil {
+		return err
+	}
+	ref, err := s.PutBlob(ctx, p, "notes", container.Compress(buf.Bytes()))
+	if err != nil {
+		return err
+	}
+	_, err = s.projects().Update(ctx, p.Name, func(r *record.Record[Project]) error {
+		if r.Value.ID != p.ID { // it has been removed
+			return record.ErrUnchanged
+		}
+		r.Value.Notes = ref
+		return nil
+	})
+	return err
+}
+
+// journal holds each note from the moment that it is paid for, so that a crash
+// before the next [Service.PublishNotes] costs no second call.
+func (s *Service) journal(p Project) record.Table[Note] {
+	return record.NewTable[Note](s.db, p.ID, "note")
+}
+
+// JournalNote records a note, even if ctx has ended.
+func (s *Service) JournalNote(ctx context.Context, p Project, n Note) error {
+	return s.journal(p).Put(context.WithoutCancel(ctx), n.Hash, n, s.lifetimes.Card)
+}
+
+// JournaledNotes returns the recorded notes of those hashes that have one.
+func (s *Service) JournaledNotes(ctx context.Context, p Project, hashes []string) ([]Note, error) {
+	return s.journal(p).GetMany(ctx, hashes)
+}
+
+// note returns what a model said of a file, which may be nothing.
+func (s *Snapshot) note(file int) (Note, error) {
+	if len(s.notes.Files) == 0 {
+		return Note{}, nil
+	}
+	details, err := s.Details()
+	if err != nil {
+		return Note{}, err
+	}
+	return s.notes.Files[details[file].Hash], nil
+}
+
+// apply lays the note over a summary that rules made.
+func (n ProjectNote) apply(o *client.Overview) {
+	if n.Purpose == "" {
+		return
+	}
+	o.Purpose, o.MadeBy = n.Purpose, n.Model
+	for i, c := range o.Components {
+		if purpose, ok := n.Components[c.Path]; ok {
+			o.Components[i].Purpose = purpose
+		}
+	}
+}

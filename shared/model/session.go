@@ -1,0 +1,133 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// ErrCapped means that a call was not made because the budget is spent.
+var ErrCapped = errors.New("the cap on model calls or tokens is reached")
+
+// A Budget is a number of calls and of tokens.
+type Budget struct {
+	Calls  int `json:"calls"`
+	Tokens int `json:"tokens"`
+}
+
+// Outcome says how a call ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Succeeded Outcome = "ok"
+	Invalid   Outcome = "invalid" // the reply failed validation
+	Moderated Outcome = "moderated"
+	Failed    Outcome = "failed"
+)
+
+// A Call is the trace of one call. It holds none of the text.
+type Call struct {
+	Role         Role      `json:"role"`
+	Model        string    `json:"model"`
+	InputTokens  int       `json:"input_tokens"`
+	OutputTokens int       `json:"output_tokens"`
+	Outcome      Outcome   `json:"outcome"`
+	At           time.Time `json:"at"`
+}
+
+// A Session is the calls of one piece of work. It is safe for concurrent use.
+type Session struct {
+	model Model
+	now   func() time.Time
+
+	mu    sync.Mutex
+	left  Budget
+	calls []Call
+}
+
+// NewSession returns a session that may spend budget.
+func NewSession(m Model, budget Budget, now func() time.Time) *Session {
+	return &Session{model: m, now: now, left: budget}
+}
+
+// Info says where the session's calls go.
+func (s *Session) Info() Info { return s.model.Info() }
+
+// Left returns what remains of the budget.
+func (s *Session) Left() Budget {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.left
+}
+
+// TakeCalls returns the calls that have ended since it was last called.
+func (s *Session) TakeCalls() []Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	calls := s.calls
+	s.calls = nil
+	return calls
+}
+
+// Embed returns a vector for each of up to [MaxEmbedBatch] texts.
+func (s *Session) Embed(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+	err = s.spend(Embedding, s.Info().Embedding, estimate(texts...), func() (usage Usage, err error) {
+		vectors, usage, err = s.model.Embed(ctx, texts)
+		return usage, err
+	})
+	return vectors, err
+}
+
+// Rerank returns the relevance of each document to the query, from 0 to 1.
+func (s *Session) Rerank(ctx context.Context, query string, documents []string) (scores []float64, err error) {
+	err = s.spend(Reranking, s.Info().Rerank, len(documents)*estimate(query)+estimate(documents...), func() (usage Usage, err error) {
+		scores, usage, err = s.model.Rerank(ctx, query, documents)
+		return usage, err
+	})
+	return scores, err
+}
+
+// spend makes one call. It sets the most that the call can cost aside first, so
+// that calls in flight together cannot overrun the budget.
+func (s *Session) spend(role Role, name string, most int, call func() (Usage, error)) error {
+	s.mu.Lock()
+	if s.left.Calls < 1 || s.left.Tokens < most {
+		s.mu.Unlock()
+		return ErrCapped
+	}
+	s.left.Calls--
+	s.left.Tokens -= most
+	s.mu.Unlock()
+
+	usage, err := call()
+	trace := Call{Role: role, Model: name, InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, Outcome: Failed, At: s.now().UTC()}
+	switch {
+	case err == nil:
+		trace.Outcome = Succeeded
+	case errors.Is(err, ErrInvalid):
+		trace.Outcome = Invalid
+	case errors.Is(err, ErrModerated):
+		trace.Outcome = Moderated
+	}
+	spent := usage.InputTokens + usage.OutputTokens
+	if spent == 0 && err == nil { // the server does not count
+		spent = most
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.left.Tokens += most - spent
+	s.calls = append(s.calls, trace)
+	return err
+}
+
+// estimate errs high: a token is seldom less than three bytes.
+func estimate(texts ...string) int {
+	bytes := 0
+	for _, text := range texts {
+		bytes += len(text)
+	}
+	return bytes/3 + 1
+}
