@@ -13,6 +13,7 @@ import (
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/job/localjob"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -31,41 +32,58 @@ type App struct {
 	Tokens   *access.Tokens
 	Jobs     *job.Queue
 
+	Store      store.Store
+	Blobs      blob.Bucket
+	Model      model.Model // nil if there is none
+	Dispatcher job.Dispatcher
+	Now        func() time.Time
+
 	// Runner holds the jobs that this process has asked for, until it is told
-	// to work them.
+	// to work them. It is the Dispatcher unless jobs go to Function Compute, and
+	// then it stays empty.
 	Runner *localjob.Runner
 
-	store store.Store
+	cloud *cloud // nil on a laptop
 }
 
 // drivers are the parts that differ between a laptop and the cloud.
 type drivers struct {
-	store     store.Store
-	blobs     blob.Bucket
-	secretKey func() ([]byte, error)
+	store      store.Store
+	blobs      blob.Bucket
+	dispatcher job.Dispatcher // nil to keep jobs in the process
+	secretKey  func() ([]byte, error)
+	cloud      *cloud
 }
 
-// Open reads the settings and opens the drivers that they name.
+// Open reads the settings and opens the drivers that they name. It makes no
+// request to any service.
 func Open(_ context.Context, opts Options) (*App, error) {
 	settings, err := ReadSettings(opts.Getenv)
 	if err != nil {
 		return nil, err
 	}
-	d, err := openHome(settings)
+	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), Now: opts.Now}
+	if a.Now == nil {
+		a.Now = time.Now
+	}
+	open := openHome
+	if settings.Cloud != nil {
+		open = openCloud
+	}
+	d, err := open(settings)
 	if err != nil {
 		return nil, err
 	}
-	now := opts.Now
-	if now == nil {
-		now = time.Now
-	}
-	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), store: d.store}
+	a.Store, a.Blobs, a.cloud = d.store, d.blobs, d.cloud
 	a.Runner = localjob.New(a.Log)
-	a.Memory = memory.New(memory.Config{Store: d.store, Blobs: d.blobs, Now: now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey})
-	a.Tokens = access.NewTokens(d.store, now)
-	a.Jobs = job.NewQueue(d.store, now, a.Runner, a.Log)
+	a.Dispatcher = cmp.Or[job.Dispatcher](d.dispatcher, a.Runner)
+	a.Memory = memory.New(memory.Config{
+		Store: a.Store, Blobs: a.Blobs, Model: a.Model, Now: a.Now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey,
+	})
+	a.Tokens = access.NewTokens(a.Store, a.Now)
+	a.Jobs = job.NewQueue(a.Store, a.Now, a.Dispatcher, a.Log)
 	return a, nil
 }
 
 // Close releases the drivers.
-func (a *App) Close() error { return a.store.Close() }
+func (a *App) Close() error { return a.Store.Close() }

@@ -13,10 +13,12 @@ import (
 	"github.com/tome/tome/shared/store/sqlitestore"
 )
 
+var errNoHome = errors.New("there is no home folder to keep data in; set TOME_HOME")
+
 // openHome opens the drivers of a laptop: SQLite and a folder.
 func openHome(s Settings) (drivers, error) {
 	if s.Home == "" {
-		return drivers{}, errors.New("there is no home folder to keep data in; set TOME_HOME")
+		return drivers{}, errNoHome
 	}
 	blobs, err := dirblob.Open(filepath.Join(s.Home, "blobs"))
 	if err != nil {

@@ -5,34 +5,68 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tome/tome/shared/internal/seal"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/model"
+)
+
+// A Platform is what runs the process.
+type Platform int
+
+// The platforms.
+const (
+	PlainPort Platform = iota // a laptop, or any server
+	FunctionCompute
+	Lambda
 )
 
 // Settings are what the environment says. .env.example describes each.
 type Settings struct {
+	Platform   Platform
+	Addr       string // where a function's binary listens
 	Home       string // local data; empty if the user has no home folder
 	SecretKey  []byte // encrypts credentials; locally one is made on first use
 	WebhookURL string // where git hosts reach the webhook function
 	Lifetimes  memory.Lifetimes
+
+	Cloud       *CloudSettings // nil on a laptop
+	ModelBudget model.Budget   // what one enrichment may spend
 }
 
 // ReadSettings reports every setting that is wrong, not only the first.
 func ReadSettings(getenv func(string) string) (Settings, error) {
 	env := environment{getenv: getenv}
 	defaults := memory.DefaultLifetimes()
+	platform, addr, home := PlainPort, "127.0.0.1:9000", defaultHome(getenv)
+	switch scratch := filepath.Join(os.TempDir(), "tome"); {
+	case env.anySet("AWS_LAMBDA_RUNTIME_API"):
+		platform, home = Lambda, scratch
+	case env.anySet("FC_FUNCTION_NAME", "FC_INSTANCE_ID", "FC_CUSTOM_LISTEN_PORT"):
+		platform, home = FunctionCompute, scratch
+		addr = "0.0.0.0:" + cmp.Or(env.text("FC_CUSTOM_LISTEN_PORT"), "9000")
+	}
 	s := Settings{
-		Home:       cmp.Or(env.text("TOME_HOME"), defaultHome(getenv)),
+		Platform:   platform,
+		Addr:       cmp.Or(env.text("TOME_ADDR"), addr),
+		Home:       cmp.Or(env.text("TOME_HOME"), home),
 		SecretKey:  env.key("TOME_SECRET_KEY"),
 		WebhookURL: strings.TrimSuffix(env.text("TOME_WEBHOOK_URL"), "/"),
 		Lifetimes: memory.Lifetimes{
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),
+		},
+		Cloud: env.cloud(platform),
+		ModelBudget: model.Budget{
+			Calls:  env.number("TOME_MAX_MODEL_CALLS", 500),
+			Tokens: env.number("TOME_MAX_MODEL_TOKENS", 1_000_000),
 		},
 	}
 	return s, errors.Join(env.problems...)
@@ -63,6 +97,19 @@ type environment struct {
 }
 
 func (e *environment) text(name string) string { return strings.TrimSpace(e.getenv(name)) }
+
+func (e *environment) anySet(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return e.text(name) != "" })
+}
+
+// address reads a service's URL. A wrong one is not repeated: it may hold a password.
+func (e *environment) address(name string) string {
+	text := strings.TrimRight(e.text(name), "/")
+	if u, err := url.Parse(text); text != "" && (err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http")) {
+		e.problems = append(e.problems, fmt.Errorf("%s must be a URL that starts with https:// or http://", name))
+	}
+	return text
+}
 
 func (e *environment) number(name string, fallback int) int {
 	text := e.text(name)

@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/tome/tome/functions/extract"
 	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/job"
 )
 
-func main() { app.MainWorker(extract.Handler) }
+func main() { app.MainWorker(extract.Handler, job.Extractor) }

@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/tome/tome/functions/synthesize"
 	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/job"
 )
 
-func main() { app.MainWorker(synthesize.Handler) }
+func main() { app.MainWorker(synthesize.Handler, job.Synthesizer) }
