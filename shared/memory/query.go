@@ -11,6 +11,9 @@ import (
 
 // A query is what is being searched for.
 type query struct {
+	// lenient keeps a file for any one term, because a model will judge it.
+	lenient bool
+
 	text    string
 	terms   []string
 	wanted  []outline.Role // the kinds of file that it asks for
@@ -74,5 +77,5 @@ func (q *query) coverage(terms uint64) float64 {
 // query. One common word in three, with the rare ones unknown, is chance.
 func (q *query) answeredBy(terms uint64) bool {
 	held := bits.OnesCount64(terms)
-	return held > 0 && (2*held >= len(q.terms) || held >= 3 || q.coverage(terms) >= 0.4)
+	return held > 0 && (q.lenient || 2*held >= len(q.terms) || held >= 3 || q.coverage(terms) >= 0.4)
 }

@@ -114,7 +114,7 @@ func (rt *router) compose(ctx context.Context, r *reply, reading question.Readin
 		return false, nil
 	}
 	q := newQuery(reading.Subject + " " + reading.Hints)
-	q.text, q.wanted = rt.text, reading.Roles
+	q.text, q.wanted, q.lenient = rt.text, reading.Roles, true
 	results, err := rt.snap.find(ctx, a, q, shown)
 	if err != nil || len(results) == 0 {
 		return false, err
