@@ -54,10 +54,13 @@ func (q *Queue) List(ctx context.Context, project string) ([]Job, error) {
 	return q.jobs.Values(ctx, project+".")
 }
 
+// All returns every project's unfinished jobs.
+func (q *Queue) All(ctx context.Context) ([]Job, error) { return q.jobs.Values(ctx, "") }
+
 // Resume nudges the jobs that no worker holds and that nothing has touched for
 // idle, and returns their number.
 func (q *Queue) Resume(ctx context.Context, idle time.Duration) (int, error) {
-	jobs, err := q.jobs.Values(ctx, "")
+	jobs, err := q.All(ctx)
 	if err != nil {
 		return 0, err
 	}

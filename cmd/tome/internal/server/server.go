@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"log/slog"
 	"net"
 	"net/http"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tome/tome/functions/envoy"
 	"github.com/tome/tome/functions/extract"
+	"github.com/tome/tome/functions/sweep"
 	"github.com/tome/tome/functions/synthesize"
 	"github.com/tome/tome/functions/webhook"
 	"github.com/tome/tome/shared/app"
@@ -18,10 +20,14 @@ import (
 	"github.com/tome/tome/shared/job/localjob"
 )
 
-// sweepEvery is how often the server looks for jobs that another process left.
-const sweepEvery = time.Minute
+const (
+	// resumeEvery is how often the server looks for jobs that another process left.
+	resumeEvery = time.Minute
+	// sweepEvery is how often it sweeps, which calls each project's git host.
+	sweepEvery = 5 * time.Minute
+)
 
-// Serve answers on the listener and works jobs, until ctx ends.
+// Serve answers on the listener, works jobs and sweeps, until ctx ends.
 func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
@@ -32,16 +38,12 @@ func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 		a.Runner.Run(ctx, localjob.Workers{job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a)})
 	})
 	background.Go(func() {
-		for ctx.Err() == nil {
-			if _, err := a.Jobs.Resume(ctx, 0); err != nil && ctx.Err() == nil {
-				a.Log.WarnContext(ctx, "sweep failed", "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(sweepEvery):
-			}
-		}
+		repeat(ctx, a.Log, resumeEvery, func(ctx context.Context) error {
+			_, err := a.Jobs.Resume(ctx, 0)
+			return err
+		})
 	})
+	background.Go(func() { repeat(ctx, a.Log, sweepEvery, sweep.Handler(a)) })
 
 	hooks, api := webhook.Handler(a), envoy.Handler(a)
 	return app.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -51,4 +53,17 @@ func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 			api.ServeHTTP(w, r)
 		}
 	}))
+}
+
+// repeat runs a chore at once and then after each pause, until ctx ends.
+func repeat(ctx context.Context, log *slog.Logger, pause time.Duration, chore func(context.Context) error) {
+	for ctx.Err() == nil {
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "sweep failed", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
 }

@@ -1,0 +1,136 @@
+// Package sweep finishes what a crash or a lost message left undone, and
+// reclaims what nothing needs: stalled jobs, missed pushes, expired rows,
+// unreferenced index blobs and the remains of removed projects.
+//
+// Every step may be repeated or cut short, so sweeps may overlap and need no lock.
+package sweep
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/redact"
+	"github.com/tome/tome/shared/source"
+)
+
+// maxReserve is the most that a sweep leaves unused before its deadline.
+const maxReserve = 15 * time.Second
+
+// A Sweeper sweeps one installation. It is safe for concurrent use.
+type Sweeper struct {
+	Memory *memory.Service
+	Jobs   *job.Queue
+	// Repo opens a project's repository. [Sweeper.Tidy] does not use it.
+	Repo func(context.Context, memory.Project) (source.Repo, error)
+	Log  *slog.Logger
+}
+
+// A Report counts what a sweep did.
+type Report struct {
+	Resumed  int              `json:"resumed"`  // stalled jobs
+	Asked    int              `json:"asked"`    // refreshes, for missed pushes
+	Deleted  memory.Reclaimed `json:"deleted"`  // for good
+	Failed   int              `json:"failed"`   // projects; the log says why
+	Deferred int              `json:"deferred"` // projects that the next sweep begins with
+}
+
+func (r *Report) add(deleted memory.Reclaimed) {
+	r.Deleted.Rows += deleted.Rows
+	r.Deleted.Blobs += deleted.Blobs
+	r.Deleted.Projects += deleted.Projects
+}
+
+// Run makes one sweep, and returns before ctx's deadline. Neither running out of
+// time nor a project's failure is an error: the report counts both.
+func (s *Sweeper) Run(ctx context.Context) (Report, error) {
+	work := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		work, cancel = context.WithDeadline(ctx, deadline.Add(-min(maxReserve, time.Until(deadline)/5)))
+		defer cancel()
+	}
+	var report Report
+	resumed, resumeErr := s.Jobs.Resume(work, job.Lease)
+	report.Resumed = resumed
+	// This comes before the projects, which may use up the time of every sweep.
+	tidyErr := s.tidyInstallation(work, &report)
+	next, err := s.sweepProjects(work, &report)
+	if next != "" {
+		err = s.Memory.SetSweepStart(ctx, next)
+	}
+	return report, errors.Join(resumeErr, tidyErr, err)
+}
+
+// sweepProjects goes round the projects until ctx ends, and then returns the one
+// that the next sweep should begin with.
+func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next string, err error) {
+	projects, err := s.Memory.Projects(ctx)
+	if err != nil {
+		return "", err
+	}
+	start, err := s.Memory.SweepStart(ctx)
+	if err != nil {
+		return "", err
+	}
+	first, _ := slices.BinarySearchFunc(projects, start, func(p memory.Project, name string) int { return strings.Compare(p.Name, name) })
+	projects = slices.Concat(projects[first:], projects[:first])
+
+	for i, p := range projects {
+		deleted, tidyErr := s.tidy(ctx, p)
+		asked, askErr := s.catchUp(ctx, p)
+		report.add(deleted)
+		report.Asked += asked
+		if ctx.Err() != nil {
+			report.Deferred = len(projects) - i
+			// One that had a whole sweep to itself goes to the back.
+			return projects[max(i, 1)%len(projects)].Name, nil
+		}
+		if err := errors.Join(tidyErr, askErr); err != nil {
+			report.Failed++
+			s.Log.WarnContext(ctx, "project not fully swept", "project", p.Name, "error", redact.String(err.Error()))
+		}
+	}
+	return "", nil
+}
+
+// Tidy deletes one project's expired rows and unreferenced index blobs. It calls
+// no git host, and within an hour of the last pass it costs one row read.
+func (s *Sweeper) Tidy(ctx context.Context, p memory.Project) error {
+	_, err := s.tidy(ctx, p)
+	return err
+}
+
+func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed, error) {
+	return s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
+		// Jobs are listed by kind, and so in the order in which they pass blobs on.
+		jobs, err := s.Jobs.List(ctx, p.ID)
+		for _, j := range jobs {
+			blobs = append(append(blobs, j.Input.Blobs...), j.Progress.Blobs...)
+		}
+		return blobs, err
+	})
+}
+
+func (s *Sweeper) tidyInstallation(ctx context.Context, report *Report) error {
+	if deadline, ok := ctx.Deadline(); ok { // leave the projects their half
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	busy := func() (ids []string, err error) {
+		jobs, err := s.Jobs.All(ctx)
+		for _, j := range jobs {
+			ids = append(ids, j.Project)
+		}
+		return ids, err
+	}
+	deleted, err := s.Memory.CollectInstallation(ctx, busy, func(id string) error { return s.Jobs.Cancel(ctx, id) })
+	report.add(deleted)
+	return err
+}
