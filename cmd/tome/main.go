@@ -14,9 +14,10 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	context.AfterFunc(ctx, stop)       // a second Ctrl-C ends the process at once
+	configDir, _ := os.UserConfigDir() // only a login needs it, and says so
 	os.Exit(cli.Run(ctx, cli.Process{
-		Args: os.Args[1:], LookupEnv: os.LookupEnv, Version: app.Version(),
+		Args: os.Args[1:], LookupEnv: os.LookupEnv, Version: app.Version(), ConfigDir: configDir,
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 	}))
 }

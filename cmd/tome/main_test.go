@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -23,16 +24,44 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tome": main})
+	testscript.Main(m, map[string]func(){"tome": func() {
+		if err := deliverPush(); err != nil {
+			panic(err)
+		}
+		main()
+	}})
 }
 
-// TestScripts runs the stories in testdata/script. Each starts with its own
-// empty TOME_HOME, and with the folder testdata/shop copied to $WORK/shop.
+// TestScripts runs each story in testdata/script twice: on this machine, and
+// against an envoy. The conditions [local] and [remote] tell the runs apart.
+// A story starts with its own empty TOME_HOME, and with testdata/shop.txtar
+// unpacked in $WORK/shop.
 func TestScripts(t *testing.T) {
+	for _, mode := range []string{"local", "remote"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			runScripts(t, mode)
+		})
+	}
+}
+
+func runScripts(t *testing.T, mode string) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
+		Condition: func(name string) (bool, error) {
+			if name != "local" && name != "remote" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return name == mode, nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TOME_HOME", filepath.Join(env.WorkDir, "tome-home"))
+			env.Setenv("STORE", env.Getenv("TOME_HOME"))
+			if mode == "remote" {
+				if err := setUpEnvoy(env); err != nil {
+					return err
+				}
+			}
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			for _, who := range []string{"AUTHOR", "COMMITTER"} {
@@ -47,7 +76,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"commit": commit, "exits": exits, "capture": capture, "expand": expand, "stored": stored,
-			"await": await, "http": request, "host": host,
+			"await": await, "http": request, "host": host, "private": private, "restart": restart,
 		},
 	})
 }
@@ -61,7 +90,7 @@ func shopFS() (fs.FS, error) {
 }
 
 // "commit" commits the current folder, making it a repository if it is in
-// none, and sets $HEAD.
+// none, and sets $HEAD. In the remote run it also pushes.
 func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	if ts.Exec("git", "rev-parse", "--git-dir") != nil {
 		ts.Check(ts.Exec("git", "init", "-q", "-b", "main"))
@@ -70,6 +99,9 @@ func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("git", "commit", "-q", "-m", "Change"))
 	ts.Check(ts.Exec("git", "rev-parse", "HEAD"))
 	ts.Setenv("HEAD", strings.TrimSpace(ts.ReadFile("stdout")))
+	if e, ok := ts.Value(envoyKey{}).(*envoy); ok {
+		e.push(ts)
+	}
 }
 
 // "exits STATUS PROGRAM ARG..." wants that status, and no standard output.
@@ -97,10 +129,11 @@ func expand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
-// "[!] stored TEXT" looks for a text, in any letter case, in all of TOME_HOME.
+// "[!] stored TEXT" looks for a text, in any letter case, in all that memory
+// has stored, here or on the envoy.
 func stored(ts *testscript.TestScript, neg bool, args []string) {
 	found := false
-	ts.Check(filepath.WalkDir(ts.Getenv("TOME_HOME"), func(path string, entry fs.DirEntry, err error) error {
+	ts.Check(filepath.WalkDir(ts.Getenv("STORE"), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -110,6 +143,15 @@ func stored(ts *testscript.TestScript, neg bool, args []string) {
 	}))
 	if found == neg {
 		ts.Fatalf("stored: got %v, want %v", found, !neg)
+	}
+}
+
+// "private FILE" wants a file that only its owner can read or write.
+func private(ts *testscript.TestScript, _ bool, args []string) {
+	info, err := os.Stat(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if mode := info.Mode().Perm(); mode != 0o600 {
+		ts.Fatalf("got mode %#o, want 0600", mode)
 	}
 }
 

@@ -20,7 +20,7 @@ func (a *app) routeCommand() *cobra.Command {
 		Args:              takesWords("QUESTION"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			req := client.RouteRequest{Scope: a.scope(), Question: strings.Join(args, " ")}
+			req := client.RouteRequest{Question: strings.Join(args, " ")}
 			return ask(cmd.Context(), a, client.Tome.Route, req, (*render.Page).Answer)
 		},
 	}
@@ -47,7 +47,7 @@ func (a *app) searchCommand() *cobra.Command {
 					return err
 				}
 			}
-			req.Scope, req.Query = a.scope(), strings.Join(args, " ")
+			req.Query = strings.Join(args, " ")
 			return ask(cmd.Context(), a, client.Tome.Search, req, (*render.Page).Results)
 		},
 	}
@@ -65,7 +65,7 @@ func (a *app) recallFileCommand() *cobra.Command {
   tome recall-file retry.go --json   # any ending that only one path has`,
 		Args: takes("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			req := client.RecallFileRequest{Scope: a.scope(), Path: args[0]}
+			req := client.RecallFileRequest{Path: args[0]}
 			return ask(cmd.Context(), a, client.Tome.RecallFile, req, (*render.Page).File)
 		},
 	}
@@ -84,7 +84,7 @@ func (a *app) recallProjectCommand() *cobra.Command {
 			if save {
 				call = client.Tome.SaveProject
 			}
-			return ask(cmd.Context(), a, call, client.RecallProjectRequest{Scope: a.scope()}, (*render.Page).Overview)
+			return ask(cmd.Context(), a, call, client.RecallProjectRequest{}, (*render.Page).Overview)
 		},
 	}
 	cmd.Flags().BoolVar(&save, "save", false, "build and store the summary afresh, which restarts its lifetime")

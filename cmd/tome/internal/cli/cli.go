@@ -21,6 +21,7 @@ type Process struct {
 	Stdout    io.Writer // results
 	Stderr    io.Writer // progress, logs and errors
 	Version   string
+	ConfigDir string // the user's, if there is one
 }
 
 const (
@@ -55,6 +56,7 @@ type app struct {
 	project string
 	json    bool
 	verbose bool
+	local   bool
 	envFile string
 
 	fileEnv  map[string]string // from envFile
@@ -84,11 +86,12 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.project, "project", "", "the project's `NAME` (default: TOME_PROJECT, or from the repository)")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show whole lists, provenance and a debug log")
+	flags.BoolVar(&a.local, "local", false, "work on this machine, whatever the login or TOME_URL says")
 	flags.StringVar(&a.envFile, "env-file", "", "read settings that the environment lacks from `FILE`")
 
 	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand())
-	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand())
-	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand())
+	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
+	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	beStrict(root)
@@ -121,5 +124,3 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	}
 	return nil
 }
-
-func (a *app) scope() client.Scope { return client.Scope{ProjectID: a.project} }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -81,8 +82,9 @@ func TestInterruptWhileReadingStdin(t *testing.T) {
 // queue is an envoy that shows one list of jobs at each poll, and then none.
 type queue struct {
 	client.Tome
-	branch string
-	polls  [][]client.Job
+	branch  string
+	polls   [][]client.Job
+	outages int // polls that fail first
 }
 
 func (q *queue) Refresh(context.Context, client.RefreshRequest) (client.Refresh, error) {
@@ -90,30 +92,42 @@ func (q *queue) Refresh(context.Context, client.RefreshRequest) (client.Refresh,
 }
 
 func (q *queue) Status(context.Context, client.StatusRequest) (client.Status, error) {
+	if q.outages--; q.outages >= 0 {
+		return client.Status{}, client.Errorf(client.CodeUnavailable, "down")
+	}
 	status := client.Status{Project: client.Project{DefaultBranch: "main"}}
 	if len(q.polls) > 0 {
 		status.Jobs, q.polls = q.polls[0], q.polls[1:]
 	}
 	for _, branch := range []string{"dev", "main"} {
 		basis := client.Basis{Branch: branch, Commit: fmt.Sprintf("%s with %d polls left", branch, len(q.polls))}
-		status.Heads = append(status.Heads, client.Head{Refresh: client.Refresh{Basis: basis}})
+		status.Heads = append(status.Heads, client.Head{Name: branch, Refresh: client.Refresh{Basis: basis}})
 	}
 	return status, nil
 }
 
 func TestRefreshAndWait(t *testing.T) {
-	extracting := []client.Job{{Kind: "extract", State: client.JobWaiting}}
-	publishing := []client.Job{{Kind: "synthesize", State: client.JobRunning}}
-	other := []client.Job{{Kind: "enrich", State: client.JobParked}}
+	job := func(kind, branch string, state client.JobState, failure string) []client.Job {
+		return []client.Job{{Kind: kind, Subject: branch, State: state, Error: failure}}
+	}
+	extracting := job("extract", "main", client.JobWaiting, "")
+	retrying := job("extract", "main", client.JobWaiting, "fetch timed out")
+	publishing := job("synthesize", "main", client.JobRunning, "")
+	parked := job("synthesize", "main", client.JobParked, "store refused")
+	others := slices.Concat(job("enrich", "main", client.JobRunning, ""), job("extract", "dev", client.JobParked, "denied"))
 	for _, tt := range []struct {
 		envoy queue
 		want  string
 	}{
-		{queue{polls: [][]client.Job{extracting, publishing, other, other}}, "main with 1 polls left"},
-		{queue{branch: "dev"}, "dev with 0 polls left"},
+		{queue{polls: [][]client.Job{extracting, publishing, others, others}}, "main with 1 polls left<nil>"},
+		{queue{branch: "dev", polls: [][]client.Job{extracting, extracting}}, "dev with 1 polls left<nil>"},
 		{queue{branch: "gone"}, `nothing indexed for branch "gone"`},
-		{queue{polls: [][]client.Job{{{Kind: "extract", State: client.JobParked}}}}, "parked"},
-		{queue{polls: [][]client.Job{extracting, {{Kind: "extract", State: client.JobWaiting, Error: "fetch refused"}}}}, "fetch refused"},
+		{queue{polls: [][]client.Job{extracting, retrying, retrying, publishing}}, "main with 0 polls left<nil>"},
+		{queue{polls: [][]client.Job{slices.Concat(extracting, parked), publishing}}, "main with 0 polls left<nil>"},
+		{queue{outages: 3}, "main with 0 polls left<nil>"},
+		{queue{polls: [][]client.Job{extracting, parked}}, "store refused"},
+		{queue{polls: slices.Repeat([][]client.Job{retrying}, 1000)}, "how it stands\nthe extract job for main failed: fetch timed out"},
+		{queue{outages: 1000}, "not ended after 20 minutes"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			result, err := refreshAndWait(&tt.envoy, t.Context(), client.RefreshRequest{})
@@ -136,6 +150,14 @@ func TestQuickWorkDrawsNoBar(t *testing.T) {
 		bar.update(2, 10)
 		if bar.bar == nil || bar.bar.Current() != 2 {
 			t.Error("slow work has no bar that counts it")
+		}
+		bar.notify("Sending 10 files.")
+		if bar.bar != nil {
+			t.Error("a line was printed over the bar")
+		}
+		bar.update(1, 10)
+		if bar.bar == nil || bar.bar.Current() != 1 {
+			t.Error("the work that was announced has no bar of its own")
 		}
 	})
 }

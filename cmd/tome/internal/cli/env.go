@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/joho/godotenv"
 
@@ -19,6 +20,9 @@ func (a *app) getenv(name string) string {
 	}
 	return a.fileEnv[name]
 }
+
+// setting is getenv without the space that a pasted value may have around it.
+func (a *app) setting(name string) string { return strings.TrimSpace(a.getenv(name)) }
 
 // readEnvFile reads only a file that was named, because the repository that a
 // command runs in may not be trusted.

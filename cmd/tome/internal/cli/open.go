@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"reflect"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/shared/client"
@@ -12,21 +14,52 @@ import (
 	"github.com/tome/tome/shared/outline/treesitter"
 )
 
+// A method is one of [client.Tome]'s, or a function of the same shape.
+type method[Request, Result any] = func(client.Tome, context.Context, Request) (Result, error)
+
 // ask is the body of most commands: it sends one request and prints the result.
-func ask[Request, Result any](
-	ctx context.Context, a *app,
-	call func(client.Tome, context.Context, Request) (Result, error), req Request,
-	show func(*render.Page, Result),
-) error {
-	var result Result
-	err := a.withTome(ctx, func(tome client.Tome) (err error) {
-		result, err = call(tome, ctx, req)
-		return err
-	})
+func ask[Request, Result any](ctx context.Context, a *app, call method[Request, Result], req Request, show func(*render.Page, Result)) error {
+	result, err := send(ctx, a, call, req)
 	if err != nil {
 		return err
 	}
 	return output(a, result, show)
+}
+
+// send is the one way from a command to memory, on an envoy or on this machine.
+// It fills in the [client.Scope] of any request that embeds one.
+func send[Request, Result any](ctx context.Context, a *app, call method[Request, Result], req Request) (result Result, err error) {
+	if scope := embedded[client.Scope](&req); scope != nil {
+		scope.ProjectID = cmp.Or(scope.ProjectID, a.project)
+	}
+	envoy, err := a.envoy()
+	if err != nil {
+		return result, err
+	}
+	if envoy != nil {
+		return sendRemotely(ctx, a, envoy, call, req)
+	}
+	bar := newProgress(a.Stderr, a.animated())
+	defer bar.clear()
+	err = a.withLaptop(ctx, bar, func(l *laptop.Laptop) (err error) {
+		result, err = call(l.Tome(), ctx, req)
+		return err
+	})
+	return result, err
+}
+
+// embedded returns the Part that a struct embeds, or nil.
+func embedded[Part, Whole any](whole *Whole) *Part {
+	v := reflect.ValueOf(whole).Elem()
+	if v.Kind() != reflect.Struct {
+		return nil
+	}
+	field := v.FieldByName(reflect.TypeFor[Part]().Name())
+	if !field.IsValid() {
+		return nil
+	}
+	part, _ := reflect.TypeAssert[*Part](field.Addr())
+	return part
 }
 
 func output[Result any](a *app, result Result, show func(*render.Page, Result)) error {
@@ -36,14 +69,7 @@ func output[Result any](a *app, result Result, show func(*render.Page, Result)) 
 	return render.Write(a.Stdout, a.verbose, show, result)
 }
 
-// withTome opens the Tome that commands talk to, for as long as use runs.
-func (a *app) withTome(ctx context.Context, use func(client.Tome) error) error {
-	bar := newProgress(a.Stderr, a.animated())
-	defer bar.clear()
-	return a.withLaptop(ctx, bar.update, func(l *laptop.Laptop) error { return use(l.Tome()) })
-}
-
-func (a *app) withLaptop(ctx context.Context, progress func(done, total int), use func(*laptop.Laptop) error) (err error) {
+func (a *app) withLaptop(ctx context.Context, bar *progress, use func(*laptop.Laptop) error) (err error) {
 	dir, err := filepath.Abs(a.dir)
 	if err != nil {
 		return err
@@ -56,8 +82,9 @@ func (a *app) withLaptop(ctx context.Context, progress func(done, total int), us
 		Getenv:   a.getenv,
 		Dir:      dir,
 		Grammar:  treesitter.New(),
-		Logger:   slog.New(slog.NewTextHandler(a.Stderr, &slog.HandlerOptions{Level: level})),
-		Progress: progress,
+		Logger:   slog.New(slog.NewTextHandler(bar, &slog.HandlerOptions{Level: level})),
+		Progress: bar.update,
+		Notify:   bar.notify,
 	})
 	if err != nil {
 		return err

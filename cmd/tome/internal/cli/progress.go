@@ -1,14 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
 )
 
 // progressDelay keeps the bar from flashing up during quick work.
@@ -17,11 +18,12 @@ const progressDelay = 400 * time.Millisecond
 // animated reports whether a bar may be drawn: on a terminal that can redraw a
 // line, and that no debug log is writing to.
 func (a *app) animated() bool {
-	file, ok := a.Stderr.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && a.getenv("TERM") != "dumb" && !a.verbose
+	_, ok := terminal(a.Stderr)
+	return ok && a.getenv("TERM") != "dumb" && !a.verbose
 }
 
 // A progress is a bar that counts files, and that leaves nothing on the screen.
+// Lines for standard error go through it, so that none is drawn over.
 type progress struct {
 	out  io.Writer
 	from time.Time // nothing is drawn before this
@@ -47,7 +49,7 @@ func (p *progress) update(done, total int) {
 	if p.bar == nil {
 		p.screen = mpb.New(mpb.WithOutput(p.out), mpb.WithWidth(40))
 		p.bar = p.screen.AddBar(0,
-			mpb.PrependDecorators(decor.Name("Reading files")),
+			mpb.PrependDecorators(decor.Name("Files")),
 			mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
 	}
 	if total != p.total {
@@ -58,12 +60,33 @@ func (p *progress) update(done, total int) {
 	p.bar.SetCurrent(int64(p.done))
 }
 
+// notify prints a line that announces new work, which is counted from nothing.
+func (p *progress) notify(text string) {
+	fmt.Fprintln(p, render.Clean(text))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done, p.total = 0, 0
+}
+
+// Write takes the bar off the screen first. The next update draws a new one.
+func (p *progress) Write(line []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	return p.out.Write(line)
+}
+
 func (p *progress) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.enabled = false
+	p.erase()
+}
+
+func (p *progress) erase() {
 	if p.bar != nil {
 		p.bar.Abort(true)
 		p.screen.Wait()
+		p.bar, p.screen = nil, nil
 	}
 }

@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"context"
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
@@ -55,7 +51,7 @@ registration: the webhook's secret stays, unless --rotate-secret is given.`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req.ProjectID, req.URL = a.project, args[0]
 			if tokenOnStdin {
-				if req.GitToken, err = a.readToken(cmd.Context()); err != nil {
+				if req.GitToken, err = a.readToken(cmd.Context(), "--git-token-stdin"); err != nil {
 					return err
 				}
 			} else if !cmd.Flags().Changed("git-token") {
@@ -72,29 +68,4 @@ registration: the webhook's secret stays, unless --rotate-secret is given.`,
 	flags.BoolVar(&req.RotateSecret, "rotate-secret", false, "replace the webhook's secret")
 	cmd.MarkFlagsMutuallyExclusive("git-token", "git-token-stdin")
 	return cmd
-}
-
-// readToken reads a token from standard input, which may be a terminal where
-// the next thing typed is Ctrl-C.
-func (a *app) readToken(ctx context.Context) (string, error) {
-	var text string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		text, err = readSetting(a.Stdin)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case err := <-done:
-		if err != nil {
-			return "", fmt.Errorf("--git-token-stdin: %w", err)
-		}
-	}
-	words := strings.Fields(text)
-	if len(words) != 1 {
-		return "", usagef("--git-token-stdin wants one token on standard input, and found %d words", len(words))
-	}
-	return words[0], nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -12,8 +13,12 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
+// refreshPatience is how long a command waits for an envoy's refresh.
+const refreshPatience = 20 * time.Minute
+
 func (a *app) refreshCommand() *cobra.Command {
-	return &cobra.Command{
+	var req client.RefreshRequest
+	cmd := &cobra.Command{
 		Use:        "refresh [DIR]",
 		Short:      "Bring the memory of a repository or a folder up to date",
 		SuggestFor: []string{"index", "init", "update"},
@@ -26,9 +31,14 @@ func (a *app) refreshCommand() *cobra.Command {
 			if len(args) > 0 {
 				a.dir = args[0]
 			}
-			return ask(cmd.Context(), a, refreshAndWait, client.RefreshRequest{Scope: a.scope()}, (*render.Page).Refresh)
+			if envoy, _ := a.envoy(); envoy != nil && req.NoModel { // ask reports a wrong setting
+				return usagef("--no-model is for this machine: %v follows its own model settings", envoy)
+			}
+			return ask(cmd.Context(), a, refreshAndWait, req, (*render.Page).Refresh)
 		},
 	}
+	cmd.Flags().BoolVar(&req.NoModel, "no-model", false, "send nothing to a model, even if one is configured (not on an envoy)")
+	return cmd
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -39,7 +49,7 @@ func (a *app) statusCommand() *cobra.Command {
   tome status --project github.com/acme/shop --json`,
 		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return ask(cmd.Context(), a, client.Tome.Status, client.StatusRequest{Scope: a.scope()}, (*render.Page).Status)
+			return ask(cmd.Context(), a, client.Tome.Status, client.StatusRequest{}, (*render.Page).Status)
 		},
 	}
 }
@@ -51,17 +61,24 @@ func refreshAndWait(tome client.Tome, ctx context.Context, req client.RefreshReq
 		return started, err
 	}
 	scope := client.Scope{ProjectID: cmp.Or(started.ProjectID, req.ProjectID), Branch: started.Branch}
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+	deadline := time.Now().Add(refreshPatience)
+	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, 2*time.Second) {
 		status, err := tome.Status(ctx, client.StatusRequest{Scope: scope})
-		if err != nil {
-			return client.Refresh{}, err
+		code := client.CodeOf(err)
+		busy := code == client.CodeUnavailable || code == client.CodeRateLimited
+		branch := cmp.Or(scope.Branch, status.Project.DefaultBranch)
+		if err == nil {
+			busy, err = refreshing(status.Jobs, branch)
 		}
-		busy, err := refreshing(status.Jobs)
-		if err != nil {
+		switch {
+		case busy && time.Now().After(deadline):
+			late := fmt.Errorf("the refresh has not ended after %.0f minutes; it stays queued, and 'tome status' shows how it stands", refreshPatience.Minutes())
+			return client.Refresh{}, errors.Join(late, err)
+		case busy:
+		case err != nil:
 			return client.Refresh{}, err
-		}
-		if !busy {
-			return headOf(status, cmp.Or(scope.Branch, status.Project.DefaultBranch))
+		default:
+			return outcome(started, status, branch)
 		}
 		select {
 		case <-ctx.Done():
@@ -71,25 +88,32 @@ func refreshAndWait(tome client.Tome, ctx context.Context, req client.RefreshReq
 	}
 }
 
-// refreshing reports whether a refresh is under way, or why it has failed.
-func refreshing(jobs []client.Job) (busy bool, err error) {
+// refreshing reports whether a branch's refresh is under way, and how it last
+// failed. A failure is final only when nothing is under way.
+func refreshing(jobs []client.Job, branch string) (busy bool, failure error) {
 	for _, job := range jobs {
-		if job.Kind != "extract" && job.Kind != "synthesize" {
+		if job.Subject != branch || job.Kind != "extract" && job.Kind != "synthesize" {
 			continue
 		}
-		if job.State == client.JobParked || job.Error != "" {
-			return false, fmt.Errorf("the %s job for %s failed: %s", job.Kind, job.Subject, cmp.Or(job.Error, "it is parked"))
+		parked := job.State == client.JobParked
+		if parked || job.Error != "" {
+			failure = fmt.Errorf("the %s job for %s failed: %s", job.Kind, job.Subject, cmp.Or(job.Error, "it is parked"))
 		}
-		busy = true
+		busy = busy || !parked
 	}
-	return busy, nil
+	return busy, failure
 }
 
-func headOf(status client.Status, branch string) (client.Refresh, error) {
+// outcome reads the result of a queued refresh from the branch's head.
+func outcome(started client.Refresh, status client.Status, branch string) (client.Refresh, error) {
 	for _, head := range status.Heads {
-		if head.Branch == branch {
-			return head.Refresh, nil
+		if head.Name != branch {
+			continue
 		}
+		if head.Commit == started.Commit { // the head's counts are those of an earlier refresh
+			head.Extracted, head.Reused = 0, head.Files
+		}
+		return head.Refresh, nil
 	}
 	return client.Refresh{}, fmt.Errorf("the refresh ended with nothing indexed for branch %q: check that it has been pushed", branch)
 }

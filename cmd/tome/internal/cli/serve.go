@@ -18,6 +18,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the HTTP API and the webhook from this machine",
+		Long:  "Serve the HTTP API and the webhook from this machine's memory, whatever the login or TOME_URL says.",
 		Example: `  tome serve
   tome serve --addr :0 --json      # any free port, on loopback
   tome serve --addr 0.0.0.0:7420   # for other machines, behind a TLS proxy`,
@@ -28,7 +29,7 @@ func (a *app) serveCommand() *cobra.Command {
 				return err
 			}
 			defer listener.Close()
-			return a.withLaptop(cmd.Context(), func(int, int) {}, func(l *laptop.Laptop) error {
+			return a.withLaptop(cmd.Context(), newProgress(a.Stderr, false), func(l *laptop.Laptop) error {
 				if err := output(a, render.Server{URL: "http://" + listener.Addr().String()}, (*render.Page).Server); err != nil {
 					return err
 				}

@@ -79,6 +79,9 @@ func taint(v reflect.Value) {
 	case !v.CanSet():
 	case v.Kind() == reflect.String:
 		v.SetString("seen\x1b[2J\r\a\x00\u009b\x9b\u202e")
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		taint(v.Elem())
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		taint(v.Index(0))

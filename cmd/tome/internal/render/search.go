@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
 )
 
 const excerptLines = 4
@@ -28,6 +29,7 @@ func (p *Page) Results(found client.SearchResults) {
 		}
 	}
 	p.footer(found.Basis)
+	p.modelUse(found.ModelUse)
 }
 
 func (p *Page) excerpt(text string) {
@@ -41,6 +43,7 @@ func (p *Page) excerpt(text string) {
 }
 
 // Answer shows the answer to a question, and its sources unless it names them all.
+// A model cites them by number, so for its answer they are all shown, numbered.
 func (p *Page) Answer(answer client.Answer) {
 	for line := range strings.SplitSeq(strings.TrimSpace(answer.Answer), "\n") {
 		p.line("%s", line)
@@ -49,13 +52,19 @@ func (p *Page) Answer(answer client.Answer) {
 		p.line("Try 'tome search' with a word or a name that the code would use.")
 	}
 	sources := rows(answer.Sources, func(s client.Source) row { return row{place(s)} })
-	if p.verbose || slices.ContainsFunc(sources, func(r row) bool { return !strings.Contains(answer.Answer, r[0]) }) {
+	if answer.MadeBy != memory.Keyless {
+		for i := range sources {
+			sources[i] = append(row{fmt.Sprintf("[%d]", i+1)}, sources[i]...)
+		}
+		p.section("Sources", len(sources), sources)
+	} else if p.verbose || slices.ContainsFunc(sources, func(r row) bool { return !strings.Contains(answer.Answer, r[0]) }) {
 		p.section("Sources", shortList, sources)
 	}
 	p.footer(answer.Basis)
 	if p.verbose {
 		p.line("Made by %s; understood as %s; layers: %s.", answer.MadeBy, answer.Intent, join(answer.Layers))
 	}
+	p.modelUse(answer.ModelUse)
 }
 
 // place names a source, a file in the form that editors open.

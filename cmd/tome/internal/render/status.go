@@ -12,10 +12,12 @@ import (
 // Refresh shows the outcome of a refresh.
 func (p *Page) Refresh(r client.Refresh) {
 	p.line("Refreshed %s.", p.basis(r.Basis))
+	p.otherHead(r.Basis)
 	p.line("%s: %s extracted, %s reused.", count(r.Files, "file"), humanize.Comma(int64(r.Extracted)), humanize.Comma(int64(r.Reused)))
 	p.section("Skipped "+count(len(r.Skipped), "file"), shortList/2, rows(r.Skipped, skipRow))
 	p.section("Indexed as text only, without their commands and aliases", shortList/2, rows(r.Warnings, skipRow))
 	p.prose(when(r.Files == 0, "There is no text file to remember here. Check the folder, and its .gitignore and .tomeignore."))
+	p.enrichment(r.Enrichment)
 }
 
 func skipRow(s client.Skip) row { return row{s.Path, s.Reason} }
@@ -42,6 +44,8 @@ func (p *Page) Status(s client.Status) {
 	p.section("Unfinished work", shortList, rows(s.Jobs, func(j client.Job) row {
 		return row{j.Kind, j.Subject, string(j.State), when(j.Failures > 0, count(j.Failures, "failure")), j.Error}
 	}))
+	p.enrichment(s.Enrichment)
+	p.modelTotals(s.ModelTotals)
 }
 
 // A Server is an envoy that has started on this machine.
@@ -55,7 +59,8 @@ func (p *Page) Server(s Server) {
 	p.gap()
 	p.table("  ", []row{
 		{"Make a token", "tome token create NAME"},
-		{"Call with it", `curl -H "Authorization: Bearer $TOME_TOKEN" ` + s.URL + "/api/projects"},
+		{"Log in with it", "tome login " + s.URL},
+		{"Call with it", `curl -H "Authorization: Bearer TOKEN" ` + s.URL + "/api/projects"},
 		{"All routes", s.URL + "/openapi.json"},
 	})
 }

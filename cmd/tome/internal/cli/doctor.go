@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	installation "github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/doctor"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check each setting and service, and name the fix",
+		Example: `  tome doctor
+  tome doctor --local --env-file .env   # the settings that a deployment would get`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			checks := a.diagnose(cmd.Context())
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
+			if err := output(a, client.Diagnosis{Checks: checks}, (*render.Page).Diagnosis); err != nil {
+				return err
+			}
+			if i := slices.IndexFunc(checks, func(c client.Check) bool { return c.Verdict == client.VerdictFailed }); i >= 0 {
+				return fmt.Errorf("a check failed: %s", checks[i].Name)
+			}
+			return nil
+		},
+	}
+}
+
+func (a *app) diagnose(ctx context.Context) []client.Check {
+	envoy, err := a.envoy()
+	switch {
+	case err != nil:
+		return []client.Check{failed("envoy", err, "Mend that, or check this machine with 'tome doctor --local'.")}
+	case envoy == nil:
+		return doctor.Run(ctx, installation.Options{Getenv: a.getenv}).Checks
+	default:
+		return diagnoseEnvoy(ctx, envoy)
+	}
+}
+
+func diagnoseEnvoy(ctx context.Context, envoy *client.HTTP) []client.Check {
+	answers := client.Check{Name: "envoy", Verdict: client.VerdictOK, Detail: envoy.String() + " answers"}
+	_, err := envoy.ListProjects(ctx, client.ListProjectsRequest{})
+	if client.CodeOf(err) == client.CodeUnauthorized {
+		return []client.Check{answers, failed("token", err, "Ask an admin for a new token, and give it to 'tome login URL' or set TOME_TOKEN.")}
+	} else if err != nil {
+		return []client.Check{failed("envoy", err, "Check the URL (TOME_URL, or the one given to 'tome login'), the network, and the envoy's log.")}
+	}
+	checks := []client.Check{answers, {Name: "token", Verdict: client.VerdictOK, Detail: "the envoy takes it"}}
+	inside, err := envoy.Doctor(ctx, client.DoctorRequest{})
+	switch {
+	case client.CodeOf(err) == client.CodeForbidden:
+		checks[1].Detail += "; an admin's token would also check the envoy's own settings and services"
+	case err != nil:
+		checks = append(checks, failed("services", err, "Look for the cause in the envoy's log."))
+	}
+	return append(checks, inside.Checks...)
+}
+
+func failed(name string, err error, fix string) client.Check {
+	return client.Check{Name: name, Verdict: client.VerdictFailed, Detail: err.Error(), Fix: fix}
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tome/tome/cmd/tome/internal/login"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/laptop"
+	"github.com/tome/tome/shared/origin"
+)
+
+// envoy returns the envoy that commands go to, or nil if they run on this machine.
+func (a *app) envoy() (*client.HTTP, error) {
+	if a.local {
+		return nil, nil
+	}
+	l := login.Login{URL: a.setting("TOME_URL"), Token: a.setting("TOME_TOKEN")}
+	source := "TOME_URL and TOME_TOKEN"
+	if l.URL == "" { // so a saved token goes to its own URL and to no other
+		saved, err := a.loginFile().Load()
+		if err != nil {
+			return nil, err
+		}
+		l.URL, l.Token, source = saved.URL, cmp.Or(l.Token, saved.Token), "the login"
+	}
+	switch {
+	case l == login.Login{}:
+		return nil, nil
+	case l.Token == "":
+		return nil, errors.New("TOME_URL is set without TOME_TOKEN: set both, or neither")
+	case l.URL == "":
+		return nil, errors.New("TOME_TOKEN is set without TOME_URL: set both, run 'tome login URL', or give --local")
+	}
+	envoy, err := client.New(l.URL, l.Token)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", source, err.Error()) // unwrapped: a setting is at fault, not the usage
+	}
+	return envoy, nil
+}
+
+// A remote is an envoy as it is seen from a working folder.
+type remote struct {
+	client.Tome
+	dir string
+}
+
+func (r remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
+	req.Path = laptop.RepositoryPath(r.dir, req.Path)
+	return r.Tome.RecallFile(ctx, req)
+}
+
+// sendRemotely takes from the checkout what a laptop would: the project, the
+// branch, and the commit that the caller expects an answer to rest on.
+func sendRemotely[Request, Result any](ctx context.Context, a *app, envoy client.Tome, call method[Request, Result], req Request) (result Result, err error) {
+	scope := embedded[client.Scope](&req)
+	if scope == nil {
+		return call(envoy, ctx, req)
+	}
+	dir, err := filepath.Abs(a.dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return result, err
+	}
+	r := remote{Tome: envoy, dir: dir}
+	here, err := r.checkoutOf(ctx, scope.ProjectID)
+	if err != nil {
+		return result, err
+	}
+	guessed := scope.ProjectID == "" && here.Project != ""
+	scope.ProjectID, scope.Branch = cmp.Or(scope.ProjectID, here.Project), cmp.Or(scope.Branch, here.Branch)
+
+	result, err = call(r, ctx, req)
+	if code := client.CodeOf(err); guessed && (code == client.CodeUnknownProject || code == client.CodeForbidden) {
+		// The repository may be registered under a name that someone chose.
+		switch names, listErr := r.projectsOf(ctx, here); {
+		case listErr != nil, slices.Contains(names, here.Project):
+		case len(names) == 1:
+			scope.ProjectID = names[0]
+			result, err = call(r, ctx, req)
+		default:
+			err = fmt.Errorf("%w\nThat name comes from this checkout, and was asked of %v; --project gives another", err, envoy)
+		}
+	}
+	if basis := embedded[client.Basis](&result); basis != nil && basis.Commit != here.Head {
+		basis.Head = here.Head
+	}
+	return result, err
+}
+
+// checkoutOf returns the working folder's checkout, unless a project is named
+// and the envoy knows the checkout as another one. A fork, which the envoy does
+// not know, so counts as a checkout of the project that is named in it.
+func (r remote) checkoutOf(ctx context.Context, project string) (laptop.Checkout, error) {
+	here, err := laptop.Here(ctx, r.dir)
+	if err != nil || project == "" || here.Project == "" || here.Project == project {
+		return here, err
+	}
+	names, err := r.projectsOf(ctx, here)
+	if len(names) > 0 && !slices.Contains(names, project) {
+		return laptop.Checkout{}, nil
+	}
+	return here, err
+}
+
+// projectsOf returns the names under which the envoy knows a checkout's repository.
+func (r remote) projectsOf(ctx context.Context, here laptop.Checkout) (names []string, err error) {
+	list, err := r.ListProjects(ctx, client.ListProjectsRequest{})
+	for _, p := range list.Projects {
+		if repo, _ := origin.ParseRemote(p.URL); p.ProjectID == here.Project || repo.Name == here.Project {
+			names = append(names, p.ProjectID)
+		}
+	}
+	return names, err
+}
