@@ -1,0 +1,126 @@
+package qwen
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tome/tome/shared/model"
+)
+
+// The limits of one rerank call. The query counts once for each document.
+const (
+	rerankDocuments  = 500
+	rerankTextTokens = 4000
+	rerankCallTokens = 120_000
+)
+
+type rerankRequest struct {
+	Model     string   `json:"model"`
+	Query     string   `json:"query"`
+	Documents []string `json:"documents"`
+	TopN      int      `json:"top_n"`
+}
+
+type ranking struct {
+	Results []struct {
+		Index int      `json:"index"`
+		Score *float64 `json:"relevance_score"`
+	} `json:"results"`
+}
+
+type rerankReply struct {
+	ranking
+	Output ranking `json:"output"` // DashScope's native shape
+	Model  string  `json:"model"`
+	Usage  struct {
+		TotalTokens int `json:"total_tokens"`
+	} `json:"usage"`
+}
+
+// Rerank takes any number of documents, in as many requests as the limits need.
+func (m *Model) Rerank(ctx context.Context, query string, documents []string) ([]float64, model.Usage, error) {
+	usage := model.Usage{Model: m.config.Rerank}
+	query = fit(query, rerankTextTokens)
+	scores := make([]float64, 0, len(documents))
+	for len(scores) < len(documents) {
+		batch := nextBatch(query, documents[len(scores):])
+		err := m.call(ctx, endpoint{model: m.config.Rerank, absent: &m.noRerank}, func(func(*atomic.Bool) bool) error {
+			reply, err := m.postRerank(ctx, rerankRequest{m.config.Rerank, query, batch, len(batch)})
+			if err != nil {
+				return err
+			}
+			usage.Model = cmp.Or(reply.Model, usage.Model)
+			usage.InputTokens += reply.Usage.TotalTokens
+			more, err := reply.scores(len(batch))
+			scores = append(scores, more...)
+			return err
+		})
+		if err != nil {
+			return nil, usage, err
+		}
+	}
+	// Some servers give logits. Squashing them all keeps their order.
+	if slices.ContainsFunc(scores, func(s float64) bool { return s < 0 || s > 1 }) {
+		for i, s := range scores {
+			scores[i] = 1 / (1 + math.Exp(-s))
+		}
+	}
+	return scores, usage, nil
+}
+
+// nextBatch returns as many of the first documents as one request takes.
+func nextBatch(query string, documents []string) (batch []string) {
+	room := rerankCallTokens
+	for _, document := range documents[:min(len(documents), rerankDocuments)] {
+		document = fit(document, rerankTextTokens)
+		if room -= len(query) + len(document); room < 0 {
+			break
+		}
+		batch = append(batch, document)
+	}
+	return batch
+}
+
+func (m *Model) postRerank(ctx context.Context, request rerankRequest) (reply rerankReply, err error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return reply, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.config.RerankURL, bytes.NewReader(body))
+	if err != nil {
+		return reply, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if m.config.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+m.config.APIKey)
+	}
+	resp, err := sender{client: m.client}.Do(req)
+	if err != nil {
+		return reply, err
+	}
+	defer resp.Body.Close()
+	err = json.NewDecoder(resp.Body).Decode(&reply)
+	return reply, err
+}
+
+// scores insists on one score for each document.
+func (r rerankReply) scores(documents int) ([]float64, error) {
+	results := slices.Concat(r.Results, r.Output.Results)
+	if len(results) != documents {
+		return nil, errMalformed
+	}
+	scores, seen := make([]float64, documents), make([]bool, documents)
+	for _, result := range results {
+		if result.Index < 0 || result.Index >= documents || seen[result.Index] || result.Score == nil {
+			return nil, errMalformed
+		}
+		scores[result.Index], seen[result.Index] = *result.Score, true
+	}
+	return scores, nil
+}

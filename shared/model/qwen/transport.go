@@ -1,0 +1,74 @@
+package qwen
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+// maxReplyBytes is far above ten of the longest vectors.
+const maxReplyBytes = 16 << 20
+
+// A sender stands between go-openai and the network. It adds the parameters that
+// the library cannot express, and turns a refusal into a [*refusal], as the
+// library's errors drop the headers and quote the body.
+type sender struct {
+	client *http.Client
+	extra  any // a struct whose fields join those of the request, or nil
+}
+
+func (m *Model) openAI(extra any) *openai.Client {
+	config := openai.DefaultConfig(m.config.APIKey)
+	config.BaseURL, config.HTTPClient = m.config.BaseURL, sender{m.client, extra}
+	return openai.NewClientWithConfig(config)
+}
+
+// Do returns a successful response with its body already read.
+func (s sender) Do(req *http.Request) (*http.Response, error) {
+	if s.extra != nil {
+		if err := extend(req, s.extra); err != nil {
+			return nil, err
+		}
+	}
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return nil, lost{err}
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	if err != nil {
+		return nil, lost{err}
+	}
+	if r := refusalIn(resp, body); r != nil {
+		return nil, r
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}
+
+func extend(req *http.Request, extra any) error {
+	var fields map[string]json.RawMessage
+	if err := json.NewDecoder(req.Body).Decode(&fields); err != nil {
+		return err
+	}
+	added, err := json.Marshal(extra)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(added, &fields); err != nil {
+		return err
+	}
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(fields); err != nil {
+		return err
+	}
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body.Bytes())), nil }
+	req.ContentLength = int64(body.Len())
+	req.Body, err = req.GetBody()
+	return err
+}
