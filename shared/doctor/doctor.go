@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ func Run(ctx context.Context, opts app.Options) client.Diagnosis {
 
 // Check checks an open installation. It makes one small call to each model.
 func Check(ctx context.Context, a *app.App) client.Diagnosis {
-	probes := projectProbes(ctx, a)
+	probes := slices.Concat(installationProbes(a), modelProbes(a.Model), projectProbes(ctx, a))
 	checks := make([]client.Check, len(probes))
 	var group errgroup.Group
 	group.SetLimit(atOnce)
@@ -62,6 +63,25 @@ func Check(ctx context.Context, a *app.App) client.Diagnosis {
 	}
 	_ = group.Wait() // a failure is a verdict
 	return client.Diagnosis{Checks: checks}
+}
+
+func installationProbes(a *app.App) []probe {
+	var probes []probe
+	if c := a.Settings.Cloud; c != nil {
+		probes = []probe{known("settings", ok("version %s, with data in Alibaba Cloud's %s", app.Version(), c.Region))}
+	} else {
+		probes = []probe{
+			known("settings", ok("version %s, with data on this machine", app.Version())),
+			{"git", checkGit},
+			known("data folder", checkHome(a.Settings.Home)),
+		}
+	}
+	return append(probes,
+		probe{"store", func(ctx context.Context) client.Check { return checkStore(ctx, a) }},
+		probe{"bucket", func(ctx context.Context) client.Check { return checkBucket(ctx, a) }},
+		probe{"workers", func(ctx context.Context) client.Check { return checkWorkers(ctx, a) }},
+		probe{"webhook", func(ctx context.Context) client.Check { return checkWebhook(ctx, a.Settings) }},
+	)
 }
 
 var errSlow = errors.New("the check took too long")

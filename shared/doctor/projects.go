@@ -23,7 +23,7 @@ func projectProbes(ctx context.Context, a *app.App) []probe {
 		return []probe{known("projects", failed(err, "Mend the store; credentials, repositories and jobs cannot be checked without it."))}
 	}
 	probes := []probe{
-		known("secret key", checkSecretKey(a, projects)),
+		known("secret key", CheckSecretKey(a, projects)),
 		{"jobs", func(ctx context.Context) client.Check { return checkJobs(ctx, a, projects) }},
 	}
 	for _, p := range projects {
@@ -37,7 +37,8 @@ func projectProbes(ctx context.Context, a *app.App) []probe {
 const fixSecretKey = "Put back the TOME_SECRET_KEY that they were stored with (on a laptop, secret.key in the data folder). " +
 	"If it is lost, run `tome project add` again with --rotate-secret and the git token, and give the git host the new webhook secret."
 
-func checkSecretKey(a *app.App, projects []memory.Project) client.Check {
+// CheckSecretKey checks that the secret key opens the projects' credentials.
+func CheckSecretKey(a *app.App, projects []memory.Project) client.Check {
 	var opened int
 	var shut []string
 	for _, p := range projects {
