@@ -1,0 +1,113 @@
+package otsstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/aliyun/aliyun-tablestore-go-sdk/tablestore"
+)
+
+// maxIdle is how long an unused connection is trusted.
+const maxIdle = 20 * time.Second
+
+// patience bounds the attempts at one operation.
+type patience struct {
+	attempts                 int // 0 means no limit but total
+	firstPause, longestPause time.Duration
+	request                  time.Duration // for one request and its reply
+	total                    time.Duration // after which no new attempt starts
+}
+
+// retry calls attempt until it returns anything but a transient failure.
+func (p patience) retry(ctx context.Context, attempt func() error) error {
+	start, pause := time.Now(), p.firstPause
+	for n := 1; ; n++ {
+		err := attempt()
+		if !failureOf(err).transient {
+			return err
+		}
+		if n == p.attempts || time.Since(start) > p.total {
+			// Unwrapped, so that an enclosing retry does not start over.
+			return fmt.Errorf("gave up after %d attempts: %s", n, err.Error())
+		}
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("%w while waiting to retry: %s", ctx.Err(), err.Error())
+		case <-time.After(pause/2 + rand.N(pause/2+1)):
+		}
+		pause = min(2*pause, p.longestPause)
+	}
+}
+
+type client = *tablestore.TableStoreClient
+
+// ask sends a request that is harmless to repeat until it is answered.
+func (s *Store) ask(ctx context.Context, request func(client) error) error {
+	return s.patience.retry(ctx, func() error { return s.call(ctx, request) })
+}
+
+// call sends one request, once. The SDK takes no context, so each request gets
+// a client of its own over the shared connections.
+func (s *Store) call(ctx context.Context, request func(client) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	keys := s.config.Keys.Get()
+	if keys.ID == "" || keys.Secret == "" {
+		return errNoKeys
+	}
+	// The pool's timers stand still while a function is frozen. The wall clock does not.
+	if now := time.Now().Unix(); now-s.lastUsed.Swap(now) > int64(maxIdle.Seconds()) {
+		s.transport.CloseIdleConnections()
+	}
+
+	bounded, cancel := context.WithTimeout(ctx, s.patience.request)
+	defer cancel()
+	// With RetryTimes left at zero the SDK resends nothing.
+	config := &tablestore.TableStoreConfig{Transport: boundTransport{bounded, s.transport}}
+	err := guard(request, tablestore.NewClientWithConfig(s.config.Endpoint, s.config.Instance, keys.ID, keys.Secret, keys.Token, config))
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	f := s.explain(err, keys)
+	if f.code == "" {
+		s.transport.CloseIdleConnections() // what killed one has probably killed the rest
+	}
+	if f.code == codeAuthFailed && s.config.Keys.Get() != keys {
+		f.transient = true
+	}
+	return f
+}
+
+// guard turns into an error the SDK's panic at a reply that lacks a field.
+func guard(request func(client) error, c client) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", errBadReply, p)
+		}
+	}()
+	return request(c)
+}
+
+var errRedirect = errors.New("the endpoint answered with a redirect")
+
+// A boundTransport ties requests to a context. It follows no redirect, which
+// would hand the role's token to another host.
+type boundTransport struct {
+	ctx  context.Context
+	next http.RoundTripper
+}
+
+func (t boundTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Response != nil {
+		return nil, errRedirect
+	}
+	return t.next.RoundTrip(r.WithContext(t.ctx))
+}
