@@ -1,9 +1,10 @@
 // Package synthesize is the function that turns cards into project memory and
-// a published snapshot.
+// a published snapshot, and then does the slow work, such as model calls.
 package synthesize
 
 import (
 	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/refresh"
 )
@@ -11,5 +12,9 @@ import (
 // Handler works the job that an event names.
 func Handler(a *app.App) job.Invoker {
 	pipeline := &refresh.Pipeline{Refresher: refresh.Refresher{Memory: a.Memory, Log: a.Log}, Jobs: a.Jobs}
-	return a.Jobs.Invoker(job.Handlers{job.Synthesize: pipeline.Synthesize})
+	enricher := &enrich.Enricher{Memory: a.Memory, Budget: a.Settings.ModelBudget, Announce: func(files int, host string) {
+		// A warning, so that `tome serve` shows it without being asked.
+		a.Log.Warn("sending the outlines of files to the model", "files", files, "host", host)
+	}}
+	return a.Jobs.Invoker(job.Handlers{job.Synthesize: pipeline.Synthesize, job.Enrich: enricher.Handle})
 }

@@ -45,9 +45,9 @@ func TestRoutingWithAModel(t *testing.T) {
 		{name: "rerouted", question: vague, routing: `{"intent": "importers", "subject": "core.go"}`, says: "imported by 2", madeBy: "rules", sources: 3},
 		{name: "cited", question: vague, answer: `{"answer": "See args[9] there [2][1].", "citations": [2]}`, says: "args[9] there [1][2].", madeBy: "writer", sources: 2},
 		{name: "no answer", question: vague, answer: `{"answer": "", "citations": []}`, says: "Nothing known", madeBy: "rules"},
-		{name: "an invented source", question: vague, answer: `{"answer": "So [9].", "citations": [9]}`, says: "closest", madeBy: "rules", notice: "not given", sources: 2},
-		{name: "uncited", question: vague, answer: `{"answer": "Trust me."}`, says: "closest", madeBy: "rules", notice: "must cite", sources: 2},
-		{name: "down", question: vague, fail: model.ErrUnavailable, says: "closest", madeBy: "rules", notice: "keyless", sources: 2},
+		{name: "an invented source", question: vague, answer: `{"answer": "So [9].", "citations": [9]}`, says: "closest", madeBy: "rules", notice: "not given", sources: 3},
+		{name: "uncited", question: vague, answer: `{"answer": "Trust me."}`, says: "closest", madeBy: "rules", notice: "must cite", sources: 3},
+		{name: "down", question: vague, fail: model.ErrUnavailable, says: "closest", madeBy: "rules", notice: "keyless", sources: 3},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			w := newWorld(t, 2)
