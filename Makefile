@@ -1,8 +1,11 @@
-.PHONY: localrun test check install bench eval
+.PHONY: localrun test check install dist deploy bench eval FORCE
 
-# Set on the command line only: make localrun REPO=path
+# Set on the command line only: make localrun REPO=path, make deploy NEW_KEY=1
 REPO :=
+NEW_KEY :=
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
+STAMP = -X github.com/tome/tome/shared/app.version=$(VERSION)
+FUNCTIONS = $(patsubst functions/%/cmd,%,$(wildcard functions/*/cmd))
 
 # Replay pushes through the deployed handlers, ask questions, check the answers.
 localrun:
@@ -16,7 +19,23 @@ check: test
 	golangci-lint run ./...
 
 install:
-	go install -ldflags "-X github.com/tome/tome/shared/app.version=$(VERSION)" ./cmd/tome
+	go install -ldflags "$(STAMP)" ./cmd/tome
+
+# Static Linux binaries. Only extract needs a C compiler; on another system name
+# one that builds for Linux: make dist CC="zig cc -target x86_64-linux-musl"
+dist: $(FUNCTIONS:%=dist/%/bootstrap)
+
+dist/%/bootstrap: CGO = 0
+dist/%/bootstrap: LINK =
+dist/extract/bootstrap: CGO = 1
+dist/extract/bootstrap: LINK = -linkmode external -extldflags -static
+dist/%/bootstrap: FORCE
+	GOOS=linux GOARCH=amd64 CGO_ENABLED=$(CGO) go build -trimpath -tags netgo,osusergo,lambda.norpc \
+		-ldflags "-s -w $(STAMP) $(LINK)" -o $@ ./functions/$*/cmd
+
+# Reads .env; docs/deployment.md says what goes in it.
+deploy: dist
+	@CGO_ENABLED=0 go run ./cmd/tome/deploy $(if $(NEW_KEY),-new-key)
 
 bench:
 	go test -run '^$$' -bench . -benchmem ./...

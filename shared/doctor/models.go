@@ -33,9 +33,9 @@ func modelProbes(m model.Model) []probe {
 			return judgeModel(fmt.Sprintf("%s at %s", configured, info.Host), variable, err)
 		}})
 	}
-	add("chat", info.Chat, "QWEN_MODEL", chat(model.Answering, false))
+	add("chat", info.Chat, "QWEN_CHAT_MODEL", chat(model.Answering, false))
 	if info.Careful != info.Chat {
-		add("careful", info.Careful, "QWEN_CAREFUL_MODEL", chat(model.Synthesis, true))
+		add("judge", info.Careful, "QWEN_JUDGE_MODEL", chat(model.Synthesis, true))
 	}
 	add("embedding", info.Embedding, "QWEN_EMBEDDING_MODEL", func(ctx context.Context) (model.Usage, error) {
 		_, usage, err := m.Embed(ctx, []string{"trial"})

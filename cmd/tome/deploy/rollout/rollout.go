@@ -1,0 +1,145 @@
+// Package rollout takes an Alibaba Cloud account from empty to a running
+// installation. [Run] does it all; its steps are [Prepare],
+// [Deployment.Provision] and [Deployment.Publish]. Each may be repeated, also
+// after a failure.
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/access"
+	"github.com/tome/tome/shared/app"
+)
+
+const (
+	secretKeyName  = "TOME_SECRET_KEY"
+	adminTokenName = "TOME_ADMIN_TOKEN"
+	adminName      = "admin"
+)
+
+// Config is what a deployment takes from its process.
+type Config struct {
+	Dir     string    // holds s.yaml and .env
+	Environ []string  // NAME=value; a value here wins over one in .env
+	Out     io.Writer // for progress and the result; it is shown no secret
+	Program string    // Serverless Devs; by default, s on PATH
+
+	// NewKey lets a secret key be deployed that does not open the stored
+	// credentials, for when the one that did is lost.
+	NewKey bool
+}
+
+// A Deployment is a complete configuration whose keys are on disk.
+type Deployment struct {
+	config  Config
+	environ map[string]string
+	file    *envFile
+	plan    plan
+}
+
+// Run deploys, and prints the URLs and what to do next.
+func Run(ctx context.Context, c Config) error {
+	if _, err := exec.LookPath(c.program()); err != nil {
+		return errors.New("the program s is missing; install Serverless Devs with `npm install -g @serverless-devs/s`")
+	}
+	d, err := Prepare(c)
+	if err != nil {
+		return err
+	}
+	if err := d.Provision(ctx); err != nil {
+		return err
+	}
+	urls, err := d.Publish(ctx)
+	if err != nil {
+		return err
+	}
+	d.say(`
+Envoy    %s
+Webhook  %s
+
+Next, with the %s from .env as the token:
+
+  tome login %[1]s
+  tome doctor
+  tome project add https://github.com/acme/shop.git`, urls.Envoy, urls.Webhook, adminTokenName)
+	return nil
+}
+
+func (c Config) program() string { return cmp.Or(c.Program, "s") }
+
+// Prepare reports every setting that is missing or wrong. If none is, it writes
+// a secret key and an admin token to .env, unless they are set. It calls no
+// service.
+func Prepare(c Config) (*Deployment, error) {
+	file, err := readEnvFile(filepath.Join(c.Dir, ".env"))
+	if err != nil {
+		return nil, err
+	}
+	d := &Deployment{config: c, file: file, environ: map[string]string{}}
+	for _, pair := range c.Environ {
+		name, value, _ := strings.Cut(pair, "=")
+		d.environ[name] = value
+	}
+	key := make([]byte, 32)
+	rand.Read(key)
+	fresh := map[string]string{secretKeyName: hex.EncodeToString(key), adminTokenName: access.NewSecret(adminName)}
+	if err := d.check(func(name string) string { return cmp.Or(d.Getenv(name), fresh[name]) }); err != nil {
+		return nil, err
+	}
+	if err := file.protect(); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{secretKeyName, adminTokenName} {
+		if d.Getenv(name) != "" {
+			continue
+		}
+		if err := file.add(name, fresh[name]); err != nil {
+			return nil, err
+		}
+		d.say("Wrote a new %s to .env. Keep a copy of it.", name)
+	}
+	return d, nil
+}
+
+// Getenv returns a setting from the environment, or else from .env.
+func (d *Deployment) Getenv(name string) string {
+	return cmp.Or(strings.TrimSpace(d.environ[name]), strings.TrimSpace(d.file.values[name]))
+}
+
+// check reads the plan, and judges the settings as they will be with the keys.
+func (d *Deployment) check(getenv func(string) string) (err error) {
+	if d.plan, err = readPlan(filepath.Join(d.config.Dir, "s.yaml"), getenv); err != nil {
+		return err
+	}
+	required := append([]string{"ALIYUN_ACCESS_KEY_ID", "ALIYUN_ACCESS_KEY_SECRET"}, d.plan.required...)
+	if getenv("TOME_DOMAIN") != "" {
+		required = append(required, "TOME_DOMAIN_CERT", "TOME_DOMAIN_KEY")
+	}
+	if missing := slices.DeleteFunc(required, func(name string) bool { return getenv(name) != "" }); len(missing) > 0 {
+		slices.Sort(missing)
+		return fmt.Errorf("set these in .env (start from .env.example; docs/deployment.md says where each comes from):\n  %s", strings.Join(missing, "\n  "))
+	}
+	_, err = app.ReadSettings(getenv)
+	problems := []error{err, d.plan.checkVariables(), d.checkDomain()}
+	if role := getenv("ALIYUN_ROLE_ARN"); !strings.HasPrefix(role, "acs:ram::") || !strings.Contains(role, ":role/") {
+		problems = append(problems, errors.New("ALIYUN_ROLE_ARN must look like acs:ram::ACCOUNT_ID:role/tome"))
+	}
+	if saved := strings.TrimSpace(d.file.values[secretKeyName]); saved != "" && saved != getenv(secretKeyName) {
+		problems = append(problems, fmt.Errorf("the environment and .env hold different values of %s; remove the wrong one", secretKeyName))
+	}
+	return errors.Join(problems...)
+}
+
+func (d *Deployment) say(format string, args ...any) {
+	fmt.Fprintf(d.config.Out, format+"\n", args...)
+}
