@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/tome/tome/shared/job/localjob"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/qwen"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -65,6 +67,11 @@ func Open(_ context.Context, opts Options) (*App, error) {
 	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), Now: opts.Now}
 	if a.Now == nil {
 		a.Now = time.Now
+	}
+	if settings.Qwen != nil {
+		if a.Model, err = qwen.New(*settings.Qwen); err != nil {
+			return nil, fmt.Errorf("check the QWEN_* settings: %w", err)
+		}
 	}
 	open := openHome
 	if settings.Cloud != nil {

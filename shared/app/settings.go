@@ -16,6 +16,7 @@ import (
 	"github.com/tome/tome/shared/internal/seal"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/qwen"
 )
 
 // A Platform is what runs the process.
@@ -38,6 +39,7 @@ type Settings struct {
 	Lifetimes  memory.Lifetimes
 
 	Cloud       *CloudSettings // nil on a laptop
+	Qwen        *qwen.Config   // nil for no model; empty fields take the driver's defaults
 	ModelBudget model.Budget   // what one enrichment may spend
 }
 
@@ -64,12 +66,29 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),
 		},
 		Cloud: env.cloud(platform),
+		Qwen:  env.qwen(),
 		ModelBudget: model.Budget{
 			Calls:  env.number("TOME_MAX_MODEL_CALLS", 500),
 			Tokens: env.number("TOME_MAX_MODEL_TOKENS", 1_000_000),
 		},
 	}
 	return s, errors.Join(env.problems...)
+}
+
+func (e *environment) qwen() *qwen.Config {
+	if !e.anySet("QWEN_API_KEY", "QWEN_BASE_URL") {
+		return nil
+	}
+	return &qwen.Config{
+		APIKey:     e.text("QWEN_API_KEY"),
+		BaseURL:    e.address("QWEN_BASE_URL"),
+		Chat:       e.text("QWEN_CHAT_MODEL"),
+		Careful:    e.text("QWEN_JUDGE_MODEL"),
+		Embedding:  e.text("QWEN_EMBEDDING_MODEL"),
+		Dimensions: e.number("QWEN_EMBEDDING_DIMENSIONS", 0),
+		Rerank:     e.text("QWEN_RERANK_MODEL"),
+		RerankURL:  e.address("QWEN_RERANK_URL"),
+	}
 }
 
 // defaultHome returns Tome's folder in the user's data folder.

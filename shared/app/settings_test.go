@@ -10,6 +10,7 @@ import (
 
 	"github.com/tome/tome/shared/aliyun"
 	"github.com/tome/tome/shared/internal/seal"
+	"github.com/tome/tome/shared/model"
 )
 
 // with returns e and more.
@@ -87,5 +88,18 @@ func TestHalfACloudNamesWhatIsMissing(t *testing.T) {
 		if _, err := ReadSettings(e.get); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestModel(t *testing.T) {
+	home := env{"TOME_HOME": t.TempDir(), "QWEN_CHAT_MODEL": "quick", "QWEN_JUDGE_MODEL": "slow"}
+	if a := open(t, home); a.Model != nil {
+		t.Errorf("with no key and no URL: got %+v, want no model", a.Model.Info())
+	}
+	a := open(t, home.with(env{
+		"QWEN_BASE_URL": "http://127.0.0.1:1/v1", "QWEN_EMBEDDING_MODEL": "e", "QWEN_EMBEDDING_DIMENSIONS": "64", "QWEN_RERANK_MODEL": "off",
+	}))
+	if got, want := a.Model.Info(), (model.Info{Host: "127.0.0.1:1", Chat: "quick", Careful: "slow", Embedding: "e@64"}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
