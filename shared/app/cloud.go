@@ -4,20 +4,49 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/tome/tome/shared/aliyun"
+	"github.com/tome/tome/shared/blob/ossblob"
+	"github.com/tome/tome/shared/job/fcjob"
+	"github.com/tome/tome/shared/store/otsstore"
 )
 
+// cacheBytes is half of the smallest disk that a function gets.
+const cacheBytes = 256 << 20
+
+// cloud is what the cloud's drivers offer beyond their interfaces.
 type cloud struct {
-	keys          *aliyun.Keys
-	table, bucket interface {
-		Create(context.Context) (bool, error)
-		Check(context.Context) error
-	}
+	keys   *aliyun.Keys
+	table  *otsstore.Store
+	bucket *ossblob.Bucket
 }
 
-func openCloud(Settings) (drivers, error) {
-	return drivers{}, errors.New("this build has no cloud drivers")
+// openCloud opens Tablestore, OSS and, if it has an endpoint, Function Compute.
+func openCloud(s Settings) (drivers, error) {
+	c, keys := s.Cloud, aliyun.NewKeys(s.Cloud.Credentials)
+	if s.Home == "" {
+		return drivers{}, errNoHome
+	}
+	bucket, err := ossblob.Open(ossblob.Config{
+		Endpoint: c.OSSEndpoint, Region: c.Region, Bucket: c.OSSBucket, Keys: keys,
+		CacheDir: filepath.Join(s.Home, "cache", c.OSSBucket), CacheBytes: cacheBytes,
+	})
+	if err != nil {
+		return drivers{}, fmt.Errorf("open OSS (ALIYUN_OSS_*): %w", err)
+	}
+	table, err := otsstore.Open(otsstore.Config{Endpoint: c.OTSEndpoint, Instance: c.OTSInstance, Table: c.OTSTable, Keys: keys})
+	if err != nil {
+		return drivers{}, fmt.Errorf("open Tablestore (ALIYUN_OTS_*): %w", err)
+	}
+	d := drivers{
+		store: table, blobs: bucket, cloud: &cloud{keys: keys, table: table, bucket: bucket},
+		secretKey: func() ([]byte, error) { return s.SecretKey, nil },
+	}
+	if c.FCEndpoint != "" {
+		d.dispatcher = fcjob.New(fcjob.Config{Endpoint: c.FCEndpoint, Prefix: c.FCPrefix, Keys: keys})
+	}
+	return d, nil
 }
 
 // Provision creates the table and the bucket if they are missing, and names
