@@ -82,14 +82,6 @@ func (e *envoy) start(env variables) error {
 	return nil
 }
 
-// "restart" gives the envoy, if there is one, the settings that the story has made.
-func restart(ts *testscript.TestScript, _ bool, _ []string) {
-	if e, ok := ts.Value(envoyKey{}).(*envoy); ok {
-		e.stop()
-		ts.Check(e.start(ts))
-	}
-}
-
 // push makes the current checkout's commits known to the envoy. The first one
 // puts the repository on a git host, at $ORIGIN, and registers it.
 func (e *envoy) push(ts *testscript.TestScript) {
