@@ -1,4 +1,5 @@
-// Package webhook is the function that git hosts call.
+// Package webhook is the function that git hosts call: GitHub, GitLab, Gitea,
+// Forgejo, Gitee and Codeup.
 //
 // It authenticates a delivery, records that a branch may have moved, and
 // answers. It takes nothing from the payload but the name of the branch: the
@@ -65,6 +66,12 @@ func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) 
 	if r.Method != http.MethodPost {
 		return Receipt{}, client.Errorf(client.CodeMethod, "a delivery is a POST")
 	}
+	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") {
+		return Receipt{}, client.Errorf(client.CodeInvalid, "a delivery must not be compressed; send it with no Content-Encoding")
+	}
+	if r.ContentLength > MaxBodyBytes {
+		return Receipt{}, errTooLarge()
+	}
 	p, err := a.Memory.Project(ctx, strings.TrimSuffix(name, "/"))
 	if err != nil {
 		return Receipt{}, err
@@ -78,11 +85,11 @@ func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) 
 	}
 	body, err := io.ReadAll(r.Body)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return Receipt{}, client.Errorf(client.CodeTooLarge, "a delivery may have up to %d MiB", MaxBodyBytes>>20)
+		return Receipt{}, errTooLarge()
 	} else if err != nil {
 		return Receipt{}, client.Errorf(client.CodeInvalid, "the delivery's body was cut short")
 	}
-	branch, err := pushedBranch(r.Header, body, secret)
+	branch, err := delivery{header: r.Header, body: body, arrived: a.Memory.Now()}.branch(secret)
 	switch {
 	case err != nil:
 		return Receipt{}, err
@@ -92,6 +99,10 @@ func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) 
 		return Receipt{Detail: "the project does not follow this branch"}, nil
 	}
 	return Receipt{Queued: true, Detail: "the branch will be refreshed"}, refresh.Ask(ctx, a.Jobs, p, branch, false)
+}
+
+func errTooLarge() error {
+	return client.Errorf(client.CodeTooLarge, "a delivery may have up to %d MiB", MaxBodyBytes>>20)
 }
 
 func reply[T any](w http.ResponseWriter, status int, contentType string, body T) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/tome/tome/functions/webhook"
 	"github.com/tome/tome/shared/app"
@@ -33,7 +35,10 @@ type site struct {
 	app     *app.App
 	project memory.Project
 	fetches atomic.Int32 // requests to the project's git host
+	log     strings.Builder
 }
+
+func now() time.Time { return time.Date(2026, time.March, 1, 9, 0, 0, 0, time.UTC) }
 
 func newSite(t testing.TB) *site {
 	t.Helper()
@@ -41,7 +46,8 @@ func newSite(t testing.TB) *site {
 	host := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { s.fetches.Add(1) }))
 	t.Cleanup(host.Close)
 	var err error
-	if s.app, err = app.Open(t.Context(), app.Options{Getenv: func(name string) string { return env[name] }}); err != nil {
+	options := app.Options{Getenv: func(name string) string { return env[name] }, Now: now, Log: slog.New(slog.NewTextHandler(&s.log, nil))}
+	if s.app, err = app.Open(t.Context(), options); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.app.Close() })
@@ -137,7 +143,10 @@ func TestRefusals(t *testing.T) {
 		{"endless ref", signed("push", `{"ref": "refs/heads/release/`+strings.Repeat("n", 3<<20)+`"}`), client.CodeInvalid},
 		{"deep nesting", signed("push", strings.Repeat("[", 1<<20)), client.CodeInvalid},
 		{"body cut short", signed("push", pushMain, func(r *http.Request) { r.Body = io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF)) }), client.CodeInvalid},
-		{"a byte over the cap", signed("push", padded(webhook.MaxBodyBytes+1)), client.CodeTooLarge},
+		{"no host's headers", signed("push", pushMain, func(r *http.Request) { r.Header.Del("X-GitHub-Event") }), client.CodeUnauthorized},
+		{"gzip", signed("push", pushMain, func(r *http.Request) { r.Header.Set("Content-Encoding", "gzip") }), client.CodeInvalid},
+		{"announced as over the cap", signed("push", pushMain, func(r *http.Request) { r.ContentLength = webhook.MaxBodyBytes + 1 }), client.CodeTooLarge},
+		{"a byte over the cap", signed("push", padded(webhook.MaxBodyBytes+1), func(r *http.Request) { r.ContentLength = -1 }), client.CodeTooLarge},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			w := s.serve(tc.request)

@@ -1,0 +1,120 @@
+package webhook
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+)
+
+const (
+	// maxRefBytes is well over the hosts' own limits, and keeps a job's row small.
+	maxRefBytes = 1024
+	// maxSkew is how far a signed timestamp may be from the time of arrival.
+	maxSkew = time.Hour
+
+	branchRefs = "refs/heads/"
+)
+
+// A host is one kind of git host's way of sending a delivery.
+type host struct {
+	eventHeader string // names the event, and by being there the host
+	push        string // the event of a push to a branch
+	deletion    string // the event of a deleted branch, where that is not a push
+	formField   string // holds the JSON in a form, if "payload" does not
+
+	authentic func(d delivery, secret string) bool
+	proof     string // what authentic looks at, to begin a refusal with
+}
+
+// hosts is in the order of recognition: Forgejo also sends Gitea's headers, and
+// both send GitHub's.
+func hosts() []host {
+	return []host{gitea("Forgejo"), gitea("Gitea"), gitee(), codeup(), gitlab(), github()}
+}
+
+// A delivery is a request that has been read.
+type delivery struct {
+	header  http.Header
+	body    []byte
+	arrived time.Time
+}
+
+// branch authenticates the delivery and returns the branch that it is about, or
+// "" for a ping, a tag or any other event. No error quotes the delivery, since
+// some hosts put the secret in it.
+func (d delivery) branch(secret string) (string, error) {
+	known := hosts()
+	i := slices.IndexFunc(known, func(h host) bool { return d.header.Values(h.eventHeader) != nil })
+	if i < 0 {
+		return "", client.Errorf(client.CodeUnauthorized, "the delivery has no event header of GitHub, GitLab, Gitea, Forgejo, Gitee or Codeup")
+	}
+	h := known[i]
+	if !h.authentic(d, secret) {
+		return "", client.Errorf(client.CodeUnauthorized, "%s is missing or does not match the project's webhook secret", h.proof)
+	}
+	event := d.header.Get(h.eventHeader)
+	if event == "" || event != h.push && event != h.deletion {
+		return "", nil
+	}
+	var change struct {
+		Ref     string `json:"ref"`
+		RefType string `json:"ref_type"` // of a deletion, whose ref may be a short name
+	}
+	if err := json.Unmarshal(d.payload(h.formField), &change); err != nil || change.Ref == "" {
+		return "", client.Errorf(client.CodeInvalid, "the body is not a push event: it must be JSON with a ref, alone or in a form's payload field")
+	}
+	if len(change.Ref) > maxRefBytes {
+		return "", client.Errorf(client.CodeInvalid, "a ref may have up to %d bytes", maxRefBytes)
+	}
+	if branch, ok := strings.CutPrefix(change.Ref, branchRefs); ok || event == h.deletion && change.RefType == "branch" {
+		return branch, nil
+	}
+	return "", nil
+}
+
+// payload returns the delivery's JSON: its body, or of a form the first of the
+// given fields and "payload" that is there.
+func (d delivery) payload(fields ...string) []byte {
+	mediaType, _, _ := mime.ParseMediaType(d.header.Get("Content-Type"))
+	// curl labels whatever it sends as a form.
+	if mediaType != "application/x-www-form-urlencoded" || bytes.HasPrefix(bytes.TrimSpace(d.body), []byte("{")) {
+		return d.body
+	}
+	form, _ := url.ParseQuery(string(d.body)) // a malformed field is left out
+	for _, field := range fields {
+		if form.Has(field) {
+			return []byte(form.Get(field))
+		}
+	}
+	return []byte(form.Get("payload"))
+}
+
+// recent reports whether a signed time is close to the delivery's arrival.
+func (d delivery) recent(signed time.Time) bool { return d.arrived.Sub(signed).Abs() <= maxSkew }
+
+// same compares in a time that tells neither the content nor the length of want.
+func same(got, want string) bool {
+	a, b := sha256.Sum256([]byte(got)), sha256.Sum256([]byte(want))
+	return hmac.Equal(a[:], b[:])
+}
+
+// mac returns the HMAC-SHA256 of the parts, one after another.
+func mac(key []byte, parts ...[]byte) []byte {
+	h := hmac.New(sha256.New, key)
+	for _, part := range parts {
+		h.Write(part)
+	}
+	return h.Sum(nil)
+}
+
+func hexMAC(secret string, data []byte) string { return hex.EncodeToString(mac([]byte(secret), data)) }
