@@ -46,8 +46,8 @@ func (r *Report) add(deleted memory.Reclaimed) {
 	r.Deleted.Projects += deleted.Projects
 }
 
-// Run makes one sweep, and returns before ctx's deadline. Neither running out of
-// time nor a project's failure is an error: the report counts both.
+// Run makes one sweep, and returns before ctx's deadline. A project that fails, or
+// that there is no time for, is counted in the report and is not an error.
 func (s *Sweeper) Run(ctx context.Context) (Report, error) {
 	work := ctx
 	if deadline, ok := ctx.Deadline(); ok {
