@@ -86,10 +86,12 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 		asked, askErr := s.catchUp(ctx, p)
 		report.add(deleted)
 		report.Asked += asked
-		if ctx.Err() != nil {
+		select {
+		case <-ctx.Done():
 			report.Deferred = len(projects) - i
 			// One that had a whole sweep to itself goes to the back.
 			return projects[max(i, 1)%len(projects)].Name, nil
+		default:
 		}
 		if err := errors.Join(tidyErr, askErr); err != nil {
 			report.Failed++
