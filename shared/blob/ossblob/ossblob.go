@@ -192,7 +192,10 @@ func (b *Bucket) exclusively(ctx context.Context, verb, name string, do func() e
 func (b *Bucket) List(ctx context.Context, prefix string) iter.Seq2[blob.Info, error] {
 	return func(yield func(blob.Info, error) bool) {
 		for page := (oss.ListObjectsResultV2{IsTruncated: true}); page.IsTruncated; {
-			options := []oss.Option{oss.WithContext(ctx), oss.Prefix(prefix), oss.MaxKeys(1000), oss.ContinuationToken(page.NextContinuationToken)}
+			options := []oss.Option{oss.WithContext(ctx), oss.Prefix(prefix), oss.MaxKeys(1000)}
+			if token := page.NextContinuationToken; token != "" {
+				options = append(options, oss.ContinuationToken(token))
+			}
 			err := b.retry(ctx, "oss:ListObjects", func() (err error) {
 				page, err = b.oss.ListObjectsV2(options...)
 				if err == nil && page.IsTruncated && page.NextContinuationToken == "" {
