@@ -4,6 +4,22 @@ edition: 3.0.0
 name: tome
 access: default
 
+# Groups of variables that only some functions get.
+vars:
+  lifetimes: &lifetimes
+    TOME_PROJECT_TTL_DAYS: ${env('TOME_PROJECT_TTL_DAYS', '')}
+    TOME_CARD_TTL_DAYS: ${env('TOME_CARD_TTL_DAYS', '')}
+  model: &model
+    QWEN_API_KEY: ${env('QWEN_API_KEY', '')}
+    QWEN_BASE_URL: ${env('QWEN_BASE_URL', '')}
+  roles: &roles
+    QWEN_CHAT_MODEL: ${env('QWEN_CHAT_MODEL', '')}
+    QWEN_JUDGE_MODEL: ${env('QWEN_JUDGE_MODEL', '')}
+    QWEN_EMBEDDING_MODEL: ${env('QWEN_EMBEDDING_MODEL', '')}
+    QWEN_EMBEDDING_DIMENSIONS: ${env('QWEN_EMBEDDING_DIMENSIONS', '')}
+    QWEN_RERANK_MODEL: ${env('QWEN_RERANK_MODEL', '')}
+    QWEN_RERANK_URL: ${env('QWEN_RERANK_URL', '')}
+
 template:
   function:
     region: ${env('ALIYUN_REGION')}
@@ -14,7 +30,7 @@ template:
     logConfig: auto
     cpu: 0.5
     memorySize: 1024
-    diskSize: 10240 # for fetches, and the cache of index blobs
+    diskSize: 512 # half of it caches index blobs
     instanceConcurrency: 1
     # No access key: a function gets temporary credentials from its role.
     environmentVariables:
@@ -40,12 +56,10 @@ resources:
       code: ./dist/extract
       timeout: 900
       cpu: 1
+      diskSize: 10240 # a fetch may take 400 MB
       asyncInvokeConfig: &retries {maxAsyncRetryAttempts: 4, maxAsyncEventAgeInSeconds: 3600}
-      environmentVariables: &memory
-        TOME_PROJECT_TTL_DAYS: ${env('TOME_PROJECT_TTL_DAYS', '')}
-        TOME_CARD_TTL_DAYS: ${env('TOME_CARD_TTL_DAYS', '')}
-        QWEN_API_KEY: ${env('QWEN_API_KEY', '')}
-        QWEN_BASE_URL: ${env('QWEN_BASE_URL', '')}
+      environmentVariables:
+        <<: [*lifetimes, *model] # it calls no model, but queues work for one
 
   synthesize:
     component: fc3
@@ -55,14 +69,8 @@ resources:
       code: ./dist/synthesize
       timeout: 900
       asyncInvokeConfig: *retries
-      environmentVariables: &model
-        <<: *memory
-        QWEN_CHAT_MODEL: ${env('QWEN_CHAT_MODEL', '')}
-        QWEN_JUDGE_MODEL: ${env('QWEN_JUDGE_MODEL', '')}
-        QWEN_EMBEDDING_MODEL: ${env('QWEN_EMBEDDING_MODEL', '')}
-        QWEN_EMBEDDING_DIMENSIONS: ${env('QWEN_EMBEDDING_DIMENSIONS', '')}
-        QWEN_RERANK_MODEL: ${env('QWEN_RERANK_MODEL', '')}
-        QWEN_RERANK_URL: ${env('QWEN_RERANK_URL', '')}
+      environmentVariables:
+        <<: [*lifetimes, *model, *roles]
         TOME_MAX_MODEL_CALLS: ${env('TOME_MAX_MODEL_CALLS', '')}
         TOME_MAX_MODEL_TOKENS: ${env('TOME_MAX_MODEL_TOKENS', '')}
 
@@ -92,7 +100,6 @@ resources:
       timeout: 30
       cpu: 0.35
       memorySize: 512
-      diskSize: 512
       instanceConcurrency: 4 # each may hold a delivery of 25 MiB
       triggers:
         - triggerName: http
@@ -108,7 +115,7 @@ resources:
       timeout: 180
       instanceConcurrency: 20
       environmentVariables:
-        <<: *model
+        <<: [*lifetimes, *model, *roles]
         TOME_WEBHOOK_URL: ${env('TOME_WEBHOOK_URL', '')}
       triggers:
         - triggerName: http
