@@ -13,10 +13,12 @@ import (
 )
 
 func main() {
-	newKey := flag.Bool("new-key", false, "go on although TOME_SECRET_KEY does not open the stored credentials")
+	c := rollout.Config{Dir: ".", Environ: os.Environ(), Out: os.Stdout}
+	flag.BoolVar(&c.NewKey, "new-key", false, "go on although TOME_SECRET_KEY does not open the stored credentials")
+	flag.BoolVar(&c.StorageOnly, "storage-only", false, "make the keys, the table and the bucket, and deploy no function")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := rollout.Run(ctx, rollout.Config{Dir: ".", Environ: os.Environ(), Out: os.Stdout, NewKey: *newKey})
+	err := rollout.Run(ctx, c)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "deploy:", err)

@@ -37,6 +37,8 @@ type Config struct {
 	// NewKey lets a secret key be deployed that does not open the stored
 	// credentials, for when the one that did is lost.
 	NewKey bool
+	// StorageOnly stops before the functions, for when they run elsewhere.
+	StorageOnly bool
 }
 
 // A Deployment is a complete configuration whose keys are on disk.
@@ -49,14 +51,14 @@ type Deployment struct {
 
 // Run deploys, and prints the URLs and what to do next.
 func Run(ctx context.Context, c Config) error {
-	if _, err := exec.LookPath(c.program()); err != nil {
+	if _, err := exec.LookPath(c.program()); err != nil && !c.StorageOnly {
 		return errors.New("the program s is missing; install Serverless Devs with `npm install -g @serverless-devs/s`")
 	}
 	d, err := Prepare(c)
 	if err != nil {
 		return err
 	}
-	if err := d.Provision(ctx); err != nil {
+	if err := d.Provision(ctx); err != nil || c.StorageOnly {
 		return err
 	}
 	urls, err := d.Publish(ctx)
@@ -122,6 +124,9 @@ func (d *Deployment) check(getenv func(string) string) (err error) {
 		return err
 	}
 	required := append([]string{"ALIYUN_ACCESS_KEY_ID", "ALIYUN_ACCESS_KEY_SECRET"}, d.plan.required...)
+	if d.config.StorageOnly {
+		required = slices.DeleteFunc(required, func(name string) bool { return name == "ALIYUN_ACCOUNT_ID" || name == "ALIYUN_ROLE_ARN" })
+	}
 	if getenv("TOME_DOMAIN") != "" {
 		required = append(required, "TOME_DOMAIN_CERT", "TOME_DOMAIN_KEY")
 	}
@@ -131,7 +136,7 @@ func (d *Deployment) check(getenv func(string) string) (err error) {
 	}
 	_, err = app.ReadSettings(getenv)
 	problems := []error{err, d.plan.checkVariables(), d.checkDomain()}
-	if role := getenv("ALIYUN_ROLE_ARN"); !strings.HasPrefix(role, "acs:ram::") || !strings.Contains(role, ":role/") {
+	if role := getenv("ALIYUN_ROLE_ARN"); role != "" && (!strings.HasPrefix(role, "acs:ram::") || !strings.Contains(role, ":role/")) {
 		problems = append(problems, errors.New("ALIYUN_ROLE_ARN must look like acs:ram::ACCOUNT_ID:role/tome"))
 	}
 	if saved := strings.TrimSpace(d.file.values[secretKeyName]); saved != "" && saved != getenv(secretKeyName) {

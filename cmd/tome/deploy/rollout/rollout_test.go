@@ -206,6 +206,17 @@ func TestSecondCloneCannotLockTheInstallationOut(t *testing.T) {
 	a.wantDeployed("exists with another secret")
 }
 
+func TestStorageOnlyNeedsNoRoleAndNoProgram(t *testing.T) {
+	a := newAccount(t)
+	delete(a.settings, "ALIYUN_ROLE_ARN")
+	delete(a.settings, "ALIYUN_ACCOUNT_ID")
+	a.startAfresh()
+	a.config.StorageOnly, a.config.Program = true, filepath.Join(a.config.Dir, "absent")
+	if a.wantDeployed("Created table"); !a.adminWorks() {
+		t.Error("the admin token does not work")
+	}
+}
+
 func TestCustomDomain(t *testing.T) {
 	a := newAccount(t)
 	write(t, a.config.Dir, "tls.pem", "")
