@@ -1,5 +1,6 @@
 // Localrun serves a repository on loopback, replays GitHub's deliveries through
-// the handlers that get deployed, and checks what the envoy then answers.
+// the handlers that get deployed, on mocks of the cloud's services, and checks
+// what the envoy then answers.
 package main
 
 import (
@@ -14,5 +15,5 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(replay.Main(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(replay.Main(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
 }

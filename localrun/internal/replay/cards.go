@@ -28,6 +28,7 @@ func planFromCards(ctx context.Context, tome client.Code, scope client.Scope) (p
 		return plan{}, err
 	}
 	p := probeCommits(card.Path)
+	p.described = card.Path
 	if symbol.Name != "" {
 		p.questions = append(p.questions, question{text: "Which files handle " + wordsOf(symbol.Name) + "?", cites: []string{card.Path}})
 	}
@@ -88,6 +89,6 @@ func probeCommits(near string) plan {
 	return plan{
 		symbol:  probeSymbol,
 		earlier: add("earlier", "Earlier"), feature: add("added", probeSymbol), rewrite: add("moved", probeSymbol),
-		release: add("release", "Release"), unlisted: add("unlisted", "Unlisted"),
+		release: add("release", "Release"), unlisted: add("unlisted", "Unlisted"), missed: add("missed", "Missed"),
 	}
 }

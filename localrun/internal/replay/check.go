@@ -1,21 +1,24 @@
 package replay
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/client"
 )
 
-// How the story waits for jobs.
-const (
-	pollEvery  = 20 * time.Millisecond
-	settleTime = 15 * time.Minute
-)
+// settleTime is how long the story waits for jobs.
+const settleTime = 15 * time.Minute
+
+// mockMark starts whatever the mock model writes.
+const mockMark = "[mock] "
 
 // A question comes with what makes its answer right.
 type question struct {
@@ -75,7 +78,7 @@ func (s *story) ask(ctx context.Context, q question) {
 	if fault := q.fault(answer, s.want[mainBranch]); fault != "" {
 		s.fail("wrong answer to %q: %s", q.text, fault)
 	}
-	s.answers++
+	s.asked = append(s.asked, q.text)
 }
 
 // deliver sends an event, and checks the reply and then every snapshot.
@@ -89,38 +92,61 @@ func (s *story) deliver(ctx context.Context, d delivery) {
 		s.fail("%s: the webhook answered %d, not %d: %s", d.title, status, d.status, reply)
 	}
 	if s.settle(ctx, d.title); s.err == nil {
-		s.out.delivery(d)
+		s.out.event(d.title, strconv.Itoa(d.status), d.outcome)
 		s.deliveries++
 	}
 }
 
-// settle waits until the project has no job left, and returns its heads after
-// checking that they are the wanted ones.
+// settle waits until the account is idle, and returns the project's heads after
+// checking that they are the wanted ones and that no job is left.
 func (s *story) settle(ctx context.Context, after string) []client.Head {
+	if s.err != nil {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, settleTime)
 	defer cancel()
-	for s.err == nil {
-		status, err := s.envoy.Status(ctx, client.StatusRequest{Scope: s.scope("")})
-		parked := slices.IndexFunc(status.Jobs, func(j client.Job) bool { return j.State == client.JobParked })
-		switch {
-		case err != nil:
-			s.fail("wait for %s: %w", after, err)
-		case parked >= 0:
-			s.fail("%s: the %s job failed: %s", after, status.Jobs[parked].Kind, status.Jobs[parked].Error)
-		case len(status.Jobs) > 0:
-			time.Sleep(pollEvery)
-		default:
-			got := map[string]string{}
-			for _, head := range status.Heads {
-				got[head.Name] = head.Commit
-			}
-			if !maps.Equal(got, s.want) {
-				s.fail("wrong snapshots after %s: got %v, want %v", after, got, s.want)
-			}
-			return status.Heads
-		}
+	var status client.Status
+	err := s.account.Idle(ctx)
+	if err == nil {
+		status, err = s.envoy.Status(ctx, client.StatusRequest{Scope: s.scope("")})
 	}
-	return nil
+	got := map[string]string{}
+	for _, head := range status.Heads {
+		got[head.Name] = head.Commit
+	}
+	switch {
+	case err != nil:
+		s.fail("wait for %s: %w", after, err)
+	case len(status.Jobs) > 0:
+		left := status.Jobs[0]
+		s.fail("%s: the %s job is left %s: %s", after, left.Kind, left.State, left.Error)
+	case !maps.Equal(got, s.want):
+		s.fail("wrong snapshots after %s: got %v, want %v", after, got, s.want)
+	}
+	return status.Heads
+}
+
+// showPurpose shows how far the model has got, and checks that it has described
+// the file at path, if one is given.
+func (s *story) showPurpose(ctx context.Context, path string) {
+	status, err := s.envoy.Status(ctx, client.StatusRequest{Scope: s.scope(mainBranch)})
+	if err != nil || status.Enrichment == nil {
+		s.fail("read the enrichment: %w", cmp.Or(err, errors.New("there is no model")))
+		return
+	}
+	s.out.enrichment(*status.Enrichment)
+	if path == "" {
+		return
+	}
+	card, err := s.envoy.RecallFile(ctx, client.RecallFileRequest{Scope: s.scope(mainBranch), Path: path})
+	switch {
+	case err != nil:
+		s.fail("recall %s: %w", path, err)
+	case strings.HasPrefix(card.Purpose, mockMark):
+		s.out.line("    %s: %s", path, card.Purpose)
+	case status.Enrichment.Remaining == 0: // otherwise its turn has not come
+		s.fail("the model has not described %s", path)
+	}
 }
 
 // expectCard checks whether a branch's snapshot has a file.

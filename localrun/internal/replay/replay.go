@@ -1,28 +1,45 @@
-// Package replay takes an installation through a repository's day: it is
-// registered, pushed to in every awkward way, and asked questions.
+// Package replay takes an installation on a mock cloud through a repository's
+// day: it is registered, pushed to in every awkward way, and asked questions.
 //
-// installation.go alone knows how Tome is started. The story reaches it only as
-// a git host and a user would, over HTTP.
+// The story reaches Tome only as a git host, a timer and a user would.
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tome/tome/localrun/cloud"
+	"github.com/tome/tome/shared/client"
 )
+
+// A setup says what to replay.
+type setup struct {
+	repo string // empty for the sample
+	data string // the folder of events/ and repo/
+
+	chaos bool
+	seed  uint64
+}
 
 // Main runs the replay and returns the exit status: 0 if every check passed, 1
 // if one failed or the replay could not be run, and 2 for wrong usage.
-func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+//
+// With CHAOS=1 in the environment it is run again under the faults that SEED
+// picks, and must end in the same memory.
+func Main(ctx context.Context, args []string, getenv func(string) string, stdout, stderr io.Writer) int {
+	var s setup
 	flags := flag.NewFlagSet("localrun", flag.ContinueOnError)
 	flags.SetOutput(stderr)
-	repo := flags.String("repo", "", "use a copy of the repository or folder at this `path`, not the sample")
-	data := flags.String("testdata", "testdata", "the `folder` that holds events/ and repo/")
+	flags.StringVar(&s.repo, "repo", "", "use a copy of the repository or folder at this `path`, not the sample")
+	flags.StringVar(&s.data, "testdata", "testdata", "the `folder` that holds events/ and repo/")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
@@ -32,41 +49,117 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "localrun: unexpected argument %q; name a repository with -repo\n", flags.Arg(0))
 		return 2
 	}
-	log := slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	if err := run(ctx, *repo, *data, transcript{stdout}, log); err != nil {
+	if err := s.readChaos(getenv); err != nil {
+		fmt.Fprintln(stderr, "localrun:", err)
+		return 2
+	}
+	if err := s.run(ctx, transcript{stdout}); err != nil {
 		fmt.Fprintln(stderr, "localrun:", err)
 		return 1
 	}
 	return 0
 }
 
-func run(ctx context.Context, repo, data string, out transcript, log *slog.Logger) error {
-	temp, err := os.MkdirTemp("", "tome-localrun-")
-	if err != nil {
-		return err
+func (s *setup) readChaos(getenv func(string) string) (err error) {
+	if s.chaos, err = strconv.ParseBool(cmp.Or(getenv("CHAOS"), "0")); err != nil {
+		return fmt.Errorf("CHAOS is 1 or 0, not %q", getenv("CHAOS"))
 	}
-	defer os.RemoveAll(temp)
+	if s.seed, err = strconv.ParseUint(cmp.Or(getenv("SEED"), "1"), 10, 32); err != nil && s.chaos {
+		return fmt.Errorf("SEED is a whole number of up to nine digits, not %q", getenv("SEED"))
+	}
+	return nil
+}
 
-	host, err := startHost(ctx, filepath.Join(temp, "git"))
+func (s setup) run(ctx context.Context, out transcript) error {
+	clean, err := s.replay(ctx, cloud.Options{Model: true}, out)
 	if err != nil {
 		return err
 	}
-	defer host.close()
-	var subj subject
-	if repo == "" {
-		subj, err = loadSample(ctx, host, filepath.Join(data, "repo"))
+	out.cost(clean.cost)
+	if s.chaos {
+		out.heading(fmt.Sprintf("Do it all again, with faults on every mock (SEED=%d)", s.seed))
+		out.gap()
+		shaken, err := s.replay(ctx, cloud.Options{Model: true, Chaos: true, Seed: s.seed}, transcript{io.Discard})
+		if err != nil {
+			return err
+		}
+		out.sentence(fmt.Sprintf("Injected %d faults: lost replies, throttling, duplicates and reordering.", shaken.cost.Faults))
+		out.sentence(fmt.Sprintf("Digest of heads, cards, summary and search results: %s clean, %s with faults.", clean.memory.digest(), shaken.memory.digest()))
+		if err := clean.memory.compare(shaken.memory); err != nil {
+			return err
+		}
+	}
+	out.heading("All is well: " + clean.checked + ".")
+	return nil
+}
+
+// An ending is what a replay that passed leaves.
+type ending struct {
+	checked string
+	cost    cloud.Counts
+	memory  portrait // taken only if there is to be another to compare it with
+}
+
+// replay tells the story on a new account.
+func (s setup) replay(ctx context.Context, opts cloud.Options, out transcript) (end ending, err error) {
+	err = s.stage(ctx, opts, out, func(st *story) (err error) {
+		if err := st.tell(ctx); err != nil {
+			return err
+		}
+		end = ending{checked: st.checked(), cost: st.account.Counts()}
+		if s.chaos {
+			end.memory, err = st.portray(ctx)
+		}
+		return err
+	})
+	return end, err
+}
+
+// stage starts a git host and an installation, and keeps them up while play runs.
+func (s setup) stage(ctx context.Context, opts cloud.Options, out transcript, play func(*story) error) (err error) {
+	if opts.Dir, err = os.MkdirTemp("", "tome-localrun-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(opts.Dir)
+
+	st := &story{events: filepath.Join(s.data, "events"), out: out}
+	if st.host, err = startHost(ctx, filepath.Join(opts.Dir, "git")); err != nil {
+		return err
+	}
+	defer st.host.close()
+	if s.repo == "" {
+		st.subject, err = loadSample(ctx, st.host, filepath.Join(s.data, "repo"))
 	} else {
-		subj, err = copyOwn(ctx, host, repo)
+		st.subject, err = copyOwn(ctx, st.host, s.repo)
 	}
 	if err != nil {
 		return err
 	}
-	tome, err := startInstallation(ctx, filepath.Join(temp, "tome"), log)
-	if err != nil {
-		return fmt.Errorf("start Tome: %w", err)
-	}
-	defer tome.stop()
 
-	s := &story{subject: subj, host: host, envoy: tome.envoy, events: filepath.Join(data, "events"), out: out}
-	return s.tell(ctx)
+	if st.account, err = cloud.Start(opts); err != nil {
+		return err
+	}
+	defer st.account.Stop()
+	token, err := st.account.Install(ctx)
+	if err != nil {
+		return fmt.Errorf("install Tome: %w", err)
+	}
+	if st.envoy, err = client.New(st.account.EnvoyURL, token); err != nil {
+		return err
+	}
+	if err := play(st); err != nil {
+		return fmt.Errorf("%w%s", err, errorLines(st.account.Log()))
+	}
+	return nil
+}
+
+// errorLines picks from a log what may explain a failure.
+func errorLines(log string) string {
+	var picked strings.Builder
+	for line := range strings.SplitSeq(log, "\n") {
+		if strings.Contains(line, " error=") || strings.Contains(line, " level=ERROR ") {
+			picked.WriteString("\n  " + line)
+		}
+	}
+	return picked.String()
 }

@@ -19,7 +19,7 @@ const testdata = "../../../testdata"
 func expect(t *testing.T, args []string, status int, texts ...string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	got := Main(t.Context(), append([]string{"-testdata", testdata}, args...), &stdout, &stderr)
+	got := Main(t.Context(), append([]string{"-testdata", testdata}, args...), func(string) string { return "" }, &stdout, &stderr)
 	output := stdout.String() + stderr.String()
 	if got != status || strings.Contains(output, "All is well") != (status == 0) || status == 0 && stderr.Len() > 0 {
 		t.Fatalf("got status %d, want %d, after:\n%s", got, status, output)

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/tools/txtar"
 
+	"github.com/tome/tome/localrun/cloud"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -15,16 +16,18 @@ import (
 // scenes read as a list.
 type story struct {
 	subject
-	host   *host
-	envoy  client.Tome
-	events string // their folder
-	out    transcript
+	host    *host
+	account *cloud.Account
+	envoy   client.Tome // over HTTP, as an admin
+	events  string      // their folder
+	out     transcript
 
 	added client.AddedProject
 	want  map[string]string // the commit that each branch's snapshot must have
 	err   error
 
-	answers, deliveries int // that were checked
+	asked      []string // the questions whose answers were checked
+	deliveries int
 }
 
 func (s *story) tell(ctx context.Context) error {
@@ -36,6 +39,7 @@ func (s *story) tell(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("choose the questions: %w", err)
 	}
+	s.showPurpose(ctx, p.described)
 	s.out.heading("Ask the envoy")
 	for _, q := range p.questions {
 		s.ask(ctx, q)
@@ -44,16 +48,19 @@ func (s *story) tell(ctx context.Context) error {
 	s.pushes(ctx, p)
 	s.otherRefs(ctx, p)
 	s.untrusted(ctx, p)
-	if s.err == nil {
-		s.out.heading(fmt.Sprintf("All is well: %s right, and the right snapshots after each of %d deliveries.",
-			english.Plural(s.answers, "answer", ""), s.deliveries))
-	}
+	s.missedPush(ctx, p)
 	return s.err
+}
+
+func (s *story) checked() string {
+	return fmt.Sprintf("%s right, and the right snapshots after each of %d deliveries and a sweep",
+		english.Plural(len(s.asked), "answer", ""), s.deliveries)
 }
 
 func (s *story) register(ctx context.Context) {
 	s.out.line("Register %s, a private repository served on loopback", s.project)
 	s.out.gap()
+	s.out.sentence("Tome's functions run on mocks of Function Compute, Tablestore, OSS and Qwen.")
 	for _, sentence := range s.about {
 		s.out.sentence(sentence)
 	}
@@ -62,7 +69,7 @@ func (s *story) register(ctx context.Context) {
 	})
 	s.want = map[string]string{mainBranch: s.start}
 	if heads := s.settle(ctx, "the first refresh"); s.err == nil {
-		s.out.sentence(fmt.Sprintf("Indexed %s at %.7s and skipped %d, with no model and no key.",
+		s.out.sentence(fmt.Sprintf("Indexed %s at %.7s and skipped %d.",
 			english.Plural(heads[0].Files, "file", ""), s.start, len(heads[0].Skipped)))
 	}
 }
@@ -143,6 +150,25 @@ func (s *story) untrusted(ctx context.Context, p plan) {
 	s.expectCard(ctx, mainBranch, "planted.go", false)
 	if s.host.decoyCalls.Load() > 0 {
 		s.fail("the URL in a payload was called")
+	}
+}
+
+// missedPush pushes and sends nothing, as when a git host drops a delivery.
+func (s *story) missedPush(ctx context.Context, p plan) {
+	s.scene("Lose a delivery")
+	old := s.want[mainBranch]
+	tip := s.commit(ctx, mainBranch, old, p.missed)
+	if s.settle(ctx, "a push with no delivery"); s.err != nil {
+		return
+	}
+	s.out.event("a push, and no delivery", "", stays(old))
+	s.want[mainBranch] = tip
+	if err := s.account.Sweep(ctx); err != nil {
+		s.fail("sweep: %w", err)
+	}
+	s.settle(ctx, "the sweep")
+	if s.expectCard(ctx, mainBranch, addedBy(p.missed), true); s.err == nil {
+		s.out.event("the sweep's timer fires", "", moves(tip))
 	}
 }
 

@@ -23,12 +23,14 @@ type subject struct {
 // adds one file, and an archive's comment is its message.
 type plan struct {
 	questions []question
+	described string         // a file whose purpose is shown; may be empty
 	symbol    string         // one that the repository lacks at the start
 	earlier   *txtar.Archive // its delivery comes late
 	feature   *txtar.Archive // declares symbol
 	rewrite   *txtar.Archive // replaces feature, and declares symbol elsewhere
 	release   *txtar.Archive // is on a branch of its own
 	unlisted  *txtar.Archive // its delivery lies
+	missed    *txtar.Archive // has no delivery
 }
 
 func addedBy(change *txtar.Archive) string { return change.Files[0].Name }
@@ -47,11 +49,15 @@ func loadSample(ctx context.Context, h *host, dir string) (subject, error) {
 	}
 	p := plan{
 		questions: []question{
-			{text: "Which files handle retries?", cites: []string{"internal/retry/retry.go", "internal/payment/gateway.go"}},
+			{text: "Which files handle retries?", says: mockMark, cites: []string{"internal/retry/retry.go", "internal/payment/gateway.go"}},
 			{text: "How do I run the tests?", says: "make test", cites: []string{"Makefile"}},
 			{text: "Who imports store.go?", cites: []string{"cmd/shop/main.go", "internal/api/checkout.go"}},
 			{text: "Where is ParseCookie defined?", says: "internal/session/cookie.go:10", cites: []string{"internal/session/cookie.go"}},
 		},
+		described: "internal/retry/retry.go",
+		missed: &txtar.Archive{Comment: []byte("Add a changelog"), Files: []txtar.File{
+			{Name: "CHANGELOG.md", Data: []byte("# Changes\n\nCalls to a failing payment gateway now stop for a while.\n")},
+		}},
 		symbol:  "CircuitBreaker",
 		earlier: commits[1], feature: commits[2], rewrite: commits[3], release: commits[4], unlisted: commits[5],
 	}

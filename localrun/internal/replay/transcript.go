@@ -6,6 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tome/tome/localrun/cloud"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -32,7 +35,27 @@ func (t transcript) heading(text string) {
 
 func (t transcript) sentence(text string) { t.line("  %s", text) }
 
-func (t transcript) delivery(d delivery) { t.line("  %-27s %d  %s", d.title, d.status, d.outcome) }
+func (t transcript) event(title, status, outcome string) {
+	t.line("  %-27s %3s  %s", title, status, outcome)
+}
+
+func (t transcript) enrichment(e client.Enrichment) {
+	rest := ""
+	if e.Remaining > 0 {
+		rest = fmt.Sprintf(", and left %d for later runs, as each is capped", e.Remaining)
+	}
+	t.line("  The model described %s%s. No real one runs: its words are marked %s.",
+		english.Plural(e.Enriched, "file", ""), rest, strings.TrimSpace(mockMark))
+}
+
+func (t transcript) cost(c cloud.Counts) {
+	t.heading("What all this cost")
+	t.gap()
+	t.line("  Tablestore        %d row reads, %d row writes (%d read and %d write capacity units)", c.RowReads, c.RowWrites, c.ReadUnits, c.WriteUnits)
+	t.line("  OSS               %d puts, %d gets, %s", c.BlobPuts, c.BlobGets, english.Plural(c.BlobLists, "list", ""))
+	t.line("  Function Compute  %d invocations", c.Invocations)
+	t.line("  Model             %d chat, %d embedding and %d rerank calls", c.Chats, c.Embeddings, c.Reranks)
+}
 
 func (t transcript) answer(question string, a client.Answer) {
 	t.gap()
