@@ -26,7 +26,8 @@ const maxReserve = 15 * time.Second
 type Sweeper struct {
 	Memory *memory.Service
 	Jobs   *job.Queue
-	// Repo opens a project's repository. [Sweeper.Tidy] does not use it.
+	// Repo opens a project's repository. [Sweeper.Tidy] can do without, and then
+	// keeps the heads of deleted branches.
 	Repo func(context.Context, memory.Project) (source.Repo, error)
 	Log  *slog.Logger
 }
@@ -101,15 +102,16 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 	return "", nil
 }
 
-// Tidy deletes one project's expired rows and unreferenced index blobs. It calls
-// no git host, and within an hour of the last pass it costs one row read.
+// Tidy drops the heads of a local project's deleted branches, and at most once an
+// hour deletes its expired rows and unreferenced index blobs. It calls no git host.
 func (s *Sweeper) Tidy(ctx context.Context, p memory.Project) error {
 	_, err := s.tidy(ctx, p)
 	return err
 }
 
 func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed, error) {
-	return s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
+	dropErr := s.dropDeletedBranches(ctx, p)
+	deleted, err := s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
 		// Jobs are listed by kind, and so in the order in which they pass blobs on.
 		jobs, err := s.Jobs.List(ctx, p.ID)
 		for _, j := range jobs {
@@ -117,6 +119,7 @@ func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed,
 		}
 		return blobs, err
 	})
+	return deleted, errors.Join(dropErr, err)
 }
 
 func (s *Sweeper) tidyInstallation(ctx context.Context, report *Report) error {

@@ -47,6 +47,34 @@ func TestMissedPushes(t *testing.T) {
 	}
 }
 
+func TestDeletedLocalBranchLosesItsHeadAndBlobs(t *testing.T) {
+	for _, tc := range []struct {
+		name  string
+		now   tips
+		heads int
+	}{
+		{"nothing deleted", tips{"main": "a", "wip": "a"}, 2},
+		{"deleted", tips{"main": "a"}, 1},
+		{"default deleted", tips{"wip": "a"}, 2},
+		{"no branch listed", nil, 2},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				p := w.project("shop", "", tips{"main": "a", "wip": "a"})
+				w.remotes["shop"] = remote{branches: source.Branches{Tips: tc.now}}
+				check(w.Tidy(w.t.Context(), p))
+				if got := len(must(w.Memory.Heads(w.t.Context(), p))); got != tc.heads {
+					w.t.Errorf("got %d heads, want %d", got, tc.heads)
+				}
+				time.Sleep(2 * time.Hour)
+				if got := must(w.Run(w.t.Context())).Deleted.Blobs; got != 2-tc.heads {
+					w.t.Errorf("deleted %d blobs, want %d", got, 2-tc.heads)
+				}
+			})
+		})
+	}
+}
+
 func TestStalledJobIsResumedAndParkedOneLeft(t *testing.T) {
 	inWorld(t, func(w *world) {
 		p := w.project("shop", address, nil)
