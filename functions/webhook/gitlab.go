@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
 	"slices"
 	"strconv"
@@ -21,25 +20,18 @@ func gitlab() host {
 	}
 }
 
+// gitlabSigned is keyed with the bytes that the secret encodes, not with its text.
 func gitlabSigned(d delivery, secret string) bool {
 	timestamp := d.header.Get("Webhook-Timestamp")
 	seconds, err := strconv.ParseInt(timestamp, 10, 64)
 	if err != nil || !d.recent(time.Unix(seconds, 0)) {
 		return false
 	}
-	sum := mac(signingKey(secret), []byte(d.header.Get("Webhook-Id")+"."+timestamp+"."), d.body)
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
+	if err != nil {
+		return false
+	}
+	sum := mac(key, []byte(d.header.Get("Webhook-Id")+"."+timestamp+"."), d.body)
 	want := "v1," + base64.StdEncoding.EncodeToString(sum)
 	return slices.ContainsFunc(strings.Fields(d.header.Get("Webhook-Signature")), func(got string) bool { return same(got, want) })
-}
-
-// signingKey returns the 32 bytes that GitLab signs with: those that a secret
-// encodes if it is a signing token itself, and otherwise its SHA-256.
-func signingKey(secret string) []byte {
-	if encoded, ok := strings.CutPrefix(secret, "whsec_"); ok {
-		if key, err := base64.StdEncoding.DecodeString(encoded); err == nil && len(key) == sha256.Size {
-			return key
-		}
-	}
-	key := sha256.Sum256([]byte(secret))
-	return key[:]
 }

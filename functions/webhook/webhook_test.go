@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	secret   = "open sesame"
+	secret   = "whsec" + "_" + "open+sesame/open+sesame/" + "open+sesame/open+s0="
 	hook     = "/hooks/acme/shop"
 	pushMain = `{"ref": "refs/heads/main"}`
 )

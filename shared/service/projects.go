@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"maps"
 	"net/url"
@@ -40,7 +41,7 @@ func (s *Service) AddProject(ctx context.Context, req client.AddProjectRequest) 
 		return added, err
 	}
 
-	secret := rand.Text()
+	secret := newWebhookSecret()
 	p, err := s.app.Memory.SaveProject(ctx, name, func(p *memory.Project) error {
 		p.DefaultBranch = branches.Default
 		if req.RotateSecret || p.Sealed[memory.WebhookSecret] == nil {
@@ -69,6 +70,14 @@ func (s *Service) AddProject(ctx context.Context, req client.AddProjectRequest) 
 		}
 	}
 	return added, nil
+}
+
+// newWebhookSecret has the form of a GitLab signing token. To every other proof
+// a secret is just text.
+func newWebhookSecret() string {
+	var key [32]byte
+	rand.Read(key[:])
+	return "whsec_" + base64.StdEncoding.EncodeToString(key[:])
 }
 
 // register writes a request into a project, and keeps what it leaves out.
