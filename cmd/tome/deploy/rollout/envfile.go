@@ -11,8 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/joho/godotenv"
-
+	"github.com/tome/tome/cmd/tome/internal/dotenv"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -37,19 +36,10 @@ func readEnvFile(path string) (*envFile, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	f := &envFile{path: path, text: string(text), crlf: bytes.Contains(data, []byte("\r"))}
-	if f.values, err = parseEnv(f.text); err != nil {
+	if f.values, err = dotenv.Parse(f.text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
-}
-
-func parseEnv(text string) (map[string]string, error) {
-	values, err := godotenv.Unmarshal(text)
-	if _, nameless := values[""]; err != nil || nameless {
-		// The parser's message quotes the file, secrets and all.
-		return nil, errors.New("each line must be NAME=value, with its quotes closed")
-	}
-	return values, nil
 }
 
 // add gives a value to a variable that has none, and saves the file. It fills in
@@ -59,7 +49,7 @@ func (f *envFile) add(name, value string) error {
 	want[name] = value
 	blank := regexp.MustCompile(`(?m)^([ \t]*(?:export[ \t]+)?` + name + `[ \t]*=)[ \t]*(?:''|"")?[ \t]*$`)
 	text := blank.ReplaceAllString(f.text, "${1}"+value)
-	if got, err := parseEnv(text); err != nil || !maps.Equal(got, want) {
+	if got, err := dotenv.Parse(text); err != nil || !maps.Equal(got, want) {
 		if text = f.text; text != "" && !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}

@@ -6,8 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/joho/godotenv"
-
+	"github.com/tome/tome/cmd/tome/internal/dotenv"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -36,13 +35,11 @@ func (a *app) readEnvFile() error {
 	}
 	defer file.Close()
 	text, err := readSetting(file)
+	if err == nil {
+		a.fileEnv, err = dotenv.Parse(text)
+	}
 	if err != nil {
 		return fmt.Errorf("--env-file %s: %w", a.envFile, err)
-	}
-	a.fileEnv, err = godotenv.Unmarshal(text)
-	if _, nameless := a.fileEnv[""]; err != nil || nameless {
-		// The parser's message quotes the file, secrets and all.
-		return fmt.Errorf("--env-file %s: each line must be NAME=value, with its quotes closed", a.envFile)
 	}
 	return nil
 }
