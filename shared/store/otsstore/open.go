@@ -9,7 +9,9 @@
 //
 // A delete takes that list with it. If a rival deletes a new row before its
 // creator has learned of its own success, the creator concludes that its write
-// did not happen.
+// did not happen. Likewise, if the network delivers a write twice and a rival
+// deletes the row before the writer looks, the copy's failed condition is
+// reported as [store.ErrConflict] although the write happened.
 //
 // At run time the driver needs the RAM actions ots:GetRow, ots:BatchGetRow,
 // ots:GetRange, ots:PutRow, ots:DeleteRow and ots:BatchWriteRow on the table.
