@@ -28,9 +28,9 @@ type draft struct {
 // rejection is returned once the other files are done.
 func (r *run) annotate(ctx context.Context, files []file) error {
 	var rejected error
-	done := 0
-	for batch := range slices.Chunk(files, model.MaxEmbedBatch) {
-		if done > 0 && !r.deadline.IsZero() && r.Memory.Now().After(r.deadline) {
+	for done := 0; done < len(files); {
+		batch := files[done:min(done+r.batchSize(), len(files))]
+		if done > 0 && r.session.Left().Calls > 0 && !r.deadline.IsZero() && r.Memory.Now().After(r.deadline) {
 			return job.ErrMore
 		}
 		drafts, err := r.resume(ctx, batch)
@@ -60,6 +60,11 @@ func (r *run) annotate(ctx context.Context, files []file) error {
 	return rejected
 }
 
+// batchSize shrinks near the cap, so that a call is left for the batch's vectors.
+func (r *run) batchSize() int {
+	return max(1, min(model.MaxEmbedBatch, r.session.Left().Calls-1))
+}
+
 // resume starts each draft from what has been paid for already.
 func (r *run) resume(ctx context.Context, files []file) ([]*draft, error) {
 	hashes := make([]string, len(files))
@@ -85,14 +90,14 @@ func (r *run) describe(ctx context.Context, drafts []*draft) error {
 	var calls errgroup.Group
 	calls.SetLimit(inFlight)
 	for _, d := range drafts {
-		if d.note.Purpose != "" || d.note.Refused != "" {
+		if d.note.Purpose != "" || r.refused(d.note) {
 			continue
 		}
 		calls.Go(func() error {
 			said, err := askOfFile(ctx, r.session, d.shown)
 			switch {
 			case err == nil:
-				d.note.Purpose, d.note.Conventions, d.note.Model = said.Purpose, said.Conventions, r.session.Info().Chat
+				d.note.Purpose, d.note.Conventions, d.note.Refused = said.Purpose, said.Conventions, ""
 			case errors.Is(err, model.ErrModerated):
 				d.note.Refused = model.ErrModerated.Error()
 			case errors.Is(err, model.ErrInvalid):
@@ -100,6 +105,7 @@ func (r *run) describe(ctx context.Context, drafts []*draft) error {
 			default:
 				return err
 			}
+			d.note.Model = r.session.Info().Chat
 			return r.Memory.JournalNote(ctx, r.project, d.note)
 		})
 	}

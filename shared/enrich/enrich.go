@@ -8,6 +8,7 @@
 package enrich
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -105,12 +106,12 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	}
 	r.expire(files)
 	pending := slices.DeleteFunc(files, func(f file) bool { return !r.lacks(r.notes.Files[f.hash]) })
-	if len(pending) > 0 {
-		r.Announce(min(len(pending), r.session.Left().Calls), r.session.Info().Host)
+	if n := min(len(pending), r.session.Left().Calls); n > 0 {
+		r.Announce(n, r.session.Info().Host)
 	}
 	err = r.annotate(ctx, pending)
-	if err == nil && len(snapshots) > 0 {
-		err = r.summarize(ctx, snapshots[0])
+	if (err == nil || errors.Is(err, model.ErrRejected)) && len(snapshots) > 0 {
+		err = cmp.Or(r.summarize(ctx, snapshots[0]), err)
 	}
 	if slices.ContainsFunc(stops, func(stop error) bool { return errors.Is(err, stop) }) {
 		stopped, err = err, nil
@@ -177,7 +178,16 @@ func (r *run) keep(note memory.Note) {
 	r.notes.Files[note.Hash], r.changed = note, true
 }
 
+// refused reports whether the model is not to be asked about some content. An
+// invalid reply holds only against the model that gave it.
+func (r *run) refused(n memory.Note) bool {
+	if n.Refused == model.ErrInvalid.Error() {
+		return n.Model == r.session.Info().Chat
+	}
+	return n.Refused != ""
+}
+
 // lacks reports whether the model has more to add to a note.
 func (r *run) lacks(n memory.Note) bool {
-	return n.Refused == "" && (n.Purpose == "" || r.embedder != "" && n.Embedder != r.embedder)
+	return !r.refused(n) && (n.Purpose == "" || r.embedder != "" && n.Embedder != r.embedder)
 }

@@ -17,13 +17,14 @@ func TestACappedRunSaysWhatRemainsAndResumes(t *testing.T) {
 	w := newWorld(t, 24)
 	w.enricher.Budget.Calls = 10
 	first := w.enrich()
-	if first.Calls != 10 || w.model.calls() != 10 || first.Remaining == 0 || !strings.Contains(first.Stopped, "cap") {
-		t.Fatalf("got %+v after %d calls, want a stop at 10", first, w.model.calls())
+	if first.Calls != 10 || w.model.calls() != 10 || first.Enriched != 9 || !strings.Contains(first.Stopped, "cap") {
+		t.Fatalf("got %+v after %d calls, want 9 files and a stop at 10", first, w.model.calls())
 	}
 	if got := w.file("z/core.go").Purpose; got != "Noted z/core.go." {
 		t.Errorf("the most central file was not among the first: its purpose is %q", got)
 	}
-	for w.enrich().Stopped != "" {
+	for report := first; report.Stopped != ""; {
+		report = w.enrich()
 	}
 	if got := w.model.count(model.Extraction); got != 25 {
 		t.Errorf("got %d extraction calls for 25 files", got)
@@ -65,11 +66,41 @@ func TestAModeratedFileIsSkippedForGood(t *testing.T) {
 	}
 }
 
+func TestAModeratedFileDoesNotCostTheSummary(t *testing.T) {
+	w := newWorld(t, 1)
+	w.repo.Write("y/y.go", "// Package y is unspeakable.\npackage y\n\nfunc Y() {}\n")
+	w.push()
+	w.model.fail = func(role model.Role, text string) error {
+		return failOn(role, "unspeakable", model.ErrModerated)(role, text)
+	}
+	w.enrich()
+	if got := must(w.memory.Notes(t.Context(), w.project())).Project.Purpose; got != "A shop." {
+		t.Errorf("got the summary %q, want the model's", got)
+	}
+}
+
+func TestInvalidRepliesHoldOnlyAgainstTheirModel(t *testing.T) {
+	w := newWorld(t, 1)
+	w.model.replies = map[model.Role]string{model.Extraction: "Let me think."}
+	w.enrich()
+	w.model.replies = nil
+	if report := w.enrich(); len(report.Refused) != 2 || report.Calls != 0 {
+		t.Errorf("the same model: got %+v, want 2 files refused and no call", report)
+	}
+	w.model.chat = "better"
+	if report := w.enrich(); len(report.Refused) != 0 || report.Enriched != 2 {
+		t.Errorf("another model: got %+v, want 2 files enriched", report)
+	}
+}
+
 func TestAFailedEmbeddingIsCompletedLater(t *testing.T) {
 	w := newWorld(t, 4)
 	w.model.fail = failOn(model.Embedding, "Feature2", model.ErrRejected)
 	if report := w.enrich(); report.Remaining != 1 || report.Enriched != 4 || report.Stopped == "" {
 		t.Errorf("got %+v, want one file of five remaining", report)
+	}
+	if got := w.model.count(model.Synthesis); got != 1 {
+		t.Errorf("got %d synthesis calls, want 1 despite the rejection", got)
 	}
 	if got := w.search("Feature2").Results[0].Path; got != "p2/f.go" {
 		t.Errorf("by keyword: got %s", got)

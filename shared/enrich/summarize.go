@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
@@ -34,6 +36,23 @@ type projectReply struct {
 	Components []componentOutline `json:"components"`
 }
 
+// passable returns a filter that blanks any text that quotes a moderated file,
+// which would get the whole summary refused.
+func (r *run) passable(details []manifest.Detail) func(string) string {
+	var moderated []string
+	for _, d := range details {
+		if r.notes.Files[d.Hash].Refused == model.ErrModerated.Error() && d.Brief.Purpose != "" {
+			moderated = append(moderated, d.Brief.Purpose)
+		}
+	}
+	return func(text string) string {
+		if slices.ContainsFunc(moderated, func(quote string) bool { return strings.Contains(text, quote) }) {
+			return ""
+		}
+		return text
+	}
+}
+
 // summarize has the model describe the project, if its shape has changed since
 // it last did: its description, its components or how they depend on each other.
 func (r *run) summarize(ctx context.Context, snap *memory.Snapshot) error {
@@ -45,12 +64,13 @@ func (r *run) summarize(ctx context.Context, snap *memory.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	shown, shape := projectOutline{Description: o.Purpose}, []string{o.Purpose}
+	passable := r.passable(details)
+	shown, shape := projectOutline{Description: passable(o.Purpose)}, []string{o.Purpose}
 	for _, c := range o.Components {
-		component := componentOutline{Path: c.Path, Purpose: c.Purpose, DependsOn: c.DependsOn}
+		component := componentOutline{Path: c.Path, Purpose: passable(c.Purpose), DependsOn: c.DependsOn}
 		for _, path := range c.KeyFiles {
 			if at, ok := snap.Manifest.Find(path); ok {
-				component.KeyFiles = append(component.KeyFiles, path+": "+cmp.Or(r.notes.Files[details[at].Hash].Purpose, details[at].Brief.Purpose))
+				component.KeyFiles = append(component.KeyFiles, path+": "+cmp.Or(r.notes.Files[details[at].Hash].Purpose, passable(details[at].Brief.Purpose)))
 			}
 		}
 		shown.Components = append(shown.Components, component)

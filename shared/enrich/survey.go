@@ -68,7 +68,7 @@ func (r *run) report(ctx context.Context) (client.Enrichment, error) {
 	files, err := survey(snapshots)
 	for _, f := range files {
 		switch note := r.notes.Files[f.hash]; {
-		case note.Refused != "":
+		case r.refused(note):
 			report.Refused = append(report.Refused, client.Skip{Path: f.path(), Reason: note.Refused})
 		case r.lacks(note):
 			report.Remaining++

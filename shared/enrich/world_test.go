@@ -87,6 +87,7 @@ func (w *world) route(question string) client.Answer {
 type fake struct {
 	fail    func(role model.Role, text string) error
 	replies map[model.Role]string
+	chat    string // its name, if not "writer"
 
 	mu    sync.Mutex
 	roles []model.Role
@@ -118,8 +119,8 @@ func (f *fake) count(role model.Role) int {
 	return len(slices.DeleteFunc(slices.Clone(f.roles), func(r model.Role) bool { return r != role }))
 }
 
-func (*fake) Info() model.Info {
-	return model.Info{Host: "models.example", Chat: "writer", Embedding: "vectors", Rerank: "ranker"}
+func (f *fake) Info() model.Info {
+	return model.Info{Host: "models.example", Chat: cmp.Or(f.chat, "writer"), Embedding: "vectors", Rerank: "ranker"}
 }
 
 func (f *fake) Chat(_ context.Context, p model.Prompt) (string, model.Usage, error) {
