@@ -63,6 +63,9 @@ func (e *Enricher) Run(ctx context.Context, p memory.Project) (client.Enrichment
 	if stopped != nil {
 		report.Stopped = stopped.Error()
 	}
+	if errors.Is(stopped, model.ErrCapped) && report.Calls == 0 {
+		report.Stopped += " before one call; raise TOME_MAX_MODEL_CALLS or TOME_MAX_MODEL_TOKENS"
+	}
 	return report, err
 }
 
@@ -109,7 +112,14 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	if n := min(len(pending), r.session.Left().Calls); n > 0 {
 		r.Announce(n, r.session.Info().Host)
 	}
-	err = r.annotate(ctx, pending)
+	// A repository that takes many runs should not wait for all of them to get
+	// its summary.
+	if left := r.session.Left().Calls; len(pending) > left && left >= 50 {
+		err = r.summarize(ctx, snapshots[0])
+	}
+	if err == nil || errors.Is(err, model.ErrRejected) {
+		err = r.annotate(ctx, pending)
+	}
 	if (err == nil || errors.Is(err, model.ErrRejected)) && len(snapshots) > 0 {
 		err = cmp.Or(r.summarize(ctx, snapshots[0]), err)
 	}

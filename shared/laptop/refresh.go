@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
@@ -38,7 +40,7 @@ func (o owned) Refresh(ctx context.Context, req client.RefreshRequest) (client.R
 
 func (l *Laptop) announce(files int, host string) {
 	if l.notify != nil {
-		l.notify(fmt.Sprintf("Sending the outlines of up to %d files to %s.", files, host))
+		l.notify(fmt.Sprintf("Sending the outlines of up to %s to %s.", english.Plural(files, "file", ""), host))
 	}
 }
 
@@ -57,6 +59,6 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project) error {
 			return err
 		}
 	}
-	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Log: a.Log}
+	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Log: a.Log}
 	return sweeper.Tidy(ctx, p)
 }
