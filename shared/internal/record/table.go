@@ -163,6 +163,16 @@ func (t Table[T]) Put(ctx context.Context, name string, value T, ttlDays int) er
 	return err
 }
 
+// Add writes a record unless its name is taken. It reads nothing, where a store
+// may have to read before a [Table.Put].
+func (t Table[T]) Add(ctx context.Context, name string, value T, ttlDays int) error {
+	err := t.replace(ctx, name, &Record[T]{Value: value, TTLDays: ttlDays})
+	if errors.Is(err, store.ErrConflict) {
+		return nil
+	}
+	return err
+}
+
 // Delete removes a record whatever it holds.
 func (t Table[T]) Delete(ctx context.Context, name string) error {
 	return t.db.Store.Delete(ctx, t.key(name), store.Always())
