@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,11 +16,20 @@ import (
 
 const testdata = "../../../testdata"
 
-// expect runs the replay, and checks its status and what it printed.
-func expect(t *testing.T, args []string, status int, texts ...string) {
+// expect runs the replay, and checks its status and what it printed. As on
+// make's command line, an argument NAME=value sets a variable.
+func expect(t *testing.T, args []string, status int, texts ...string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	got := Main(t.Context(), append([]string{"-testdata", testdata}, args...), func(string) string { return "" }, &stdout, &stderr)
+	env, flags := map[string]string{}, []string{"-testdata", testdata}
+	for _, arg := range args {
+		if name, value, _ := strings.Cut(arg, "="); name == "CHAOS" || name == "SEED" {
+			env[name] = value
+		} else {
+			flags = append(flags, arg)
+		}
+	}
+	got := Main(t.Context(), flags, func(name string) string { return env[name] }, &stdout, &stderr)
 	output := stdout.String() + stderr.String()
 	if got != status || strings.Contains(output, "All is well") != (status == 0) || status == 0 && stderr.Len() > 0 {
 		t.Fatalf("got status %d, want %d, after:\n%s", got, status, output)
@@ -29,6 +39,7 @@ func expect(t *testing.T, args []string, status int, texts ...string) {
 			t.Errorf("%q is not in:\n%s", text, output)
 		}
 	}
+	return output
 }
 
 func must(t *testing.T, err error) {
@@ -40,7 +51,28 @@ func must(t *testing.T, err error) {
 
 func TestSample(t *testing.T) {
 	t.Parallel()
-	expect(t, nil, 0, "Nothing known", "defined at internal/retry/breaker.go", "defined at internal/payment/breaker.go", "7 answers", "11 deliveries")
+	expect(t, nil, 0, "Nothing known", "defined at internal/retry/breaker.go", "defined at internal/payment/breaker.go", "7 answers", "11 deliveries",
+		"retry.go: [mock] Package retry", "[mock] See internal/retry/retry.go", "the sweep's timer fires", "row writes")
+}
+
+func TestChaos(t *testing.T) {
+	for _, seed := range []string{"SEED=1", "SEED=2"} {
+		t.Run(seed, func(t *testing.T) {
+			t.Parallel()
+			if output := expect(t, []string{"CHAOS=1", seed}, 0, seed); !regexp.MustCompile(`Injected \d\d+ faults`).MatchString(output) {
+				t.Errorf("too few faults were injected:\n%s", output)
+			}
+		})
+	}
+}
+
+func TestChangedMemoryIsNoticed(t *testing.T) {
+	clean := portrait{"the heads: 1", "the summary: 2"}
+	for _, shaken := range []portrait{{"the heads: 1", "the summary: 3"}, {"the heads: 1"}} {
+		if clean.compare(shaken) == nil || clean.digest() == shaken.digest() {
+			t.Errorf("%q passes for %q", shaken, clean)
+		}
+	}
 }
 
 func TestWrongOutcomeFails(t *testing.T) {
@@ -149,5 +181,7 @@ func TestUnusableInput(t *testing.T) {
 	expect(t, []string{"-repo", empty}, 1, "has no file to index")
 	expect(t, []string{"-repo", sourcetest.NewRepo(t).Dir}, 1, "has no file to index")
 	expect(t, []string{"-testdata", empty}, 1, "read the sample")
+	expect(t, []string{"CHAOS=lots"}, 2, "CHAOS is 1 or 0")
+	expect(t, []string{"CHAOS=1", "SEED=-1"}, 2, "SEED is a whole number")
 	expect(t, []string{empty}, 2, "name a repository with -repo")
 }
