@@ -6,6 +6,7 @@ import (
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/refresh"
 )
 
@@ -16,5 +17,7 @@ func Handler(a *app.App) job.Invoker {
 		// A warning, so that `tome serve` shows it without being asked.
 		a.Log.Warn("sending the outlines of files to the model", "files", files, "host", host)
 	}}
-	return a.Jobs.Invoker(job.Handlers{job.Synthesize: pipeline.Synthesize, job.Enrich: enricher.Handle})
+	handlers := (&observe.Observer{Memory: a.Memory, Jobs: a.Jobs}).Handlers()
+	handlers[job.Synthesize], handlers[job.Enrich] = pipeline.Synthesize, enricher.Handle
+	return a.Jobs.Invoker(handlers)
 }

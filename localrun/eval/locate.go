@@ -111,13 +111,13 @@ func (b *bench) index(ctx context.Context, corpus string) (memory.Place, error) 
 	if commit == "" {
 		commit = checkout.Head
 	}
-	p, err := b.app.Memory.SaveProject(ctx, "eval-"+commit, func(*memory.Project) error { return nil })
+	at, err := b.newPlace(ctx, "locate-"+commit)
 	if err != nil {
-		return memory.Place{}, err
+		return at, err
 	}
-	at := memory.Place{Project: p, Head: memory.FolderHead(checkout.Root)}
+	at.Head = memory.FolderHead(checkout.Root)
 	refresher := refresh.Refresher{Memory: b.app.Memory, Log: b.app.Log, Grammar: treesitter.New()}
-	_, err = refresher.Sync(ctx, refresh.Target{Project: p, Head: at.Head}, func(context.Context) (refresh.Tree, error) {
+	_, err = refresher.Sync(ctx, refresh.Target{Project: at.Project, Head: at.Head}, func(context.Context) (refresh.Tree, error) {
 		return refresh.Committed(checkout.At(commit), nil)
 	})
 	return at, err

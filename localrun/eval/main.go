@@ -14,9 +14,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -24,6 +26,7 @@ import (
 type bench struct {
 	data   string
 	repos  string
+	only   string
 	misses bool
 	app    *app.App
 	out    io.Writer // aligns tab-separated columns
@@ -35,12 +38,15 @@ var sets = []struct {
 	run  func(context.Context, *bench, string) error
 }{
 	{"locate.jsonl", locate},
+	{"supersede_chat.jsonl", supersedeChat},
+	{"supersede_real.jsonl", supersedeReal},
 }
 
 func main() {
 	var b bench
 	flag.StringVar(&b.data, "data", "testdata/eval", "the `folder` of the sets")
 	flag.StringVar(&b.repos, "repos", "", "the `folder` that holds a clone of each repository, by name; or a path with {owner} and {name} in it")
+	flag.StringVar(&b.only, "only", "", "run only the sets whose file names hold this `word`")
 	flag.BoolVar(&b.misses, "misses", false, "also list the rows that fail")
 	flag.Parse()
 	if err := b.run(context.Background(), os.Stdout); err != nil {
@@ -65,7 +71,7 @@ func (b *bench) run(ctx context.Context, out io.Writer) error {
 	ran := 0
 	for _, set := range sets {
 		path := filepath.Join(b.data, set.file)
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || !strings.Contains(set.file, b.only) {
 			continue
 		}
 		ran++
@@ -78,6 +84,20 @@ func (b *bench) run(ctx context.Context, out io.Writer) error {
 		return fmt.Errorf("%s holds no set that this program knows", b.data)
 	}
 	return errors.Join(failures...)
+}
+
+// newPlace returns a place in a project that is new, or has the same name.
+func (b *bench) newPlace(ctx context.Context, name string) (memory.Place, error) {
+	p, err := b.app.Memory.SaveProject(ctx, name, func(*memory.Project) error { return nil })
+	return memory.Place{Project: p, Reader: memory.Reader{Name: "eval"}}, err
+}
+
+// share formats a ratio with its counts.
+func share(part, whole int) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f (%d/%d)", float64(part)/float64(whole), part, whole)
 }
 
 // readRows reads a file of JSON Lines.

@@ -12,6 +12,17 @@ func routes() []route {
 		post("/api/refresh", client.Tome.Refresh, "refresh", "Queue a refresh of a branch"),
 		get("/api/status", client.Tome.Status, "status", "Report what is indexed, and unfinished work"),
 
+		post("/api/observe", client.Tome.Observe, "observe", "Take a session's next event"),
+		post("/api/remember", client.Tome.Remember, "remember", "Store a decision, a preference or a lesson"),
+		get("/api/memories", client.Tome.ListMemories, "list-memories", "List memories"),
+		get("/api/memories/show", client.Tome.ShowMemory, "show-memory", "Get one memory"),
+		get("/api/memories/history", client.Tome.MemoryHistory, "memory-history", "Get a memory with what it replaced and what replaced it"),
+		post("/api/memories/change", client.Tome.ChangeMemory, "change-memory", "Retire, restore, confirm or forget a memory"),
+		post("/api/memories/promote", client.Tome.Promote, "promote", "Make a branch's decisions hold everywhere"),
+		get("/api/events", client.Tome.ListEvents, "list-events", "List or search one author's raw events"),
+		post("/api/compile", client.Tome.Compile, "compile", "Pack what a goal needs into a budget of tokens"),
+		get("/api/packs", client.Tome.ShowPack, "show-pack", "Get a stored pack"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),

@@ -77,3 +77,43 @@ func (s *spy) RevokeToken(_ context.Context, r client.RevokeTokenRequest) (clien
 func (s *spy) Doctor(_ context.Context, r client.DoctorRequest) (client.Diagnosis, error) {
 	return note[client.Diagnosis](s, "Doctor", r)
 }
+
+func (s *spy) Observe(_ context.Context, r client.Event) (client.Observed, error) {
+	return note[client.Observed](s, "Observe", r)
+}
+
+func (s *spy) Remember(_ context.Context, r client.RememberRequest) (client.Observed, error) {
+	return note[client.Observed](s, "Remember", r)
+}
+
+func (s *spy) ListMemories(_ context.Context, r client.ListMemoriesRequest) (client.Memories, error) {
+	return note[client.Memories](s, "ListMemories", r)
+}
+
+func (s *spy) ShowMemory(_ context.Context, r client.MemoryRequest) (client.Memory, error) {
+	return note[client.Memory](s, "ShowMemory", r)
+}
+
+func (s *spy) MemoryHistory(_ context.Context, r client.MemoryRequest) (client.Memories, error) {
+	return note[client.Memories](s, "MemoryHistory", r)
+}
+
+func (s *spy) ChangeMemory(_ context.Context, r client.ChangeMemoryRequest) (client.Memory, error) {
+	return note[client.Memory](s, "ChangeMemory", r)
+}
+
+func (s *spy) Promote(_ context.Context, r client.PromoteRequest) (client.Memories, error) {
+	return note[client.Memories](s, "Promote", r)
+}
+
+func (s *spy) ListEvents(_ context.Context, r client.ListEventsRequest) (client.Events, error) {
+	return note[client.Events](s, "ListEvents", r)
+}
+
+func (s *spy) Compile(_ context.Context, r client.CompileRequest) (client.Compiled, error) {
+	return note[client.Compiled](s, "Compile", r)
+}
+
+func (s *spy) ShowPack(_ context.Context, r client.PackRequest) (client.StoredPack, error) {
+	return note[client.StoredPack](s, "ShowPack", r)
+}

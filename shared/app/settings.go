@@ -64,6 +64,7 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 		Lifetimes: memory.Lifetimes{
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),
+			Event:   env.number("TOME_EVENT_TTL_DAYS", defaults.Event),
 		},
 		Cloud: env.cloud(platform),
 		Qwen:  env.qwen(),

@@ -19,6 +19,9 @@ const (
 	CodeNotIndexed     ErrorCode = "not_indexed"
 	CodeMethod         ErrorCode = "method_not_allowed"
 	CodeConflict       ErrorCode = "conflict"
+	CodeEventConflict  ErrorCode = "event_conflict"
+	CodeSequenceGap    ErrorCode = "sequence_gap"
+	CodeBudget         ErrorCode = "budget_too_small"
 	CodeTooLarge       ErrorCode = "too_large"
 	CodeRepository     ErrorCode = "repository_unreadable"
 	CodeRateLimited    ErrorCode = "rate_limited"
@@ -39,11 +42,11 @@ func (c ErrorCode) Status() int {
 		return http.StatusNotFound
 	case CodeMethod:
 		return http.StatusMethodNotAllowed
-	case CodeConflict:
+	case CodeConflict, CodeEventConflict, CodeSequenceGap:
 		return http.StatusConflict
 	case CodeTooLarge:
 		return http.StatusRequestEntityTooLarge
-	case CodeRepository:
+	case CodeRepository, CodeBudget:
 		return http.StatusUnprocessableEntity
 	case CodeRateLimited:
 		return http.StatusTooManyRequests

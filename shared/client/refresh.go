@@ -40,6 +40,8 @@ type Status struct {
 	Heads   []Head  `json:"heads"`
 	Jobs    []Job   `json:"jobs" doc:"Work that has not finished."`
 
+	Unmerged []UnmergedBranch `json:"unmerged" doc:"Branches whose decisions hold only there."`
+
 	Enrichment  *Enrichment  `json:"enrichment,omitempty" doc:"Absent when no model is configured."`
 	ModelTotals []ModelTotal `json:"model_totals"`
 }

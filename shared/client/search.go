@@ -47,6 +47,7 @@ type Source struct {
 	Path        string `json:"path,omitempty"`
 	Lines       []int  `json:"lines,omitempty" doc:"The first and the last line of the part that matters."`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
+	History     bool   `json:"history,omitempty" doc:"It no longer holds."`
 }
 
 // A Result is one thing that a search found.

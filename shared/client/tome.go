@@ -19,6 +19,7 @@ import "context"
 // Methods will be added, so embed it rather than implement it afresh.
 type Tome interface {
 	Code
+	Decisions
 	Admin
 }
 

@@ -61,3 +61,17 @@ func TestRoutingWithAModel(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAnswerSurvivesAModeratedFileAndALostReranker(t *testing.T) {
+	w := newWorld(t, 2)
+	w.model.fail = func(role model.Role, text string) error {
+		if role == model.Reranking {
+			return model.ErrUnavailable
+		}
+		return failOn(role, "Feature1", model.ErrModerated)(role, text)
+	}
+	w.enrich()
+	if got := w.route("how does a feature reach the core?"); got.MadeBy != "writer" || !strings.HasPrefix(got.Notice, "Not reranked") {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -24,6 +24,8 @@ const (
 	Extract    Kind = "extract"    // a branch's changed files become cards
 	Synthesize Kind = "synthesize" // those become a published snapshot
 	Enrich     Kind = "enrich"     // a model adds to it
+	Judge      Kind = "judge"      // a model judges an event that it missed
+	Erase      Kind = "erase"      // a forgotten memory's copies are blanked
 )
 
 // A Worker is a function that works jobs.

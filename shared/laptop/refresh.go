@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/sweep"
 )
@@ -26,7 +27,7 @@ func (o owned) Refresh(ctx context.Context, req client.RefreshRequest) (client.R
 	if err != nil {
 		return report, err
 	}
-	if err := o.laptop.tidy(ctx, p); err != nil {
+	if err := o.laptop.tidy(ctx, p, req.NoModel); err != nil {
 		a.Log.WarnContext(ctx, "the refresh is done, but tidying up after it failed", "error", err)
 	}
 	if req.NoModel || !a.Memory.HasModel() {
@@ -45,10 +46,14 @@ func (l *Laptop) announce(files int, host string) {
 }
 
 // tidy works the jobs that a stopped server left, and sweeps the project.
-func (l *Laptop) tidy(ctx context.Context, p memory.Project) error {
+func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error {
 	a := l.App
 	pipeline := refresh.Pipeline{Refresher: *l.site.refresher, Jobs: a.Jobs, Repo: a.Repo}
-	for _, stage := range []job.Handlers{{job.Extract: pipeline.Extract}, {job.Synthesize: pipeline.Synthesize}} {
+	errands := (&observe.Observer{Memory: a.Memory, Jobs: a.Jobs}).Handlers()
+	if noModel {
+		delete(errands, job.Judge)
+	}
+	for _, stage := range []job.Handlers{{job.Extract: pipeline.Extract}, {job.Synthesize: pipeline.Synthesize}, errands} {
 		jobs, err := a.Jobs.List(ctx, p.ID)
 		for i := 0; err == nil && i < len(jobs); i++ {
 			if stage[jobs[i].Kind] != nil {

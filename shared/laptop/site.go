@@ -32,19 +32,48 @@ func (s *site) Project(ctx context.Context, scope client.Scope) (memory.Project,
 }
 
 func (s *site) Place(ctx context.Context, scope client.Scope) (memory.Place, error) {
+	return s.place(ctx, scope, false)
+}
+
+func (s *site) Open(ctx context.Context, scope client.Scope) (memory.Place, error) {
+	return s.place(ctx, scope, true)
+}
+
+func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memory.Place, error) {
 	p, w, err := s.find(ctx, scope)
 	if err != nil {
 		return memory.Place{}, err
 	}
-	if w == nil || w.elsewhere(scope.Branch) {
+	if w == nil {
+		if create && p.ID == "" {
+			if p, err = s.memory.SaveProject(ctx, p.Name, func(*memory.Project) error { return nil }); err != nil {
+				return memory.Place{}, err
+			}
+		}
 		scope.ProjectID = p.Name
 		return s.placeOfRemote(ctx, scope)
 	}
 	if w.checkout == nil && p.ID == "" && (w.root == filepath.Dir(w.root) || w.root == filepath.Clean(s.userHome)) {
 		return memory.Place{}, client.Errorf(client.CodeRepository, "%s is not a repository; run this inside one, or name a project with --project", w.root)
 	}
+	at, err := s.freshen(ctx, p, w, create)
+	if w.elsewhere(scope.Branch) {
+		at.Head = memory.BranchHead(scope.Branch)
+	}
+	if at.Branch = scope.Branch; w.checkout != nil {
+		at.Branch = cmp.Or(scope.Branch, w.checkout.Branch)
+	}
+	return at, err
+}
+
+// freshen makes memory match a workdir. One that is still empty can hold
+// decisions, once a write has created its project.
+func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, create bool) (memory.Place, error) {
 	views, err := w.views(ctx, p)
-	if err != nil {
+	if errors.Is(err, refresh.ErrEmpty) && (create || p.ID != "") {
+		p, err = s.tie(ctx, p, w)
+		return memory.Place{Project: p}, err
+	} else if err != nil {
 		return memory.Place{}, err
 	}
 	// The last view is what is read, so if it is current the others can wait.
@@ -60,7 +89,7 @@ func (s *site) Place(ctx context.Context, scope client.Scope) (memory.Place, err
 
 // placeOfRemote fetches only if nothing is indexed, so a read works offline.
 func (s *site) placeOfRemote(ctx context.Context, scope client.Scope) (memory.Place, error) {
-	at, err := s.hosted.Place(ctx, scope)
+	at, err := s.hosted.Open(ctx, scope)
 	if err != nil || at.Project.URL == "" {
 		return at, err
 	}

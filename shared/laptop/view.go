@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/source"
@@ -83,7 +82,7 @@ func folderView(ctx context.Context, dir string) (view, error) {
 		return view{}, err
 	}
 	if len(tree.entries) == 0 {
-		return view{}, client.Errorf(client.CodeRepository, "%s is empty: there is nothing to index", dir)
+		return view{}, fmt.Errorf("%s: %w", dir, refresh.ErrEmpty)
 	}
 	sum := sha256.New()
 	for _, e := range tree.entries {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
 )
 
 const (
@@ -109,11 +110,19 @@ func (s *Service) Collect(ctx context.Context, p Project, held func() ([]string,
 // references returns every index blob that a project's rows name now. A kind of
 // row that is missing here loses its blobs.
 func (s *Service) references(ctx context.Context, p Project) ([]BlobRef, error) {
-	current, err := s.projects().Get(ctx, p.Name) // p may be older than its notes
+	current, err := s.projects().Get(ctx, p.Name) // p may be older than its checkpoint
 	if err != nil {
 		return nil, err
 	}
-	refs := []BlobRef{current.Value.Notes}
+	sum, err := s.shelf(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	notes, _, err := shelf.Value[BlobRef](sum, notesKey)
+	if err != nil {
+		return nil, err
+	}
+	refs := []BlobRef{current.Value.Checkpoint.BlobRef, notes}
 	heads, err := s.Heads(ctx, p)
 	for _, h := range heads {
 		refs = append(refs, h.Blobs()...)

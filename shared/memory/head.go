@@ -168,6 +168,11 @@ type Place struct {
 	// Head is read if it is indexed. Otherwise the default branch is, and
 	// failing that the branch or folder that was published last.
 	Head HeadName
+
+	// Branch is whose decisions are seen besides the default branch's. It need
+	// not be indexed.
+	Branch string
+	Reader Reader
 }
 
 // HeadAt returns the head that a read of the place uses, or [ErrNotIndexed].
@@ -189,5 +194,6 @@ func (s *Service) HeadAt(ctx context.Context, at Place) (Head, error) {
 	if i := slices.IndexFunc(heads, func(h Head) bool { return !h.Dirty || h.Commit == "" }); i >= 0 {
 		return heads[i], nil
 	}
+	s.recent.Remove(at.Project.Name) // it may have been removed
 	return Head{}, ErrNotIndexed
 }

@@ -7,8 +7,6 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/vector"
-	"github.com/tome/tome/shared/model"
-	"github.com/tome/tome/shared/redact"
 )
 
 const (
@@ -46,17 +44,11 @@ func (s *Snapshot) find(ctx context.Context, a *assist, q *query, limit int) ([]
 // fuse adds similarity in meaning as one more signal, which may bring in files
 // that hold no word of the query.
 func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([]hit, error) {
-	if a.session == nil || a.session.Info().Embedding == "" || len(s.notes.Files) == 0 {
+	if len(s.notes.Files) == 0 {
 		return hits, nil
 	}
-	var asked vector.Vector
-	if !a.try(ctx, func(ctx context.Context, m *model.Session) error {
-		vectors, err := m.Embed(ctx, []string{redact.String(q.text)})
-		if err == nil {
-			asked = vector.Quantize(vectors[0])
-		}
-		return err
-	}) {
+	asked, embedder := a.embed(ctx, q.text)
+	if embedder == "" {
 		return hits, nil
 	}
 	details, err := s.Details()
@@ -64,7 +56,6 @@ func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([
 		return nil, err
 	}
 	var near []hit
-	embedder := a.session.Info().Embedding
 	for i, d := range details {
 		if note := s.notes.Files[d.Hash]; note.Embedder == embedder {
 			if above := vector.Cosine(asked, note.Vector) - minSimilarity; above > 0 {
@@ -89,19 +80,13 @@ func (s *Snapshot) rerank(ctx context.Context, a *assist, q *query, hits []hit, 
 	const weight = 3 // about as much as the keyword signals together
 	documents := make([]string, min(reranked, len(results)))
 	for i := range documents {
-		purpose, err := s.purpose(hits[i].file)
+		shown, err := s.forModel(results[i])
 		if err != nil {
 			return nil, err
 		}
-		documents[i] = joinText("\n", results[i].Path, purpose, results[i].Text)
+		documents[i] = joinText("\n", results[i].Path, shown)
 	}
-	var scores []float64
-	if len(documents) == 0 || !a.try(ctx, func(ctx context.Context, m *model.Session) (err error) {
-		scores, err = m.Rerank(ctx, redact.String(q.text), documents)
-		return err
-	}) {
-		return results, nil
-	}
+	scores := a.rerank(ctx, q.text, documents)
 	var kept []client.Result
 	for i, r := range results {
 		if i < len(scores) {
@@ -115,6 +100,17 @@ func (s *Snapshot) rerank(ctx context.Context, a *assist, q *query, hits []hit, 
 	}
 	slices.SortStableFunc(kept, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
 	return kept, nil
+}
+
+// forModel returns what a model may be shown of a result. That is nothing for a
+// file that it has refused, which would make it refuse the whole call.
+func (s *Snapshot) forModel(r client.Result) (string, error) {
+	file, _ := s.Manifest.Find(r.Path)
+	if note, err := s.note(file); err != nil || note.Refused != "" {
+		return "", err
+	}
+	purpose, err := s.purpose(file)
+	return joinText("\n", purpose, r.Text), err
 }
 
 // purpose returns the best that is known of what a file is for.

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
 	"github.com/tome/tome/shared/internal/vector"
 )
 
@@ -47,13 +49,25 @@ type ProjectNote struct {
 // Notes returns the project's notes, which the caller must not change. They are
 // empty if their blob is lost, until enrichment writes it again.
 func (s *Service) Notes(ctx context.Context, p Project) (*Notes, error) {
-	if p.Notes.Name == "" {
-		return &Notes{}, nil
+	sum, err := s.shelf(ctx, p)
+	if err != nil {
+		return nil, err
 	}
-	if notes, ok := s.notes.Get(p.Notes.Name); ok {
+	return s.notesOn(ctx, sum)
+}
+
+// notesKey is where the log points at the notes' blob.
+const notesKey = "notes"
+
+func (s *Service) notesOn(ctx context.Context, sum *shelf.Shelf) (*Notes, error) {
+	ref, ok, err := shelf.Value[BlobRef](sum, notesKey)
+	if !ok {
+		return &Notes{}, err
+	}
+	if notes, ok := s.notes.Get(ref.Name); ok {
 		return notes, nil
 	}
-	data, err := s.readBlob(ctx, p.Notes)
+	data, err := s.readBlob(ctx, ref)
 	if err == nil {
 		data, err = container.Decompress(data)
 	}
@@ -64,9 +78,9 @@ func (s *Service) Notes(ctx context.Context, p Project) (*Notes, error) {
 	}
 	var notes Notes
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&notes); err != nil {
-		return nil, fmt.Errorf("decode %s: %w", p.Notes.Name, err)
+		return nil, fmt.Errorf("decode %s: %w", ref.Name, err)
 	}
-	s.notes.Add(p.Notes.Name, &notes)
+	s.notes.Add(ref.Name, &notes)
 	return &notes, nil
 }
 
@@ -81,13 +95,10 @@ func (s *Service) PublishNotes(ctx context.Context, p Project, notes *Notes) err
 	if err != nil {
 		return err
 	}
-	_, err = s.projects().Update(ctx, p.Name, func(r *record.Record[Project]) error {
-		if r.Value.ID != p.ID { // it has been removed
-			return record.ErrUnchanged
-		}
-		r.Value.Notes = ref
-		return nil
-	})
+	data, err := json.Marshal(ref)
+	if err == nil {
+		_, err = s.write(ctx, Place{Project: p}, func(*View) ([]shelf.Item, error) { return []shelf.Item{{Key: notesKey, Data: data}}, nil })
+	}
 	return err
 }
 

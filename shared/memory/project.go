@@ -33,7 +33,7 @@ type Project struct {
 	// Alias is the name that the repository's origin gave it later.
 	Alias string `json:"alias,omitempty"`
 
-	Notes BlobRef `json:"notes,omitzero"` // what a model has added
+	Checkpoint Checkpoint `json:"checkpoint,omitzero"` // of its log
 
 	GitUser string            `json:"git_user,omitempty"`
 	Sealed  map[Secret][]byte `json:"sealed,omitempty"`
@@ -81,6 +81,28 @@ func (s *Service) Project(ctx context.Context, name string) (Project, error) {
 	return r.Value, err
 }
 
+// recentFor is how long a reader may go on with a project's settings.
+const recentFor = 30 * time.Second
+
+type recentProject struct {
+	Project
+	until time.Time
+}
+
+// RecentProject is [Service.Project] for a read, and saves it a row by using what
+// was read lately. Memory itself is never stale by this: heads and the log are
+// read afresh, and a project that has no head is not kept.
+func (s *Service) RecentProject(ctx context.Context, name string) (Project, error) {
+	if r, ok := s.recent.Get(name); ok && s.Now().Before(r.until) {
+		return r.Project, nil
+	}
+	p, err := s.Project(ctx, name)
+	if err == nil && p.Name == name {
+		s.recent.Add(name, recentProject{p, s.Now().Add(recentFor)})
+	}
+	return p, err
+}
+
 func unknownProject(name string) error {
 	return client.Errorf(client.CodeUnknownProject, "no project is named %.255q; `tome project list` shows them, and `tome refresh` or `tome project add URL` makes one", name)
 }
@@ -97,6 +119,7 @@ func (s *Service) SaveProject(ctx context.Context, name string, edit func(*Proje
 	if err := CheckProjectName(name); err != nil {
 		return Project{}, err
 	}
+	defer s.recent.Remove(name)
 	r, err := s.projects().Update(ctx, name, func(r *record.Record[Project]) error {
 		if r.Value.AliasOf != "" {
 			return record.ErrUnchanged
@@ -108,6 +131,22 @@ func (s *Service) SaveProject(ctx context.Context, name string, edit func(*Proje
 	})
 	if err == nil && r.Value.AliasOf != "" {
 		return s.SaveProject(ctx, r.Value.AliasOf, edit)
+	}
+	return r.Value, err
+}
+
+// editProject changes the stored project if edit reports a change, unless the
+// project has been removed, and returns it as it then is.
+func (s *Service) editProject(ctx context.Context, p Project, edit func(*Project) bool) (Project, error) {
+	defer s.recent.Remove(p.Name)
+	r, err := s.projects().Update(ctx, p.Name, func(r *record.Record[Project]) error {
+		if r.Value.ID != p.ID || !edit(&r.Value) {
+			return record.ErrUnchanged
+		}
+		return nil
+	})
+	if r.Value.ID != p.ID {
+		return p, err
 	}
 	return r.Value, err
 }
@@ -133,6 +172,7 @@ func (s *Service) AliasProject(ctx context.Context, p Project, alias string) (Pr
 // RemoveProject deletes a project's rows and blobs, and last its name, so that
 // a removal which stopped half way can be repeated.
 func (s *Service) RemoveProject(ctx context.Context, p Project) error {
+	defer s.recent.Remove(p.Name)
 	if err := record.Drop(ctx, s.db, p.ID); err != nil {
 		return err
 	}

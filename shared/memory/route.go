@@ -38,6 +38,20 @@ func (r *reply) cite(source client.Source) {
 	}
 }
 
+// layers returns those that the reply cites, or else the one that was consulted.
+func (r *reply) layers(consulted client.Layer) []client.Layer {
+	var layers []client.Layer
+	for _, s := range r.sources {
+		if !slices.Contains(layers, s.Layer) {
+			layers = append(layers, s.Layer)
+		}
+	}
+	if layers == nil {
+		return []client.Layer{consulted}
+	}
+	return layers
+}
+
 // Route answers a question. It tries each way of understanding it, the most
 // specific first, and keeps the first that memory can answer; the last is a
 // search. What the rules can answer exactly costs no model call.
@@ -46,8 +60,11 @@ func (s *Service) Route(ctx context.Context, at Place, text string) (client.Answ
 		return client.Answer{}, err
 	}
 	a := s.newAssist()
-	answer, err := read(ctx, s, at, func(snap *Snapshot) (client.Answer, error) {
-		r := &router{Service: s, snap: snap, assist: a, text: text}
+	answer, err := view(ctx, s, at, func(v *View) (client.Answer, error) {
+		if v.awaited() {
+			return client.Answer{}, ErrNotIndexed
+		}
+		r := &router{Service: s, view: v, assist: a, text: text}
 		return r.route(ctx)
 	})
 	answer.ModelUse, err = s.account(ctx, at.Project, a, err)
@@ -57,13 +74,13 @@ func (s *Service) Route(ctx context.Context, at Place, text string) (client.Answ
 // A router answers one question.
 type router struct {
 	*Service
-	snap   *Snapshot
+	view   *View
 	assist *assist
 	text   string
 }
 
 func (rt *router) route(ctx context.Context) (client.Answer, error) {
-	answer := client.Answer{Basis: rt.snap.basis(), MadeBy: Keyless, Layers: []client.Layer{}, Sources: []client.Source{}}
+	answer := client.Answer{Basis: rt.view.basis(), MadeBy: Keyless, Layers: []client.Layer{}, Sources: []client.Source{}}
 	for reading := range rt.readings(ctx) {
 		var r reply
 		layer, err := rt.answer(ctx, reading, &r)
@@ -71,7 +88,7 @@ func (rt *router) route(ctx context.Context) (client.Answer, error) {
 			return answer, err
 		}
 		if len(r.lines) > 0 {
-			answer.Layers, answer.Intent, answer.MadeBy = []client.Layer{layer}, string(reading.Intent), cmp.Or(r.madeBy, Keyless)
+			answer.Layers, answer.Intent, answer.MadeBy = r.layers(layer), string(reading.Intent), cmp.Or(r.madeBy, Keyless)
 			answer.Answer, answer.Sources = strings.Join(r.lines, "\n"), list(r.sources)
 			return answer, nil
 		}
@@ -108,20 +125,28 @@ func (rt *router) readings(ctx context.Context) iter.Seq[question.Reading] {
 func (rt *router) answer(ctx context.Context, reading question.Reading, r *reply) (client.Layer, error) {
 	switch reading.Intent {
 	case question.Definition:
-		return client.LayerFile, rt.snap.answerDefinition(r, reading)
+		return client.LayerFile, rt.view.answerDefinition(r, reading)
 	case question.Users:
-		return client.LayerFile, rt.snap.answerUsers(r, reading.Subject)
+		return client.LayerFile, rt.view.answerUsers(r, reading.Subject)
 	case question.Importers:
-		return client.LayerFile, rt.snap.answerImporters(r, reading.Subject)
+		return client.LayerFile, rt.view.answerImporters(r, reading.Subject)
 	case question.Imports, question.Tests, question.File:
-		return client.LayerFile, rt.snap.answerOfFile(r, reading)
+		return client.LayerFile, rt.view.answerOfFile(r, reading)
+	case question.Decision:
+		return client.LayerDecision, rt.answerDecisions(ctx, r, reading.Subject, false)
+	case question.History:
+		return client.LayerDecision, rt.answerHistory(ctx, r, reading.Subject)
 	case question.Search:
+		// What was decided on the very topic comes before the code.
+		if err := rt.answerDecisions(ctx, r, reading.Subject, true); err != nil {
+			return client.LayerDecision, err
+		}
 		if done, err := rt.compose(ctx, r, reading); done || err != nil {
 			return client.LayerFile, err
 		}
-		return client.LayerFile, rt.snap.answerSearch(r, reading)
+		return client.LayerFile, rt.view.answerSearch(r, reading)
 	default:
-		o, err := rt.overview(ctx, rt.snap)
+		o, err := rt.overview(ctx, rt.view.Snapshot)
 		if err == nil {
 			answerOfProject(r, o, reading)
 		}

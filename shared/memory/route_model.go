@@ -22,6 +22,7 @@ Reply with JSON: {"intent": "...", "subject": "..."}. The intents, each with its
 - command: how to do something. One of setup, build, test, lint, format, run, docs.
 - component: what a folder is for. Its path.
 - purpose, languages, components, entry_points, conventions, dependencies: the project as a whole. "".
+- decision: what the team has decided or prefers. history: why that changed. The topic.
 - search: anything else. The words that the code which answers it would contain, in the code's own language.`
 
 type routing struct {
@@ -37,7 +38,7 @@ type asked struct {
 // reread asks the model how to understand a question that the rules could only
 // search for.
 func (a *assist) reread(ctx context.Context, text string) (reading question.Reading, ok bool) {
-	ok = a.try(ctx, func(ctx context.Context, m *model.Session) error {
+	ok = a.try(ctx, model.Routing, func(ctx context.Context, m *model.Session) error {
 		prompt := model.Prompt{Role: model.Routing, Instructions: routingInstructions, MaxTokens: 150}
 		r, err := model.Ask(ctx, m, prompt, asked{Question: redact.String(text)}, func(r *routing) error {
 			if !slices.Contains(question.Intents(), r.Intent) {
@@ -58,10 +59,9 @@ If the sources do not answer the question, reply {"answer": "", "citations": []}
 
 // evidence is a source as the model is shown it.
 type evidence struct {
-	Number  int    `json:"number"`
-	Source  string `json:"source"`
-	Purpose string `json:"purpose,omitempty"`
-	Text    string `json:"text"`
+	Number int    `json:"number"`
+	Source string `json:"source"`
+	Text   string `json:"text"`
 }
 
 type citedAnswer struct {
@@ -73,8 +73,9 @@ type citedAnswer struct {
 var marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\W)((?:\[\d+\])+)`) })
 
 // check lets an answer cite only the sources that it was given. It renumbers
-// the markers by their place among the citations, as a reader will see them.
-func (c *citedAnswer) check(sources int) error {
+// the markers by their place among the citations, as a reader will see them
+// after the sources that the reply had before.
+func (c *citedAnswer) check(sources, before int) error {
 	c.Answer = strings.TrimSpace(redact.String(c.Answer))
 	var cited []int
 	cite := func(n int) int {
@@ -88,7 +89,7 @@ func (c *citedAnswer) check(sources int) error {
 		out := parts[1]
 		for digits := range strings.SplitSeq(strings.Trim(parts[2], "[]"), "][") {
 			n, _ := strconv.Atoi(digits) // one too long to parse is out of range
-			out += fmt.Sprintf("[%d]", cite(n))
+			out += fmt.Sprintf("[%d]", before+cite(n))
 		}
 		return out
 	})
@@ -115,22 +116,21 @@ func (rt *router) compose(ctx context.Context, r *reply, reading question.Readin
 	}
 	q := newQuery(reading.Subject + " " + reading.Hints)
 	q.text, q.wanted, q.lenient = rt.text, reading.Roles, true
-	results, err := rt.snap.find(ctx, a, q, shown)
+	results, err := rt.view.find(ctx, a, q, shown)
 	if err != nil || len(results) == 0 {
 		return false, err
 	}
 	data := asked{Question: redact.String(rt.text)}
 	for i, result := range results {
-		file, _ := rt.snap.Manifest.Find(result.Path)
-		purpose, err := rt.snap.purpose(file)
+		shown, err := rt.view.forModel(result)
 		if err != nil {
 			return false, err
 		}
-		data.Sources = append(data.Sources, evidence{Number: i + 1, Source: place(result.Source), Purpose: purpose, Text: result.Text})
+		data.Sources = append(data.Sources, evidence{Number: i + 1, Source: place(result.Source), Text: shown})
 	}
-	return a.try(ctx, func(ctx context.Context, m *model.Session) error {
+	return a.try(ctx, model.Answering, func(ctx context.Context, m *model.Session) error {
 		prompt := model.Prompt{Role: model.Answering, Instructions: answerInstructions, MaxTokens: 700}
-		written, err := model.Ask(ctx, m, prompt, data, func(c *citedAnswer) error { return c.check(len(results)) })
+		written, err := model.Ask(ctx, m, prompt, data, func(c *citedAnswer) error { return c.check(len(results), len(r.sources)) })
 		if err == nil && written.Answer != "" {
 			r.say("%s", written.Answer)
 			r.madeBy = m.Info().Chat

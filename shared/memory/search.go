@@ -12,7 +12,8 @@ import (
 	"github.com/tome/tome/shared/outline"
 )
 
-// Search ranks files and the parts of the project's summary against a query.
+// Search ranks files, the memories that hold and the parts of the project's
+// summary against a query.
 // It finds nothing when nothing is relevant. With a model it also embeds the
 // query and reranks.
 func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest) (client.SearchResults, error) {
@@ -27,23 +28,33 @@ func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest
 	}
 	limit := cmp.Or(req.Limit, client.DefaultResults)
 	a := s.newAssist()
-	found, err := read(ctx, s, at, func(snap *Snapshot) (client.SearchResults, error) {
-		results, err := s.search(ctx, snap, a, req, limit)
-		return client.SearchResults{Basis: snap.basis(), Results: list(results)}, err
+	found, err := view(ctx, s, at, func(v *View) (client.SearchResults, error) {
+		if v.awaited() {
+			return client.SearchResults{}, ErrNotIndexed
+		}
+		results, err := s.search(ctx, v, a, req, limit)
+		return client.SearchResults{Basis: v.basis(), Results: list(results)}, err
 	})
 	found.ModelUse, err = s.account(ctx, at.Project, a, err)
 	return found, err
 }
 
-func (s *Service) search(ctx context.Context, snap *Snapshot, a *assist, req client.SearchRequest, limit int) (results []client.Result, err error) {
+func (s *Service) search(ctx context.Context, v *View, a *assist, req client.SearchRequest, limit int) (results []client.Result, err error) {
 	q := newQuery(req.Query)
 	if req.Layer == "" || req.Layer == client.LayerFile {
-		if results, err = snap.find(ctx, a, q, limit); err != nil {
+		if results, err = v.find(ctx, a, q, limit); err != nil {
 			return nil, err
 		}
 	}
-	if req.Layer == "" || req.Layer == client.LayerProject {
-		o, err := s.overview(ctx, snap)
+	if req.Layer == "" || req.Layer == client.LayerDecision {
+		decisions, err := v.searchDecisions(ctx, a, req.Query, results, limit)
+		if err != nil {
+			return nil, err
+		}
+		results = append(decisions, results...)
+	}
+	if v.Head.Indexed() && (req.Layer == "" || req.Layer == client.LayerProject) {
+		o, err := s.overview(ctx, v.Snapshot)
 		if err != nil {
 			return nil, err
 		}

@@ -32,10 +32,11 @@ var (
 type Lifetimes struct {
 	Project int // a project's summary, from when it was saved
 	Card    int // a card, from when no path has it any more
+	Event   int // a raw event that no memory cites
 }
 
 // DefaultLifetimes returns the lifetimes that apply unless others are set.
-func DefaultLifetimes() Lifetimes { return Lifetimes{Project: 30, Card: 30} }
+func DefaultLifetimes() Lifetimes { return Lifetimes{Project: 30, Card: 30, Event: 30} }
 
 // Config is what a [Service] stands on.
 type Config struct {
@@ -56,8 +57,7 @@ const (
 	cachedSegments  = 96
 )
 
-// A Service is the memory of one installation. It is safe for concurrent use,
-// and keeps nothing in the process that another process could make untrue.
+// A Service is the memory of one installation. It is safe for concurrent use.
 type Service struct {
 	db        record.DB
 	blobs     blob.Bucket
@@ -69,6 +69,9 @@ type Service struct {
 	contents *lru.Cache[string, *contents]
 	segments *lru.Cache[string, *index.Segment]
 	notes    *lru.Cache[string, *Notes]
+
+	shelves *lru.Cache[string, openShelf] // by project id; each read catches up
+	recent  *lru.Cache[string, recentProject]
 }
 
 // New returns the memory that lives in cfg's store and bucket.
@@ -80,6 +83,8 @@ func New(cfg Config) *Service {
 		sealer:    seal.New(cfg.SecretKey),
 		model:     cfg.Model,
 		notes:     newCache[*Notes](cachedSnapshots),
+		shelves:   newCache[openShelf](cachedSnapshots),
+		recent:    newCache[recentProject](cachedSegments),
 		contents:  newCache[*contents](cachedSnapshots),
 		segments:  newCache[*index.Segment](cachedSegments),
 	}
@@ -87,6 +92,10 @@ func New(cfg Config) *Service {
 
 // Now returns the time by which records are saved and expire.
 func (s *Service) Now() time.Time { return s.db.Now().UTC().Truncate(time.Millisecond) }
+
+// DB returns the rows, for a workflow to keep records of its own in a project's
+// partition.
+func (s *Service) DB() record.DB { return s.db }
 
 // HasModel reports whether a model is configured.
 func (s *Service) HasModel() bool { return s.model != nil }

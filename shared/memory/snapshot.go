@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/internal/graph"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/outline"
@@ -31,8 +33,12 @@ type contents struct {
 	Details func() ([]manifest.Detail, error)
 	Graph   func() (*graph.Graph, error)
 
-	bodies func() (*index.Corpus, error)
-	paths  func() (*index.Corpus, error)
+	bodies  func() (*index.Corpus, error)
+	paths   func() (*index.Corpus, error)
+	records func() ([]decisionfile.Record, error)
+	past    func() (manifest.Past, error)
+
+	overlaid atomic.Pointer[overlaid] // the last one made
 }
 
 // Open opens the snapshot that a head names, published or not.
@@ -49,10 +55,10 @@ func (s *Service) Open(ctx context.Context, p Project, h Head) (*Snapshot, error
 }
 
 func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
-	c := &contents{Segments: make([]*index.Segment, len(h.Segments))}
+	segments := make([]*index.Segment, len(h.Segments))
 	for i, ref := range h.Segments {
 		var err error
-		if c.Segments[i], err = s.Segment(ctx, ref); err != nil {
+		if segments[i], err = s.Segment(ctx, ref); err != nil {
 			return nil, err
 		}
 	}
@@ -60,11 +66,19 @@ func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Manifest, err = manifest.Open(r, r.Size()); err != nil {
+	m, err := manifest.Open(r, r.Size())
+	if err != nil {
 		r.Close()
 		return nil, fmt.Errorf("open %s: %w", h.Manifest.Name, err)
 	}
-	c.paths = sync.OnceValues(c.Manifest.Paths)
+	return newContents(m, segments), nil
+}
+
+func newContents(m *manifest.Reader, segments []*index.Segment) *contents {
+	c := &contents{
+		Manifest: m, Segments: segments, Details: sync.OnceValues(m.Details),
+		paths: sync.OnceValues(m.Paths), records: sync.OnceValues(m.Records), past: sync.OnceValues(m.Past),
+	}
 	c.bodies = sync.OnceValues(func() (*index.Corpus, error) {
 		live := make([]index.Ref, len(c.Manifest.Files))
 		for i, f := range c.Manifest.Files {
@@ -72,7 +86,6 @@ func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
 		}
 		return index.NewCorpus(c.Segments, live)
 	})
-	c.Details = sync.OnceValues(c.Manifest.Details)
 	c.Graph = sync.OnceValues(func() (*graph.Graph, error) {
 		details, err := c.Details()
 		if err != nil {
@@ -80,7 +93,7 @@ func (s *Service) openContents(ctx context.Context, h Head) (*contents, error) {
 		}
 		return graph.New(manifest.GraphFiles(c.Manifest.Files, details)), nil
 	})
-	return c, nil
+	return c
 }
 
 // forget drops what is cached of a head, so that a failure is not remembered.
@@ -89,31 +102,6 @@ func (s *Service) forget(h Head) {
 	for _, ref := range h.Segments {
 		s.segments.Remove(ref.Name)
 	}
-}
-
-// read runs view on the snapshot at a place. A blob may be swept away between
-// reading a head and opening it, so damage is believed only the second time.
-func read[T any](ctx context.Context, s *Service, at Place, view func(*Snapshot) (T, error)) (result T, err error) {
-	for range 2 {
-		var h Head
-		if h, err = s.HeadAt(ctx, at); err != nil {
-			return result, err
-		}
-		var snap *Snapshot
-		if snap, err = s.Open(ctx, at.Project, h); err == nil {
-			snap.notes, err = s.Notes(ctx, at.Project)
-		}
-		if err == nil {
-			result, err = view(snap)
-		}
-		if client.CodeOf(err) == client.CodeInternal {
-			s.forget(h)
-		}
-		if !IsDamage(err) {
-			return result, err
-		}
-	}
-	return result, fmt.Errorf("%w: %w", ErrDamaged, err)
 }
 
 func (s *Snapshot) basis() client.Basis { return s.Head.Basis(s.Project) }

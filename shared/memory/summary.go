@@ -31,6 +31,9 @@ func (s *Service) RecallProject(ctx context.Context, at Place) (client.Overview,
 }
 
 func (s *Service) overview(ctx context.Context, snap *Snapshot) (client.Overview, error) {
+	if !snap.Head.Indexed() {
+		return client.Overview{}, nil
+	}
 	summary := snap.Head.Summary
 	if record.Expired(summary.SavedAt, summary.TTLDays, s.Now()) {
 		return client.Overview{}, ErrExpired

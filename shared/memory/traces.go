@@ -61,7 +61,8 @@ func (s *Service) Trace(ctx context.Context, p Project, session *model.Session) 
 	for i, c := range t.Calls {
 		calls[i] = client.ModelCall{Role: string(c.Role), Model: c.Model, InputTokens: c.InputTokens, OutputTokens: c.OutputTokens, Outcome: string(c.Outcome)}
 	}
-	return calls, s.traces(p).Add(context.WithoutCancel(ctx), t.Name, t, traceDays)
+	_, err := s.traces(p).Create(context.WithoutCancel(ctx), t.Name, t, traceDays)
+	return calls, err
 }
 
 // ModelTotals adds up every call that the project has made.

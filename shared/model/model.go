@@ -40,6 +40,7 @@ const (
 	Synthesis  Role = "synthesis"  // the project's summary
 	Routing    Role = "routing"    // what a question asks
 	Answering  Role = "answer"     // a cited answer
+	Judging    Role = "judge"      // what a turn does to memory
 	Embedding  Role = "embedding"
 	Reranking  Role = "rerank"
 )

@@ -207,7 +207,7 @@ func (pl *Pipeline) extractSlice(ctx context.Context, j *job.Job, t Target, head
 }
 
 // ErrEmpty is the refusal of a repository that has nothing to index.
-var ErrEmpty = client.Errorf(client.CodeRepository, "the repository is empty: there is nothing to index until it has a commit")
+var ErrEmpty = client.Errorf(client.CodeRepository, "the repository is empty: there is nothing to index yet")
 
 // ListBranches returns a repository's branches, or [ErrEmpty].
 func ListBranches(ctx context.Context, repo source.Repo) (source.Branches, error) {

@@ -27,18 +27,31 @@ func (h Hosted) Project(ctx context.Context, scope client.Scope) (memory.Project
 
 // Place implements [Site].
 func (h Hosted) Place(ctx context.Context, scope client.Scope) (memory.Place, error) {
-	p, err := h.Project(ctx, scope)
-	at := memory.Place{Project: p}
-	if scope.Branch != "" && (p.URL == "" || p.Follows(scope.Branch)) {
-		at.Head = memory.BranchHead(scope.Branch)
+	if scope.ProjectID == "" {
+		return memory.Place{}, errNoProject
 	}
-	return at, err
+	p, err := h.App.Memory.RecentProject(ctx, scope.ProjectID)
+	return placeIn(p, scope.Branch), err
+}
+
+// Open implements [Site].
+func (h Hosted) Open(ctx context.Context, scope client.Scope) (memory.Place, error) {
+	p, err := h.Project(ctx, scope)
+	return placeIn(p, scope.Branch), err
+}
+
+func placeIn(p memory.Project, branch string) memory.Place {
+	at := memory.Place{Project: p, Branch: branch}
+	if branch != "" && (p.URL == "" || p.Follows(branch)) {
+		at.Head = memory.BranchHead(branch)
+	}
+	return at
 }
 
 // Refresh implements [Site], by queueing the work. A branch that the project
 // does not follow stands for the default one, as it does in a read.
 func (h Hosted) Refresh(ctx context.Context, scope client.Scope, rebuild bool) (client.Refresh, error) {
-	at, err := h.Place(ctx, scope)
+	at, err := h.Open(ctx, scope)
 	if err != nil {
 		return client.Refresh{}, err
 	}

@@ -23,6 +23,8 @@ type Site interface {
 	Project(context.Context, client.Scope) (memory.Project, error)
 	// Place returns where a read of the scope looks. It may refresh first.
 	Place(context.Context, client.Scope) (memory.Place, error)
+	// Open is Place for a write, and may create the project.
+	Open(context.Context, client.Scope) (memory.Place, error)
 	// Refresh brings the scope up to date, or queues that. With rebuild it
 	// reuses nothing that is stored.
 	Refresh(ctx context.Context, scope client.Scope, rebuild bool) (client.Refresh, error)
@@ -57,16 +59,30 @@ func (s *Service) allow(p client.Permission, scope *client.Scope) error {
 
 var errNoProject = client.Errorf(client.CodeInvalid, "name a project, with project_id or --project")
 
-// read runs view at the scope's place. What has expired or is damaged is built
-// again, and view gets another turn if that could be done at once.
-func read[T any](ctx context.Context, s *Service, scope client.Scope, view func(memory.Place) (T, error)) (result T, err error) {
-	if err := s.allow(client.PermitRead, &scope); err != nil {
+// read runs view at the scope's place, for a caller who may read.
+func read[T any](ctx context.Context, s *Service, scope client.Scope, view func(memory.Place) (T, error)) (T, error) {
+	return visit(ctx, s, client.PermitRead, s.site.Place, scope, view)
+}
+
+// write is [read] for a caller who may write.
+func write[T any](ctx context.Context, s *Service, scope client.Scope, change func(memory.Place) (T, error)) (T, error) {
+	return visit(ctx, s, client.PermitWrite, s.site.Open, scope, change)
+}
+
+// visit runs view at the place that locate finds. What has expired or is damaged
+// is built again, and view gets another turn if that could be done at once.
+func visit[T any](
+	ctx context.Context, s *Service, need client.Permission,
+	locate func(context.Context, client.Scope) (memory.Place, error), scope client.Scope, view func(memory.Place) (T, error),
+) (result T, err error) {
+	if err := s.allow(need, &scope); err != nil {
 		return result, err
 	}
-	at, err := s.site.Place(ctx, scope)
+	at, err := locate(ctx, scope)
 	if err != nil {
 		return result, err
 	}
+	at.Reader = memory.Reader{Name: s.caller.Name, Admin: s.caller.Has(client.PermitAdmin)}
 	result, err = view(at)
 	if errors.Is(err, memory.ErrExpired) {
 		if err = s.summarize(ctx, at); err == nil {
@@ -75,6 +91,9 @@ func read[T any](ctx context.Context, s *Service, scope client.Scope, view func(
 	}
 	switch {
 	case errors.Is(err, memory.ErrNotIndexed):
+		if _, err := s.site.Project(ctx, scope); err != nil {
+			return result, err // it has been removed
+		}
 		return result, client.Errorf(client.CodeNotIndexed, "nothing is indexed for %s yet; `tome status` shows a refresh under way, and `tome refresh` starts one", at.Project.Name)
 	case memory.IsDamage(err):
 		s.app.Log.WarnContext(ctx, "the index is damaged; rebuilding it", "project", at.Project.Name, "error", err)

@@ -99,7 +99,7 @@ type question struct {
 	Question string
 	Sources  []struct {
 		Number                int
-		Source, Purpose, Text string
+		Source, Text string
 	}
 }
 
@@ -122,7 +122,7 @@ func answer(q question) citedAnswer {
 	unbracket := strings.NewReplacer("[", "(", "]", ")") // a path may look like a citation
 	var places []string
 	for _, s := range q.Sources {
-		if len(places) < 2 && overlap(wanted, words(s.Source+" "+s.Purpose+" "+s.Text)) > 0 {
+		if len(places) < 2 && overlap(wanted, words(s.Source+" "+s.Text)) > 0 {
 			places = append(places, fmt.Sprintf("%s [%d]", unbracket.Replace(cut(s.Source, 200)), s.Number))
 			reply.Citations = append(reply.Citations, s.Number)
 		}

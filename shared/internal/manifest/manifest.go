@@ -1,22 +1,21 @@
 // Package manifest is the stored form of a snapshot: which card each path has,
 // and what a card is.
 //
-// A manifest is a container of four sections, so that a search reads only the
-// small ones. Three hold zstd-compressed gob: "files", "details" and "ledger".
-// The fourth, "paths", is an index segment over the paths. Cards are the stored
-// documents of the snapshot's own segments, as JSON.
+// A manifest is a container of sections, so that a search reads only the small
+// ones. "files", "details", "ledger", "records" and "past" hold Go values, and
+// "paths" is an index segment over the paths. Cards are the stored documents of
+// the snapshot's own segments, as JSON.
 package manifest
 
 import (
-	"bytes"
-	"encoding/gob"
-	"fmt"
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/buildfile"
+	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/internal/graph"
 	"github.com/tome/tome/shared/outline"
 )
@@ -26,6 +25,9 @@ type Manifest struct {
 	Files   []File   // sorted by path
 	Details []Detail // one for each of Files
 	Ledger
+
+	Records []decisionfile.Record // the decisions that the files state
+	Past    Past
 }
 
 // A File is what ranking needs to know of a path.
@@ -79,15 +81,11 @@ func GraphFiles(files []File, details []Detail) []graph.File {
 // Encode returns the manifest as a blob.
 func (m *Manifest) Encode() ([]byte, error) {
 	var w container.Writer
-	for _, section := range []struct {
-		name  string
-		value any
-	}{{"files", m.Files}, {"details", m.Details}, {"ledger", m.Ledger}} {
-		var buf bytes.Buffer
-		if err := gob.NewEncoder(&buf).Encode(section.value); err != nil {
-			return nil, fmt.Errorf("encode the manifest's %s: %w", section.name, err)
-		}
-		w.Add(section.name, container.Compress(buf.Bytes()))
+	if err := errors.Join(
+		container.AddValue(&w, "files", m.Files), container.AddValue(&w, "details", m.Details), container.AddValue(&w, "ledger", m.Ledger),
+		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past),
+	); err != nil {
+		return nil, err
 	}
 	paths := index.NewBuilder()
 	for i, f := range m.Files {

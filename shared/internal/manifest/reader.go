@@ -1,8 +1,7 @@
 package manifest
 
 import (
-	"bytes"
-	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/decisionfile"
 )
 
 // A Reader reads a manifest in place. It is safe for concurrent use.
@@ -24,7 +24,7 @@ func Open(r io.ReaderAt, size int64) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := section[[]File](blob, "files")
+	files, err := container.Value[[]File](blob, "files")
 	return &Reader{Files: files, blob: blob}, err
 }
 
@@ -35,7 +35,7 @@ func (r *Reader) Find(path string) (int, bool) {
 
 // Details decodes the detail of each of Files.
 func (r *Reader) Details() ([]Detail, error) {
-	details, err := section[[]Detail](r.blob, "details")
+	details, err := container.Value[[]Detail](r.blob, "details")
 	if err == nil && len(details) != len(r.Files) {
 		err = fmt.Errorf("manifest has %d details for %d files: %w", len(details), len(r.Files), container.ErrCorrupt)
 	}
@@ -43,7 +43,15 @@ func (r *Reader) Details() ([]Detail, error) {
 }
 
 // Ledger decodes what is skipped and retired.
-func (r *Reader) Ledger() (Ledger, error) { return section[Ledger](r.blob, "ledger") }
+func (r *Reader) Ledger() (Ledger, error) { return container.Value[Ledger](r.blob, "ledger") }
+
+// Records decodes the decisions that the files state.
+func (r *Reader) Records() ([]decisionfile.Record, error) {
+	return container.Value[[]decisionfile.Record](r.blob, "records")
+}
+
+// Past decodes what is kept of earlier commits and snapshots.
+func (r *Reader) Past() (Past, error) { return container.Value[Past](r.blob, "past") }
 
 // Paths returns an index whose items are Files, with each path as its names.
 func (r *Reader) Paths() (*index.Corpus, error) {
@@ -64,24 +72,11 @@ func (r *Reader) Paths() (*index.Corpus, error) {
 
 // Load decodes the whole manifest into a copy that may be changed.
 func (r *Reader) Load() (*Manifest, error) {
-	details, err := r.Details()
-	if err != nil {
-		return nil, err
-	}
-	ledger, err := r.Ledger()
-	return &Manifest{Files: slices.Clone(r.Files), Details: details, Ledger: ledger}, err
-}
-
-func section[T any](blob *container.File, name string) (value T, err error) {
-	data, err := blob.Bytes(name)
-	if err == nil {
-		data, err = container.Decompress(data)
-	}
-	if err != nil {
-		return value, fmt.Errorf("read the manifest's %s: %w", name, err)
-	}
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&value); err != nil {
-		return value, fmt.Errorf("decode the manifest's %s: %w: %w", name, container.ErrCorrupt, err)
-	}
-	return value, nil
+	m := &Manifest{Files: slices.Clone(r.Files)}
+	var errs [4]error
+	m.Details, errs[0] = r.Details()
+	m.Ledger, errs[1] = r.Ledger()
+	m.Records, errs[2] = r.Records()
+	m.Past, errs[3] = r.Past()
+	return m, errors.Join(errs[:]...)
 }

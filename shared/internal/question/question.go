@@ -7,6 +7,7 @@
 package question
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,9 @@ const (
 	File       Intent = "file"       // a file
 	Search     Intent = "search"     // the question's own topic
 
+	Decision Intent = "decision" // a topic, or "" for all
+	History  Intent = "history"  // a topic
+
 	Command      Intent = "command"     // its kind, or "" for all
 	Component    Intent = "component"   // a folder
 	Conventions  Intent = "conventions" // a topic, or ""
@@ -39,7 +43,7 @@ const (
 // Intents returns every intent.
 func Intents() []Intent {
 	return []Intent{
-		Definition, Users, Importers, Imports, Tests, File, Search,
+		Definition, Users, Importers, Imports, Tests, File, Search, Decision, History,
 		Command, Component, Conventions, Purpose, Languages, Components, EntryPoints, Dependencies,
 	}
 }
@@ -62,12 +66,28 @@ type Reading struct {
 // always a search.
 func Read(text string) []Reading {
 	s := parse(text)
-	readings := slices.Concat(s.aboutTests(), s.aboutCode(), s.aboutProject(), s.aboutName())
+	readings := slices.Concat(s.aboutDecisions(), s.aboutTests(), s.aboutCode(), s.aboutProject(), s.aboutName())
 	topic := strings.Join(s.without(useWords), " ")
 	if topic == "" {
 		topic = text
 	}
 	return append(readings, Reading{Intent: Search, Subject: topic, Roles: s.roles()})
+}
+
+// Topic returns a text without the frame of a question, unless that is all of it.
+func Topic(text string) string {
+	return cmp.Or(strings.Join(parse(text).without(useWords, decideWords), " "), text)
+}
+
+// Names returns the words of a text that are written as code.
+func Names(text string) []string {
+	var names []string
+	for _, w := range parse(text) {
+		if w.code() && w.text != "" && !slices.Contains(names, w.text) {
+			names = append(names, w.text)
+		}
+	}
+	return names
 }
 
 // Roles returns the kinds of file that a text asks for in so many words, as

@@ -48,6 +48,12 @@ func TestFirstReading(t *testing.T) {
 		"conventions tests": {"Where are the tests?", "what test framework do you use", "where do I put tests"},
 		"dependencies ":     {"What libraries does it use?", "What does this project depend on?"},
 
+		"history Redis":        {"Why did we stop using Redis?", "why don't we use Redis anymore", "为什么不再用Redis"},
+		"history queue":        {"What queue did we use before?"},
+		"decision times retry": {"How many times should we retry?"},
+		"decision billing":     {"What did we decide about billing?", "what's our policy on billing"},
+		"decision ":            {"What decisions have been made?"},
+
 		"search retries":                 {"Which files handle retries?"},
 		"search tests file server":       {"Are there tests for the file server?"},
 		"search message queue":           {"Does it use a message queue?"},

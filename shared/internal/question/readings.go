@@ -136,3 +136,20 @@ func (s sentence) aboutName() []Reading {
 	}
 	return nil
 }
+
+// aboutDecisions reads a question about what was decided, or how that changed.
+func (s sentence) aboutDecisions() []Reading {
+	r := Reading{Subject: strings.Join(s.without(useWords, decideWords, pastWords, whyWords, " no not don't 用 使用 off made far so have has "), " ")}
+	switch ofUs := s.has(" we our us 我们 "); {
+	case r.Subject != "" && (s.has(whyWords) && (s.has(pastWords) || s.has(" not don't ")) || ofUs && s.has(pastWords) && s.has(" did was were 以前 之前 原来 ")):
+		return r.as(History, Decision)
+	case r.Subject != "" && (ofUs || s.has(whyWords+decideWords) || s.has(" should ") && !s.has(" i ")):
+		if s.has(whyWords) {
+			return r.as(Decision, History)
+		}
+		return r.as(Decision)
+	case s.has(decideWords):
+		return r.as(Decision)
+	}
+	return nil
+}

@@ -154,21 +154,25 @@ func (t Table[T]) replace(ctx context.Context, name string, r *Record[T]) error 
 	return err
 }
 
+// Create writes a record unless its row exists, and reports whether it did. It is
+// for names that are never used again once they have expired. It reads nothing,
+// where a store may have to read before a [Table.Put].
+func (t Table[T]) Create(ctx context.Context, name string, value T, ttlDays int) (bool, error) {
+	row, err := t.row(name, value, ttlDays)
+	if err == nil {
+		_, err = t.db.Store.Put(ctx, row, store.IfAbsent())
+	}
+	if errors.Is(err, store.ErrConflict) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // Put writes a record whatever was there.
 func (t Table[T]) Put(ctx context.Context, name string, value T, ttlDays int) error {
 	row, err := t.row(name, value, ttlDays)
 	if err == nil {
 		_, err = t.db.Store.Put(ctx, row, store.Always())
-	}
-	return err
-}
-
-// Add writes a record unless its name is taken. It reads nothing, where a store
-// may have to read before a [Table.Put].
-func (t Table[T]) Add(ctx context.Context, name string, value T, ttlDays int) error {
-	err := t.replace(ctx, name, &Record[T]{Value: value, TTLDays: ttlDays})
-	if errors.Is(err, store.ErrConflict) {
-		return nil
 	}
 	return err
 }

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/observe"
+)
+
+const chatBudget = 256
+
+// A chatRow is a conversation, and what a pack for its goal must and must not hold.
+type chatRow struct {
+	ID     string `json:"id"`
+	Lang   string `json:"lang"`
+	Goal   string `json:"goal"`
+	Events []struct {
+		ID      string       `json:"id"`
+		Session int          `json:"session"`
+		Role    client.Actor `json:"role"`
+		Text    string       `json:"text"`
+	} `json:"events"`
+	Active     []string            `json:"active"`
+	Stale      []string            `json:"stale"`
+	Equivalent map[string][]string `json:"equivalent"` // what may stand in for an active event
+	OneOff     []string            `json:"one_off"`    // instructions that are no memory
+}
+
+type chatScore struct {
+	scenarios, passed      int
+	active, retired, lost  int // active events; those wrongly retired; those not in the pack for any reason
+	withStale, servedStale int // scenarios
+	oneOffs, oneOffsKept   int
+}
+
+func (s chatScore) String() string {
+	return strings.Join([]string{
+		share(s.passed, s.scenarios), share(s.retired, s.active), share(s.lost, s.active), share(s.servedStale, s.withStale), share(s.oneOffsKept, s.oneOffs),
+	}, "\t")
+}
+
+// supersedeChat observes each conversation, and checks the pack for its goal.
+func supersedeChat(ctx context.Context, b *bench, path string) error {
+	rows, err := readRows[chatRow](path)
+	if err != nil {
+		return err
+	}
+	scores := map[string]*chatScore{"all": {}}
+	var missed []string
+	for _, row := range rows {
+		played, err := b.play(ctx, row)
+		if err != nil {
+			return fmt.Errorf("%s: %w", row.ID, err)
+		}
+		if scores[row.Lang] == nil {
+			scores[row.Lang] = &chatScore{}
+		}
+		scores[row.Lang].add(row, played)
+		if !scores["all"].add(row, played) && b.misses {
+			missed = append(missed, played.explain(row))
+		}
+	}
+	fmt.Fprintln(b.out, "language\tscenarios passed\tactive wrongly retired\tactive missing\tscenarios served stale\tone-offs kept")
+	for _, lang := range slices.Backward(slices.Sorted(maps.Keys(scores))) {
+		fmt.Fprintf(b.out, "%s\t%v\n", lang, scores[lang])
+	}
+	fmt.Fprint(b.out, strings.Join(missed, ""))
+	return nil
+}
+
+// played is what became of a conversation's events, by their ids.
+type played struct {
+	results map[string]client.FinalResult
+	status  map[string]client.MemoryStatus
+	packed  map[string]bool
+}
+
+func (b *bench) play(ctx context.Context, row chatRow) (played, error) {
+	p := played{map[string]client.FinalResult{}, map[string]client.MemoryStatus{}, map[string]bool{}}
+	at, err := b.newPlace(ctx, "chat-"+row.ID)
+	if err != nil {
+		return p, err
+	}
+	observer := observe.Observer{Memory: b.app.Memory, Jobs: b.app.Jobs}
+	turns, start := map[int]int64{}, time.Now().Add(-time.Hour)
+	for i, e := range row.Events {
+		turns[e.Session]++
+		event := client.Event{
+			SessionID: fmt.Sprint("s", e.Session), EventID: e.ID, SequenceNo: turns[e.Session], Actor: e.Role, Text: e.Text,
+			ObservedAt: start.Add(time.Duration(i) * time.Minute).Format(time.RFC3339),
+		}
+		if e.Role == client.Tool {
+			event.Kind = client.CommandResult
+		}
+		observed, err := observer.Observe(ctx, at, event)
+		if err != nil {
+			return p, err
+		}
+		p.results[e.ID] = observed.FinalResult
+	}
+	eventOf := func(m client.Memory) string { return m.SourceRef[strings.IndexByte(m.SourceRef, ':')+1:] }
+	all, err := b.app.Memory.List(ctx, at, client.ListMemoriesRequest{All: true})
+	if err != nil {
+		return p, err
+	}
+	for _, m := range all.Memories {
+		p.status[eventOf(m)] = m.Status
+	}
+	compiled, err := b.app.Memory.Compile(ctx, at, client.CompileRequest{Goal: row.Goal, BudgetTokens: chatBudget})
+	for _, m := range compiled.Pack.Memories {
+		p.packed[eventOf(m)] = true
+	}
+	return p, err
+}
+
+// add scores one scenario, and reports whether it passed.
+func (s *chatScore) add(row chatRow, p played) bool {
+	packed := func(id string) bool { return p.packed[id] }
+	passed := true
+	for _, id := range row.Active {
+		ids := append([]string{id}, row.Equivalent[id]...)
+		stored := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return p.status[id] == "" })
+		if s.active++; len(stored) > 0 && !slices.ContainsFunc(stored, func(id string) bool { return p.status[id] == client.Active }) {
+			s.retired++
+		}
+		if !slices.ContainsFunc(ids, packed) {
+			s.lost, passed = s.lost+1, false
+		}
+	}
+	if len(row.Stale) > 0 {
+		s.withStale++
+	}
+	if slices.ContainsFunc(row.Stale, packed) {
+		s.servedStale, passed = s.servedStale+1, false
+	}
+	for _, id := range row.OneOff {
+		if s.oneOffs++; p.status[id] != "" {
+			s.oneOffsKept++
+		}
+	}
+	if s.scenarios++; passed {
+		s.passed++
+	}
+	return passed
+}
+
+// explain shows what the judge made of each of the user's turns.
+func (p played) explain(row chatRow) string {
+	text := fmt.Sprintf("\n%s: %s\n", row.ID, row.Goal)
+	for _, e := range row.Events {
+		label := ""
+		if slices.Contains(row.Active, e.ID) {
+			label = " ACTIVE"
+		} else if slices.Contains(row.Stale, e.ID) {
+			label = " STALE"
+		}
+		if r := p.results[e.ID]; e.Role == client.User || r.Memory != nil {
+			text += fmt.Sprintf("  s%d %s%s %q -> %s (%s) %s, packed %t\n", e.Session, e.ID, label, e.Text, cmp.Or(r.Judgment, "nothing"), r.Reason, p.status[e.ID], p.packed[e.ID])
+		}
+	}
+	return text
+}

@@ -1,0 +1,64 @@
+package pack_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/pack"
+)
+
+func randomItem(random *rand.Rand, n int) pack.Item {
+	pieces := []string{"retry", " ", "\n", "\n## Decisions\n- ", "重试", "🙂", "]", "<|endoftext|>", "12345", "'s", "\t", "`", "é", "---"}
+	var text strings.Builder
+	for range 1 + random.IntN(12) {
+		text.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	if random.IntN(4) == 0 {
+		return pack.Item{File: &client.PackedFile{Path: fmt.Sprintf("f%d.go", n), Purpose: text.String()}}
+	}
+	types := []client.MemoryType{client.Decision, client.Preference, client.Lesson}
+	return pack.Item{Memories: []client.Memory{{ID: fmt.Sprint("m", n), Type: types[random.IntN(3)], Text: "x" + text.String(), SourceRef: "s:e"}}}
+}
+
+func TestNoPackExceedsItsBudget(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		budget := 20 + random.IntN(300)
+		b, added := pack.New(budget, "0123456789"), 0
+		for n := range 12 {
+			if b.Add(randomItem(random, n)) {
+				added++
+			}
+		}
+		text, contents := b.Finish()
+		if got := pack.Count(text); got > budget || added > 0 && got != b.Used() {
+			t.Fatalf("got %d tokens, reckoned as %d, in a budget of %d:\n%s", got, b.Used(), budget, text)
+		}
+		if lines := strings.Count(text, "\n- "); lines != added || len(contents.Memories)+len(contents.Files) != added {
+			t.Fatalf("got %d lines for %d items:\n%s", lines, added, text)
+		}
+		if rest := pack.Strip("Look: " + text + "Use tabs."); strings.Join(strings.Fields(rest), " ") != "Look: Use tabs." {
+			t.Fatalf("pasted back, it left %q", rest)
+		}
+	}
+}
+
+func TestStripLeavesPeoplesOwnLists(t *testing.T) {
+	const text = "We agreed:\n- Use tabs [see the wiki]\n- Retry 3 times"
+	if got := pack.Strip(text); got != text {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTag(t *testing.T) {
+	got := pack.Tag(client.Memory{
+		ID: "m7", Author: "ada", SourceRef: "0b9f6c1e-52aa-4c0e:41", Text: "Keep Do in retry.go small.", ConflictsWith: []string{"m2"},
+		Anchors: []client.Anchor{{Path: "net/backoff.go", Symbol: "Do"}}, Reviews: []client.Review{{Reason: "Do changed", Commit: "0123456789"}},
+	})
+	if want := "m7 ada 0b9f6c1e-52aa-4c0e:41; CONFLICTS with m2, newer first; see net/backoff.go#Do; NEEDS REVIEW: Do changed in 0123456"; got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
