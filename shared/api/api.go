@@ -68,6 +68,7 @@ func New(cfg Config) http.Handler {
 		return &reply[health]{health{Status: "ok", Version: cfg.Version}}, nil
 	})
 	forbidNullLists(s.api.OpenAPI())
+	allowAlternatives(s.api.OpenAPI())
 	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(s.api.OpenAPI()) })
 	s.mux.HandleFunc("GET "+documentPath, func(w http.ResponseWriter, r *http.Request) {
 		data, err := document()

@@ -103,6 +103,7 @@ func TestEveryMethodCrossesTheWire(t *testing.T) {
 func TestRequestsAsPeopleWriteThem(t *testing.T) {
 	shop := client.Scope{ProjectID: "shop"}
 	search := client.SearchRequest{Scope: shop, Query: "x"}
+	event := client.Event{Scope: shop, SessionID: "7", EventID: "9007199254740993", SequenceNo: 1, Actor: client.User, Text: "x"}
 	for _, tt := range []struct {
 		request, body string
 		want          any
@@ -111,6 +112,9 @@ func TestRequestsAsPeopleWriteThem(t *testing.T) {
 		{"POST /api/search?project_id=shop", `{"query":"x","project_id":"shop"}`, search},
 		{"POST /api/search?other=1", `{"query":"x","project_id":"shop","new":{},"layer":null}`, search},
 		{"POST /api/search?project_id=shop", "\uFEFF{\r\n\"query\":\"x\"}\r\n", search},
+		{"POST /api/observe?project_id=shop", `{"session_id":"7","event_id":"9007199254740993","sequence_no":1,"actor":"user","text":"x"}`, event},
+		{"POST /observe", `{"project_id":"shop","session_id":7,"event_id":9007199254740993,"sequence_no":1.0,"actor":"user","text":"x","kind":null,"model":{}}`, event},
+		{"POST /compile?project_id=shop", `{"goal":"x","budget_tokens":9}`, client.CompileRequest{Scope: shop, Goal: "x", BudgetTokens: 9}},
 		{"POST /api/refresh?project_id=shop", ``, client.RefreshRequest{Scope: shop}},
 		{"POST /api/projects/remove?project_id=shop", `{}`, client.RemoveProjectRequest{ProjectID: "shop"}},
 		{"POST /api/tokens", `{"name":"ci","scopes":null}`, client.CreateTokenRequest{Name: "ci"}},
@@ -147,6 +151,8 @@ func TestRefusals(t *testing.T) {
 		{"POST /api/search", "good", `{"query":"x","limit":"ten"}`, client.CodeInvalid, "body.limit"},
 		{"POST /api/search", "good", `{"query":"x","limit":1e30}`, client.CodeInvalid, "limit"},
 		{"POST /api/search", "good", strings.Repeat("[", 100_000), client.CodeInvalid, "depth"},
+		{"POST /observe", "", "{}", client.CodeUnauthorized, "token create"},
+		{"POST /observe", "good", `{"session_id":"s","event_id":[],"sequence_no":1,"actor":"user","text":"x"}`, client.CodeInvalid, "event_id"},
 		{"POST /api/search?project_id=a", "good", `{"query":"x","project_id":"b"}`, client.CodeInvalid, "in the query"},
 		{"POST /api/tokens?project_id=a", "good", `{"name":"ci"}`, client.CodeInvalid, "no project_id"},
 		{"POST /api/search", "good", strings.Repeat(" ", 1<<20+1), client.CodeTooLarge, "1048576"},
@@ -213,12 +219,25 @@ func TestDocument(t *testing.T) {
 			t.Errorf("the document lacks %s", want)
 		}
 	}
-	for _, unwanted := range []string{"$schema", `"null"`, "ErrorModel"} {
+	for _, unwanted := range []string{"$schema", `["array","null"]`, "ErrorModel"} {
 		if strings.Contains(got, unwanted) {
 			t.Errorf("the document has %s", unwanted)
 		}
 	}
-	if secured, want := strings.Count(got, `"security":[{"bearer":[]}]`), reflect.TypeFor[client.Tome]().NumMethod(); secured != want {
+	nullable := []string{
+		`"memory":{"anyOf":[{"$ref":"#/components/schemas/Memory"},{"type":"null"}]}`,
+		`"duplicate_of_memory_id":{"type":["string","null"]}`,
+	}
+	for _, want := range nullable {
+		if !strings.Contains(got, want) {
+			t.Errorf("the document lacks %s", want)
+		}
+	}
+	if n := strings.Count(got, `"null"`); n != len(nullable) {
+		t.Errorf("%d fields may be null, want %d", n, len(nullable))
+	}
+	const shortPaths = 2 // /observe and /compile
+	if secured, want := strings.Count(got, `"security":[{"bearer":[]}]`), reflect.TypeFor[client.Tome]().NumMethod()+shortPaths; secured != want {
 		t.Errorf("%d operations need a token, want %d", secured, want)
 	}
 }

@@ -12,7 +12,8 @@ func routes() []route {
 		post("/api/refresh", client.Tome.Refresh, "refresh", "Queue a refresh of a branch"),
 		get("/api/status", client.Tome.Status, "status", "Report what is indexed, and unfinished work"),
 
-		post("/api/observe", client.Tome.Observe, "observe", "Take a session's next event"),
+		post("/api/observe", client.Tome.Observe, "observe", "Take a session's next event", maxBody(client.MaxEventJSONBytes)),
+		post("/observe", client.Tome.Observe, "observe-short", "The same as /api/observe", maxBody(client.MaxEventJSONBytes)),
 		post("/api/remember", client.Tome.Remember, "remember", "Store a decision, a preference or a lesson"),
 		get("/api/memories", client.Tome.ListMemories, "list-memories", "List memories"),
 		get("/api/memories/show", client.Tome.ShowMemory, "show-memory", "Get one memory"),
@@ -21,6 +22,7 @@ func routes() []route {
 		post("/api/memories/promote", client.Tome.Promote, "promote", "Make a branch's decisions hold everywhere"),
 		get("/api/events", client.Tome.ListEvents, "list-events", "List or search one author's raw events"),
 		post("/api/compile", client.Tome.Compile, "compile", "Pack what a goal needs into a budget of tokens"),
+		post("/compile", client.Tome.Compile, "compile-short", "The same as /api/compile"),
 		get("/api/packs", client.Tome.ShowPack, "show-pack", "Get a stored pack"),
 
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),

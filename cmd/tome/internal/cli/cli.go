@@ -70,7 +70,9 @@ func (a *app) root() *cobra.Command {
 		Long: "Tome is a memory for a codebase and for the agents that work on it.\nAsk from anywhere in a repository: it reads what it has not yet seen.",
 		Example: `  tome recall-project
   tome route Which files handle retries
-  tome search "parse cookie" --json`,
+  tome search "parse cookie" --json
+  tome remember "Retry a failed charge 3 times"
+  tome compile "Handle declined cards" --budget 2000`,
 		Version:           a.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -90,6 +92,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.envFile, "env-file", "", "read settings that the environment lacks from `FILE`")
 
 	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand())
+	section(root, "Remember", a.compileCommand(), a.rememberCommand(), a.observeCommand(), a.memoryCommand())
 	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
 	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()

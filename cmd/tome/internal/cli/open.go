@@ -26,26 +26,58 @@ func ask[Request, Result any](ctx context.Context, a *app, call method[Request, 
 	return output(a, result, show)
 }
 
-// send is the one way from a command to memory, on an envoy or on this machine.
-// It fills in the [client.Scope] of any request that embeds one.
+// send makes one request, on a connection of its own.
 func send[Request, Result any](ctx context.Context, a *app, call method[Request, Result], req Request) (result Result, err error) {
-	if scope := embedded[client.Scope](&req); scope != nil {
-		scope.ProjectID = cmp.Or(scope.ProjectID, a.project)
-	}
-	envoy, err := a.envoy()
-	if err != nil {
-		return result, err
-	}
-	if envoy != nil {
-		return sendRemotely(ctx, a, envoy, call, req)
-	}
-	bar := newProgress(a.Stderr, a.animated())
-	defer bar.clear()
-	err = a.withLaptop(ctx, bar, func(l *laptop.Laptop) (err error) {
-		result, err = call(l.Tome(), ctx, req)
+	err = a.connect(ctx, func(c *connection) (err error) {
+		result, err = sendOver(ctx, c, call, req)
 		return err
 	})
 	return result, err
+}
+
+// A connection is memory, opened for any number of requests.
+type connection struct {
+	project string      // for a request that names none
+	local   client.Tome // nil if remote is set
+	remote  *remote
+
+	hideProgress func() // for good, so that results are not drawn over
+}
+
+// connect is the one way from a command to memory, on an envoy or on this machine.
+func (a *app) connect(ctx context.Context, use func(*connection) error) error {
+	envoy, err := a.envoy()
+	if err != nil {
+		return err
+	}
+	if envoy != nil {
+		return use(&connection{project: a.project, remote: &remote{HTTP: envoy, folder: a.folder}, hideProgress: func() {}})
+	}
+	bar := newProgress(a.Stderr, a.animated())
+	defer bar.clear()
+	return a.withLaptop(ctx, bar, func(l *laptop.Laptop) error {
+		return use(&connection{project: a.project, local: l.Tome(), hideProgress: bar.clear})
+	})
+}
+
+// sendOver fills in the [client.Scope] of any request that embeds one, and sends it.
+func sendOver[Request, Result any](ctx context.Context, c *connection, call method[Request, Result], req Request) (Result, error) {
+	if scope := embedded[client.Scope](&req); scope != nil {
+		scope.ProjectID = cmp.Or(scope.ProjectID, c.project)
+	}
+	if c.remote != nil {
+		return sendRemotely(ctx, c.remote, call, req)
+	}
+	return call(c.local, ctx, req)
+}
+
+// folder returns the folder to work on, absolute and with no symlink in it.
+func (a *app) folder() (string, error) {
+	dir, err := filepath.Abs(a.dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
 }
 
 // embedded returns the Part that a struct embeds, or nil.

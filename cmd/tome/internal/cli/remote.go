@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tome/tome/cmd/tome/internal/login"
 	"github.com/tome/tome/shared/client"
@@ -43,35 +43,43 @@ func (a *app) envoy() (*client.HTTP, error) {
 	return envoy, nil
 }
 
+// checkoutPatience is how long a stream of requests goes without asking git again.
+const checkoutPatience = time.Second
+
 // A remote is an envoy as it is seen from a working folder.
 type remote struct {
-	client.Tome
-	dir string
+	*client.HTTP
+	folder func() (string, error)
+
+	checkouts map[string]laptop.Checkout // by the project that a request names
+	lookedAt  time.Time
 }
 
-func (r remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
-	req.Path = laptop.RepositoryPath(r.dir, req.Path)
-	return r.Tome.RecallFile(ctx, req)
+func (r *remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
+	dir, err := r.folder()
+	if err != nil {
+		return client.File{}, err
+	}
+	req.Path = laptop.RepositoryPath(dir, req.Path)
+	return r.HTTP.RecallFile(ctx, req)
 }
 
 // sendRemotely takes from the checkout what a laptop would: the project, the
 // branch, and the commit that the caller expects an answer to rest on.
-func sendRemotely[Request, Result any](ctx context.Context, a *app, envoy client.Tome, call method[Request, Result], req Request) (result Result, err error) {
+func sendRemotely[Request, Result any](ctx context.Context, r *remote, call method[Request, Result], req Request) (result Result, err error) {
 	scope := embedded[client.Scope](&req)
 	if scope == nil {
-		return call(envoy, ctx, req)
+		return call(r, ctx, req)
 	}
-	dir, err := filepath.Abs(a.dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+	if time.Since(r.lookedAt) > checkoutPatience {
+		r.checkouts, r.lookedAt = map[string]laptop.Checkout{}, time.Now()
 	}
-	if err != nil {
-		return result, err
-	}
-	r := remote{Tome: envoy, dir: dir}
-	here, err := r.checkoutOf(ctx, scope.ProjectID)
-	if err != nil {
-		return result, err
+	here, known := r.checkouts[scope.ProjectID]
+	if !known {
+		if here, err = r.checkoutOf(ctx, scope.ProjectID); err != nil {
+			return result, err
+		}
+		r.checkouts[scope.ProjectID] = here
 	}
 	guessed := scope.ProjectID == "" && here.Project != ""
 	scope.ProjectID, scope.Branch = cmp.Or(scope.ProjectID, here.Project), cmp.Or(scope.Branch, here.Branch)
@@ -82,10 +90,11 @@ func sendRemotely[Request, Result any](ctx context.Context, a *app, envoy client
 		switch names, listErr := r.projectsOf(ctx, here); {
 		case listErr != nil, slices.Contains(names, here.Project):
 		case len(names) == 1:
-			scope.ProjectID = names[0]
+			scope.ProjectID, here.Project = names[0], names[0]
+			r.checkouts[""] = here
 			result, err = call(r, ctx, req)
 		default:
-			err = fmt.Errorf("%w\nThat name comes from this checkout, and was asked of %v; --project gives another", err, envoy)
+			err = fmt.Errorf("%w\nThat name comes from this checkout, and was asked of %v; --project gives another", err, r.HTTP)
 		}
 	}
 	if basis := embedded[client.Basis](&result); basis != nil && basis.Commit != here.Head {
@@ -97,8 +106,12 @@ func sendRemotely[Request, Result any](ctx context.Context, a *app, envoy client
 // checkoutOf returns the working folder's checkout, unless a project is named
 // and the envoy knows the checkout as another one. A fork, which the envoy does
 // not know, so counts as a checkout of the project that is named in it.
-func (r remote) checkoutOf(ctx context.Context, project string) (laptop.Checkout, error) {
-	here, err := laptop.Here(ctx, r.dir)
+func (r *remote) checkoutOf(ctx context.Context, project string) (laptop.Checkout, error) {
+	dir, err := r.folder()
+	if err != nil {
+		return laptop.Checkout{}, err
+	}
+	here, err := laptop.Here(ctx, dir)
 	if err != nil || project == "" || here.Project == "" || here.Project == project {
 		return here, err
 	}
@@ -110,7 +123,7 @@ func (r remote) checkoutOf(ctx context.Context, project string) (laptop.Checkout
 }
 
 // projectsOf returns the names under which the envoy knows a checkout's repository.
-func (r remote) projectsOf(ctx context.Context, here laptop.Checkout) (names []string, err error) {
+func (r *remote) projectsOf(ctx context.Context, here laptop.Checkout) (names []string, err error) {
 	list, err := r.ListProjects(ctx, client.ListProjectsRequest{})
 	for _, p := range list.Projects {
 		if repo, _ := origin.ParseRemote(p.URL); p.ProjectID == here.Project || repo.Name == here.Project {

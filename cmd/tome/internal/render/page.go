@@ -49,11 +49,16 @@ func (p *Page) prose(text string) {
 		return
 	}
 	p.gap()
-	line := ""
+	p.wrap("", text)
+}
+
+// wrap writes text whole, broken between words, with an indent on each line.
+func (p *Page) wrap(indent, text string) {
+	line := indent
 	for word := range strings.FieldsSeq(text) {
-		if line != "" && runewidth.StringWidth(line+word) > pageWidth {
+		if line != indent && runewidth.StringWidth(line+word) > pageWidth {
 			p.line("%s", line)
-			line = ""
+			line = indent
 		}
 		line += word + " "
 	}

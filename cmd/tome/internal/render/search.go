@@ -19,7 +19,11 @@ func (p *Page) Results(found client.SearchResults) {
 	for _, result := range found.Results {
 		p.gap()
 		p.line("%s", place(result.Source))
-		p.excerpt(result.Text)
+		if result.Layer == client.LayerDecision { // half a decision may say the opposite
+			p.wrap("  ", result.Text)
+		} else {
+			p.excerpt(result.Text)
+		}
 		if p.verbose {
 			signals := make([]string, len(result.Signals))
 			for i, signal := range result.Signals {
@@ -57,7 +61,7 @@ func (p *Page) Answer(answer client.Answer) {
 			sources[i] = append(row{fmt.Sprintf("[%d]", i+1)}, sources[i]...)
 		}
 		p.section("Sources", len(sources), sources)
-	} else if p.verbose || slices.ContainsFunc(sources, func(r row) bool { return !strings.Contains(answer.Answer, r[0]) }) {
+	} else if p.verbose || slices.ContainsFunc(answer.Sources, func(s client.Source) bool { return !cites(answer.Answer, s) }) {
 		p.section("Sources", shortList, sources)
 	}
 	p.footer(answer.Basis)
@@ -65,6 +69,13 @@ func (p *Page) Answer(answer client.Answer) {
 		p.line("Made by %s; understood as %s; layers: %s.", answer.MadeBy, answer.Intent, join(answer.Layers))
 	}
 	p.modelUse(answer.ModelUse)
+}
+
+func cites(answer string, s client.Source) bool {
+	if s.Layer == client.LayerDecision {
+		return strings.Contains(answer, s.ID)
+	}
+	return strings.Contains(answer, place(s))
 }
 
 // place names a source, a file in the form that editors open.
@@ -76,7 +87,7 @@ func place(s client.Source) string {
 	case len(s.Lines) > 0:
 		name += ":" + span(s.Lines[0], s.Lines[len(s.Lines)-1])
 	}
-	notes := facts(when(s.Layer != client.LayerFile, string(s.Layer)), when(s.Uncommitted, "uncommitted"))
+	notes := facts(when(s.Layer != client.LayerFile, string(s.Layer)), when(s.Uncommitted, "uncommitted"), when(s.History, "history: it no longer holds"))
 	return name + when(notes != "", "  ("+notes+")")
 }
 

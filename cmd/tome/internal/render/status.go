@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -44,8 +45,20 @@ func (p *Page) Status(s client.Status) {
 	p.section("Unfinished work", shortList, rows(s.Jobs, func(j client.Job) row {
 		return row{j.Kind, j.Subject, string(j.State), when(j.Failures > 0, count(j.Failures, "failure")), j.Error}
 	}))
+	p.unmerged(s.Unmerged)
 	p.enrichment(s.Enrichment)
 	p.modelTotals(s.ModelTotals)
+}
+
+func (p *Page) unmerged(branches []client.UnmergedBranch) {
+	p.section("Decisions that hold only on their branch", len(branches), rows(branches, func(b client.UnmergedBranch) row {
+		return row{b.Branch, p.few(b.Memories, shortList/2), when(b.Vanished, "the branch is gone, and no merge was recognised")}
+	}))
+	if slices.ContainsFunc(branches, func(b client.UnmergedBranch) bool { return b.Vanished }) {
+		p.gap()
+		p.line("If a branch that is gone was merged, 'tome memory promote BRANCH' makes its decisions hold everywhere.")
+		p.line("If it was abandoned, 'tome memory retire ID' ends each of them.")
+	}
 }
 
 // A Server is an envoy that has started on this machine.

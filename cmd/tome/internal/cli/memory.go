@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+)
+
+func (a *app) memoryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "memory",
+		Short:      "List and manage decisions, preferences and lessons",
+		SuggestFor: []string{"memories", "decisions"},
+		Example: `  tome memory list
+  tome memory history m2
+  tome memory retire m2 --reason "the queue is gone"`,
+	}
+	cmd.AddCommand(
+		a.memoryListCommand(), a.promoteCommand(), a.eventsCommand(),
+		lookupCommand(a, "show", "Show a memory, its source and what has been done to it", client.Tome.ShowMemory, (*render.Page).Memory),
+		lookupCommand(a, "history", "Show a memory with what it replaced and what replaced it", client.Tome.MemoryHistory, (*render.Page).History),
+		a.changeCommand(client.Retire, "Say that a memory no longer holds"),
+		a.changeCommand(client.Restore, "Undo a memory's retirement or supersession"),
+		a.changeCommand(client.Confirm, "Say that a memory holds, despite changed code or a conflict"),
+		a.changeCommand(client.Forget, "Erase a memory's text everywhere; this cannot be undone"),
+	)
+	return cmd
+}
+
+func (a *app) memoryListCommand() *cobra.Command {
+	var req client.ListMemoriesRequest
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the memories that hold, the newest first",
+		Example: `  tome memory list --type decision
+  tome memory list --review
+  tome memory list --as-of v1.2.0`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			req.AsOf = a.resolve(cmd.Context(), req.AsOf)
+			return ask(cmd.Context(), a, client.Tome.ListMemories, req, func(p *render.Page, list client.Memories) { p.Memories(list, req) })
+		},
+	}
+	cmd.Flags().BoolVar(&req.All, "all", false, "add those that are superseded, retired or of other branches")
+	cmd.Flags().BoolVar(&req.Review, "review", false, "list only those that need review or are in conflict")
+	cmd.Flags().IntVarP(&req.Limit, "limit", "n", 0, "list at most `N` (default 1000)")
+	typeFlag(cmd, &req.Type, "list only this `TYPE`")
+	asOfFlag(cmd, &req.AsOf)
+	return cmd
+}
+
+func lookupCommand[Result any](a *app, name, short string, call method[client.MemoryRequest, Result], show func(*render.Page, Result)) *cobra.Command {
+	return &cobra.Command{
+		Use:               name + " ID",
+		Short:             short,
+		Example:           "  tome memory " + name + " m2",
+		Args:              takes("ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return ask(cmd.Context(), a, call, client.MemoryRequest{ID: args[0]}, show)
+		},
+	}
+}
+
+func (a *app) changeCommand(action client.Action, short string) *cobra.Command {
+	req := client.ChangeMemoryRequest{Action: action}
+	cmd := &cobra.Command{
+		Use:               string(action) + " ID",
+		Short:             short,
+		Example:           "  tome memory " + string(action) + " m2",
+		Args:              takes("ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.ID = args[0]
+			return ask(cmd.Context(), a, client.Tome.ChangeMemory, req, func(p *render.Page, m client.Memory) { p.Changed(m, req) })
+		},
+	}
+	cmd.Flags().StringVar(&req.Reason, "reason", "", "record `WHY` in its history")
+	if action == client.Confirm {
+		cmd.Flags().StringVar(&req.Over, "over", "", "let it supersede the memory with this `ID`")
+	}
+	return cmd
+}
+
+func (a *app) promoteCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "promote [BRANCH|ID]",
+		Short: "Make a branch's decisions, or one of them, hold everywhere",
+		Example: `  tome memory promote   # the branch that is checked out
+  tome memory promote feature/queue
+  tome memory promote m7`,
+		Args:              takes("[BRANCH|ID]"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req := client.PromoteRequest{Target: strings.Join(args, "")}
+			return ask(cmd.Context(), a, client.Tome.Promote, req, (*render.Page).Promoted)
+		},
+	}
+}
+
+func (a *app) eventsCommand() *cobra.Command {
+	var req client.ListEventsRequest
+	cmd := &cobra.Command{
+		Use:   "events [QUERY]",
+		Short: "List or search your raw events, whether or not what they say still holds",
+		Example: `  tome memory events --session s1
+  tome memory events retry limit
+  tome memory events --author alice   # for an admin`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Query = strings.Join(args, " ")
+			return ask(cmd.Context(), a, client.Tome.ListEvents, req, (*render.Page).Events)
+		},
+	}
+	cmd.Flags().StringVar(&req.SessionID, "session", "", "keep to the session with this `ID`")
+	cmd.Flags().StringVar(&req.Author, "author", "", "read the events of `NAME`, which only an admin may")
+	cmd.Flags().IntVarP(&req.Limit, "limit", "n", client.MaxResults, "show the last or best `N`")
+	return cmd
+}

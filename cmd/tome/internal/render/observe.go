@@ -1,0 +1,86 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// Observed says on one line what came of an event.
+func (p *Page) Observed(o client.Observed) {
+	r := o.FinalResult
+	detail := r.Reason
+	if r.Operation == client.Write && r.Memory != nil {
+		detail = r.Memory.Text + when(p.verbose, " ("+r.Reason+")")
+	}
+	p.line("%s:%s  %s: %s%s", o.SessionID, o.EventID, outcome(r), detail, when(o.Notice != "", " Note: "+o.Notice))
+	p.modelUse(client.ModelUse{Calls: o.Calls})
+}
+
+// Remembered says what came of something told, and how to undo a supersession.
+func (p *Page) Remembered(o client.Observed) {
+	r := o.FinalResult
+	said := outcome(r)
+	p.line("%s%s.", strings.ToUpper(said[:1]), said[1:])
+	if m := r.Memory; m != nil {
+		p.wrap("  ", m.Text)
+		if len(m.Anchors) > 0 {
+			p.wrap("  ", "About "+anchors(*m))
+		}
+	}
+	if p.verbose || r.Memory == nil || len(r.SupersededMemoryIDs) > 0 {
+		p.wrap("  ", "Why: "+r.Reason)
+	}
+	if len(r.SupersededMemoryIDs) > 0 {
+		p.prose("If that is wrong, 'tome memory restore " + r.SupersededMemoryIDs[0] + "' brings it back.")
+	}
+	if r.Memory != nil {
+		p.advice(*r.Memory)
+	}
+	p.modelUse(o.ModelUse)
+}
+
+func outcome(r client.FinalResult) string {
+	switch m := r.Memory; {
+	case r.DuplicateOfMemoryID != nil:
+		return "already known as " + *r.DuplicateOfMemoryID
+	case r.Operation != client.Write:
+		return "nothing to remember"
+	case m == nil:
+		return facts("stored nothing new", when(len(r.SupersededMemoryIDs) > 0, "superseding "+join(r.SupersededMemoryIDs)))
+	default:
+		return facts(
+			"remembered "+string(m.Type)+" "+m.ID,
+			when(len(r.SupersededMemoryIDs) > 0, "superseding "+join(r.SupersededMemoryIDs)),
+			when(len(m.Amends) > 0, "amending "+join(m.Amends)), standing(*m),
+		)
+	}
+}
+
+// Events lists raw events.
+func (p *Page) Events(list client.Events) {
+	if len(list.Events) == 0 {
+		p.line("No event matches. 'tome observe' reads a session's events.")
+	}
+	for _, e := range list.Events {
+		p.gap()
+		p.line("%s:%s  (%s)", e.SessionID, e.EventID, facts(
+			string(e.Actor), when(e.Kind != client.Message, string(e.Kind)), moment(e.ObservedAt),
+			when(p.verbose, facts("sent by "+e.Author, e.Component, e.Branch)),
+		))
+		p.excerpt(e.Text)
+	}
+}
+
+// Account says what a pack cost and what it left out. It follows the pack's text.
+func (p *Page) Account(c client.Compiled, budget int) {
+	p.line("")
+	p.line("%s of %s (%s): %s and %s.", humanize.Comma(int64(c.ExactTokenCount)), count(budget, "token"), c.Tokenizer,
+		count(len(c.Pack.Memories), "memory"), count(len(c.Pack.Files), "file"))
+	p.line("Pack %s", c.CompileID)
+	p.section("Left out", shortList/2, rows(c.Omitted, func(o client.Omission) row { return row{o.ID, o.Reason} }))
+	p.footer(c.Basis)
+	p.modelUse(c.ModelUse)
+}
