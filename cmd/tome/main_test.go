@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -76,7 +77,7 @@ func runScripts(t *testing.T, mode string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"commit": commit, "exits": exits, "capture": capture, "expand": expand, "stored": stored,
-			"await": await, "http": request, "host": host, "private": private, "model": model,
+			"await": await, "http": request, "host": host, "private": private, "model": model, "digest": digest,
 		},
 	})
 }
@@ -143,6 +144,13 @@ func stored(ts *testscript.TestScript, neg bool, args []string) {
 	}))
 	if found == neg {
 		ts.Fatalf("stored: got %v, want %v", found, !neg)
+	}
+}
+
+// "digest FILE HEX" wants a file with that SHA-256.
+func digest(ts *testscript.TestScript, _ bool, args []string) {
+	if got := fmt.Sprintf("%x", sha256.Sum256([]byte(ts.ReadFile(args[0])))); got != args[1] {
+		ts.Fatalf("got digest %s, want %s", got, args[1])
 	}
 }
 

@@ -20,24 +20,39 @@ type call struct {
 	needs       client.Permission
 }
 
-// calls has one for each route that wants a token.
-func calls(s *site) map[string]call {
+// calls has one for each route that wants a token. They name the memory m1,
+// and the pack whose id is given.
+func calls(s *site, pack string) map[string]call {
 	const shop = "?project_id=shop"
+	observe := call{shop, `{"session_id": "s", "event_id": 1, "sequence_no": 1, "actor": "user", "text": "Hello"}`, client.PermitWrite}
+	compile := call{shop, `{"goal": "Total a cart", "budget_tokens": 500}`, client.PermitRead}
 	return map[string]call{
-		"POST /api/route":           {shop, `{"question": "Where is Total defined?"}`, client.PermitRead},
-		"POST /api/search":          {shop, `{"query": "cart"}`, client.PermitRead},
-		"GET /api/recall/file":      {shop + "&path=cart.go", "", client.PermitRead},
-		"GET /api/recall/project":   {shop, "", client.PermitRead},
-		"GET /api/status":           {shop, "", client.PermitRead},
-		"GET /api/projects":         {"", "", client.PermitRead},
-		"POST /api/recall/project":  {shop, "{}", client.PermitWrite},
-		"POST /api/refresh":         {shop, "{}", client.PermitWrite},
-		"POST /api/projects":        {shop, `{"url": "` + s.hostURL + `/shop.git"}`, client.PermitAdmin},
-		"POST /api/projects/remove": {shop, "{}", client.PermitAdmin},
-		"GET /api/doctor":           {"", "", client.PermitAdmin},
-		"GET /api/tokens":           {"", "", client.PermitAdmin},
-		"POST /api/tokens":          {"", `{"name": "new"}`, client.PermitAdmin},
-		"POST /api/tokens/revoke":   {"", `{"name": "spare"}`, client.PermitAdmin},
+		"POST /api/observe":          observe,
+		"POST /observe":              observe,
+		"POST /api/compile":          compile,
+		"POST /compile":              compile,
+		"GET /api/memories":          {shop, "", client.PermitRead},
+		"GET /api/memories/show":     {shop + "&id=m1", "", client.PermitRead},
+		"GET /api/memories/history":  {shop + "&id=m1", "", client.PermitRead},
+		"GET /api/events":            {shop, "", client.PermitRead},
+		"GET /api/packs":             {shop + "&compile_id=" + pack, "", client.PermitRead},
+		"POST /api/remember":         {shop, `{"text": "Prices include tax."}`, client.PermitWrite},
+		"POST /api/memories/change":  {shop, `{"id": "m1", "action": "confirm"}`, client.PermitWrite},
+		"POST /api/memories/promote": {shop, `{"target": "m1"}`, client.PermitWrite},
+		"POST /api/route":            {shop, `{"question": "Where is Total defined?"}`, client.PermitRead},
+		"POST /api/search":           {shop, `{"query": "cart"}`, client.PermitRead},
+		"GET /api/recall/file":       {shop + "&path=cart.go", "", client.PermitRead},
+		"GET /api/recall/project":    {shop, "", client.PermitRead},
+		"GET /api/status":            {shop, "", client.PermitRead},
+		"GET /api/projects":          {"", "", client.PermitRead},
+		"POST /api/recall/project":   {shop, "{}", client.PermitWrite},
+		"POST /api/refresh":          {shop, "{}", client.PermitWrite},
+		"POST /api/projects":         {shop, `{"url": "` + s.hostURL + `/shop.git"}`, client.PermitAdmin},
+		"POST /api/projects/remove":  {shop, "{}", client.PermitAdmin},
+		"GET /api/doctor":            {"", "", client.PermitAdmin},
+		"GET /api/tokens":            {"", "", client.PermitAdmin},
+		"POST /api/tokens":           {"", `{"name": "new"}`, client.PermitAdmin},
+		"POST /api/tokens/revoke":    {"", `{"name": "spare"}`, client.PermitAdmin},
 	}
 }
 
@@ -79,7 +94,7 @@ func TestOpenAPIListsEveryRoute(t *testing.T) {
 		}
 	}
 	slices.Sort(guarded)
-	if diff := cmp.Diff(slices.Sorted(maps.Keys(calls(s))), guarded); diff != "" {
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(calls(s, ""))), guarded); diff != "" {
 		t.Errorf("every route needs an entry in calls (-calls +document):\n%s", diff)
 	}
 }
@@ -92,6 +107,11 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	_, err := s.admin.RevokeToken(t.Context(), client.RevokeTokenRequest{Name: "revoked"})
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
+	shop := client.Scope{ProjectID: "shop"}
+	_, err = s.admin.Remember(t.Context(), client.RememberRequest{Scope: shop, Text: "A cart's total is in cents."})
+	s.must(err)
+	pack, err := s.admin.Compile(t.Context(), client.CompileRequest{Scope: shop, Goal: "Total a cart", BudgetTokens: 500})
+	s.must(err)
 	stranger := s.token("stranger", client.PermitAdmin, "other")
 	ranks := []client.Permission{client.PermitRead, client.PermitWrite, client.PermitAdmin}
 	holders := map[client.Permission]string{}
@@ -100,7 +120,7 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	}
 
 	// The project is removed after the last call that needs it.
-	all := calls(s)
+	all := calls(s, pack.CompileID)
 	routes := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(route string) bool { return route == "POST /api/projects/remove" })
 	for _, route := range append(routes, "POST /api/projects/remove") {
 		c := all[route]

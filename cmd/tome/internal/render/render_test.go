@@ -96,12 +96,25 @@ func TestNoControlReachesTheTerminal(t *testing.T) {
 	unsafe := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }
 	for method := range reflect.TypeFor[*Page]().Methods() {
 		for _, verbose := range []bool{false, true} {
-			page, result := &Page{verbose: verbose}, reflect.New(method.Type.In(1)).Elem()
-			taint(result)
-			method.Func.Call([]reflect.Value{reflect.ValueOf(page), result})
+			page := &Page{verbose: verbose}
+			args := []reflect.Value{reflect.ValueOf(page)}
+			for i := 1; i < method.Type.NumIn(); i++ {
+				args = append(args, reflect.New(method.Type.In(i)).Elem())
+				taint(args[i])
+			}
+			method.Func.Call(args)
 			if got := page.text.String(); !strings.Contains(got, "seen") || strings.ContainsFunc(got, unsafe) {
 				t.Errorf("%s: got %q", method.Name, got)
 			}
+		}
+	}
+}
+
+func TestAVanishedBranchComesWithAdvice(t *testing.T) {
+	for _, vanished := range []bool{false, true} {
+		got := text(t, false, (*Page).Status, client.Status{Unmerged: []client.UnmergedBranch{{Branch: "queue", Memories: []string{"m2"}, Vanished: vanished}}})
+		if !strings.Contains(got, "queue  m2") || strings.Contains(got, "tome memory promote") != vanished {
+			t.Errorf("vanished %v: got:\n%s", vanished, got)
 		}
 	}
 }
