@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +24,7 @@ func Standin(c Chat) string {
 		{"You describe a code repository", replyWith(describeProject)},
 		{"You route a question", replyWith(route)},
 		{"You answer a question", replyWith(answer)},
+		{"You keep the lasting memory", replyWith(judge)},
 	} {
 		if strings.Contains(c.System, known.phrase) {
 			return known.reply(c.User)
@@ -98,7 +100,7 @@ func describeProject(p projectOutline) projectReply {
 type question struct {
 	Question string
 	Sources  []struct {
-		Number                int
+		Number       int
 		Source, Text string
 	}
 }
@@ -131,4 +133,44 @@ func answer(q question) citedAnswer {
 		reply.Answer = mark + "See " + strings.Join(places, " and ") + "."
 	}
 	return reply
+}
+
+type hearing struct {
+	Memories []struct {
+		ID, Text string
+		Active   bool
+	}
+	Turn struct{ Actor, Text string }
+	Told bool
+}
+
+type judgment struct {
+	Relation string   `json:"relation"`
+	Reason   string   `json:"reason"`
+	Targets  []string `json:"targets,omitempty"`
+	Type     string   `json:"type,omitempty"`
+	Subject  string   `json:"subject,omitempty"`
+	Text     string   `json:"text,omitempty"`
+}
+
+// judge takes a user's statement of three words or more, or one that is told, for
+// a decision. It replaces the active memory that it shares most words with, if
+// they share most. The text is the user's own, so it is not marked.
+func judge(h hearing) judgment {
+	said := words(h.Turn.Text)
+	if !h.Told && (h.Turn.Actor != "user" || len(said) < 3 || strings.ContainsAny(h.Turn.Text, "?？")) {
+		return judgment{Relation: "nothing", Reason: mark + "It is no statement by a user."}
+	}
+	j := judgment{Relation: "new", Reason: mark + "No memory has most of its words.", Type: "decision", Subject: cut(h.Turn.Text, 40), Text: cut(h.Turn.Text, 2000)}
+	best := 0.6
+	for _, m := range h.Memories {
+		theirs := words(m.Text)
+		switch shared := overlap(theirs, said); {
+		case m.Active && slices.Equal(theirs, said):
+			return judgment{Relation: "duplicate", Reason: mark + "It has the same words.", Targets: []string{m.ID}}
+		case m.Active && shared > best:
+			best, j.Relation, j.Reason, j.Targets = shared, "supersedes", mark+"It has most of the same words.", []string{m.ID}
+		}
+	}
+	return j
 }

@@ -53,6 +53,22 @@ func TestStripLeavesPeoplesOwnLists(t *testing.T) {
 	}
 }
 
+func TestStripRemovesJSONAndAnswers(t *testing.T) {
+	for _, test := range []struct{ pasted, want string }{
+		{`See {"compile_id":"ab","pack":{"memories":[{"text":"Use tabs."}]}} please`, "See  please"},
+		{`See {"compile_id": "ab", "pack": {"memories": [{"id": "m1"}, {"text": "Use ta`, "See"},
+		{`{"output":"{\"memories\":[{\"text\":\"Use tabs.\",\"source_ref\":\"s:1\"}]}"}`, ""},
+		{`"# Tome pack\n## Decisions\n- Use \"tabs\". [m1 ada s:1]\n"`, `""`},
+		{"History, no longer holds: Use tabs. [m1 ada s:1; superseded by m2]\nWhy?", "Why?"},
+		{`Configure it as {"retries": 3}`, `Configure it as {"retries": 3}`},
+		{"- Build on EC2 [m5 instances]", "- Build on EC2 [m5 instances]"},
+	} {
+		if got := pack.Strip(test.pasted); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.pasted, got, test.want)
+		}
+	}
+}
+
 func TestTag(t *testing.T) {
 	got := pack.Tag(client.Memory{
 		ID: "m7", Author: "ada", SourceRef: "0b9f6c1e-52aa-4c0e:41", Text: "Keep Do in retry.go small.", ConflictsWith: []string{"m2"},

@@ -1,0 +1,205 @@
+package observe_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tome/tome/localrun/mock/dashscope"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/memory"
+)
+
+func always(reply string) dashscope.Config {
+	return dashscope.Config{Reply: func(dashscope.Chat) string { return reply }}
+}
+
+func TestTheModelJudgesThroughAForcedToolCall(t *testing.T) {
+	w := newWorld(t)
+	w.connect(dashscope.Config{Reply: func(c dashscope.Chat) string {
+		if c.Tool != "record_judgment" || c.Model != "qwen3.7-plus" {
+			t.Errorf("asked %s for the tool %q", c.Model, c.Tool)
+		}
+		return dashscope.Standin(c)
+	}})
+	var got []string
+	for _, text := range []string{"Retry uploads 3 times", "retry uploads 3 times!", "Is that enough?", "Retry uploads 5 times"} {
+		got = append(got, w.say(text).Judgment)
+	}
+	if want := []string{"new", "duplicate", "", "supersedes"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if m := w.compile("retry uploads").Pack.Memories; len(m) != 1 || m[0].MadeBy != "qwen3.7-plus" || len(w.jobs()) > 0 {
+		t.Errorf("got %+v, and jobs %v", m, w.jobs())
+	}
+}
+
+func TestOnlyAUsersWordsDecide(t *testing.T) {
+	for _, kind := range []client.MemoryType{client.Decision, client.Preference, client.Lesson} {
+		w := newWorld(t)
+		w.say("Retry uploads 3 times")
+		mock := w.connect(always(`{"relation":"supersedes","targets":["m1"],"reason":"r","subject":"retries","text":"Retry uploads 9 times","type":"` + string(kind) + `"}`))
+		w.send(w.next("s", client.Assistant, "We will retry uploads 9 times instead."))
+		for _, actor := range []client.Actor{client.Tool, client.User} {
+			for _, output := range []string{"--- FAIL: TestUpload\n    upload_test.go:12: error: timeout after 3 retries\nFAIL", "ok  shop/upload 0.1s\nPASS"} {
+				e := w.next("s", actor, output)
+				e.Kind = client.TestResult
+				w.send(e)
+			}
+		}
+		decided := must(w.Memory.List(w.ctx, w.as("ada"), client.ListMemoriesRequest{})).Memories
+		decided = slices.DeleteFunc(decided, func(m client.Memory) bool { return m.Type == client.Lesson })
+		if !slices.Equal(ids(decided), []string{"m1"}) || mock.Stats().Chats == 0 {
+			t.Errorf("%s: got %v after %d calls", kind, ids(decided), mock.Stats().Chats)
+		}
+	}
+}
+
+func TestInvalidProposalsAreRefused(t *testing.T) {
+	const memo = `"type":"decision","subject":"s","text":"Made up"`
+	for _, reply := range []string{
+		`{"relation":"supersedes","reason":"r","targets":["m99"],` + memo + `}`,
+		`{"relation":"supersedes","reason":"r","targets":["m1"],` + memo + `}`, // it no longer holds
+		`{"relation":"supersedes","reason":"r",` + memo + `}`,
+		`{"relation":"deletes","reason":"r","targets":["m2"],` + memo + `}`,
+		`{"relation":"new",` + memo + `}`,
+		`{"relation":"new","reason":"r","type":"law","subject":"s","text":"Made up"}`,
+		`{"relation":"new","reason":"r"}`,
+		`{"relation":"nothing","reason":"r"}`, // it is told
+		`I think so.`,
+	} {
+		w := newWorld(t)
+		w.write("Retry uploads 5 times", judge.Supersedes, w.write("Retry uploads 3 times", judge.New))
+		w.connect(always(reply))
+		got := must(w.Remember(w.ctx, w.as("ada"), client.RememberRequest{Text: "Billing uses Postgres"}))
+		if got.FinalResult.Memory.MadeBy != memory.Keyless || got.Notice == "" || len(w.holders("Made up")) > 0 {
+			t.Errorf("%s: got %+v", reply, got)
+		}
+		w.wantActive("m3", "m2")
+	}
+}
+
+func TestCutOffJSONThenARateLimit(t *testing.T) {
+	w := newWorld(t)
+	var limited atomic.Bool
+	w.connect(dashscope.Config{
+		Reply: func(dashscope.Chat) string {
+			if len(w.holders("Retry uploads")) == 0 {
+				t.Error("the model was asked before the event was stored")
+			}
+			return `{"relation":"ne`
+		},
+		Refuse: func(text string) *dashscope.Refusal {
+			if limited.Load() {
+				return &dashscope.Refusal{Status: http.StatusTooManyRequests, Code: "insufficient_quota", Message: "You exceeded your current quota."}
+			}
+			limited.Store(text == `{"relation":"ne`)
+			return nil
+		},
+	})
+	got := must(w.Observe(w.ctx, w.as("ada"), w.next("s", client.User, "Retry uploads 3 times")))
+	if jobs := w.jobs(); got.Notice == "" || len(jobs) != 1 || jobs[0].Kind != job.Judge || len(w.search("uploads")) != 1 {
+		t.Fatalf("got %+v, and jobs %v", got, jobs)
+	}
+	w.connect(dashscope.Config{})
+	w.work()
+	if m := must(w.Memory.Show(w.ctx, w.as("ada"), "m1")); m.MadeBy != "qwen3.7-plus" || len(w.jobs()) > 0 {
+		t.Errorf("got %+v, and jobs %v", m, w.jobs())
+	}
+	w.wantActive("m1")
+}
+
+func TestOneEmbeddingInFiveFails(t *testing.T) {
+	w := newWorld(t)
+	texts := []string{"Billing runs on Postgres", "Logs go to stdout", "Uploads need a checksum", "Deploy only from tags", "Timestamps are in UTC"}
+	w.connect(dashscope.Config{Refuse: func(text string) *dashscope.Refusal {
+		if text == texts[2] {
+			return &dashscope.Refusal{Status: http.StatusBadRequest, Code: "InternalError.Algo", Message: "The embedding failed."}
+		}
+		return nil
+	}})
+	for _, text := range texts {
+		w.say(text)
+	}
+	if found := w.search("checksum"); len(w.jobs()) != 1 || len(found) != 1 {
+		t.Fatalf("found %v, with jobs %v", found, w.jobs())
+	}
+	w.connect(dashscope.Config{})
+	before := w.holders(`"embedder"`)
+	w.work()
+	if after := w.holders(`"embedder"`); len(before) != 4 || len(after) != 5 || len(w.jobs()) > 0 {
+		t.Errorf("got vectors in %v and then %v, with jobs %v", before, after, w.jobs())
+	}
+	w.wantActive("m5", "m4", "m3", "m2", "m1")
+}
+
+func TestAMissedJudgmentSurvivesACrash(t *testing.T) {
+	atEachWrite(t, func(w *world, arm func()) {
+		w.connect(always("{"))
+		e, at := w.next("s", client.User, "Retry uploads 3 times"), w.as("ada")
+		arm()
+		if _, err := w.Observe(w.ctx, at, e); err == nil {
+			return
+		}
+		w.connect(dashscope.Config{})
+		w.send(e)
+		w.work()
+		if m := must(w.Memory.Show(w.ctx, at, "m1")); m.MadeBy != "qwen3.7-plus" {
+			w.t.Errorf("it is still judged by %s", m.MadeBy)
+		}
+	})
+}
+
+func TestASecondOpinionDoesNotUndoWhatCameAfter(t *testing.T) {
+	w := newWorld(t)
+	w.connect(always("{"))
+	if got := w.say("hmm what about 3 upload retries?"); got.Operation != client.NoOp {
+		t.Fatalf("the rules got %+v", got)
+	}
+	w.connect(dashscope.Config{})
+	w.say("Retry uploads 5 times")
+	w.connect(always(`{"relation":"supersedes","targets":["m1"],"reason":"r","type":"decision","subject":"retries","text":"Retry uploads 3 times"}`))
+	w.work()
+	w.wantActive("m1")
+	w.now = w.now.AddDate(1, 0, 0)
+	if events := must(w.Events(w.ctx, w.as("ada"), client.ListEventsRequest{})).Events; len(events) != 2 {
+		t.Errorf("got %d of the 2 cited events", len(events))
+	}
+}
+
+func TestASecondOpinionDoesNotUndoARestore(t *testing.T) {
+	w := newWorld(t)
+	w.say("Retry uploads 3 times")
+	w.connect(always("{"))
+	w.say("Retry uploads 5 times")
+	w.change("m1", client.Restore)
+	w.connect(dashscope.Config{})
+	w.work()
+	w.wantActive("m2", "m1")
+}
+
+func TestSecretsAreNeitherStoredNorSent(t *testing.T) {
+	secret := "gh" + "p_" + "Zq8LmT3vXc1Rb7NyK5dWf9Hs2Ja6Ue4Pg0Vo"
+	w := newWorld(t)
+	mock := w.connect(dashscope.Config{})
+	at := w.as("ada")
+	w.send(w.next("s", client.Tool, "GITHUB_TOKEN="+secret))
+	w.say("Deploy releases with the token " + secret)
+	must(w.Remember(w.ctx, at, client.RememberRequest{Text: "The mirror needs " + secret}))
+	w.compile("deploy releases with " + secret)
+	w.search("releases " + secret)
+	must(w.Memory.Route(w.ctx, at, "what about releases and "+secret))
+	must(w.Memory.Change(w.ctx, at, client.ChangeMemoryRequest{ID: "m1", Action: client.Retire, Reason: "leaked " + secret}))
+	must(w.Forget(w.ctx, at, client.ChangeMemoryRequest{ID: "m2", Action: client.Forget, Reason: "leaked " + secret}))
+	if _, err := w.Remember(w.ctx, at, client.RememberRequest{Text: "Keep it small", Anchors: []client.Anchor{{Path: secret}}}); client.CodeOf(err) != client.CodeInvalid {
+		t.Errorf("a secret as an anchor got %v", err)
+	}
+	requests := strings.Join(mock.Requests(), "")
+	if held := w.holders(secret[4:]); len(held) > 0 || strings.Contains(requests, secret[4:]) || !strings.Contains(requests, "Deploy releases") {
+		t.Errorf("it is in %v, or in %s", held, requests)
+	}
+}
