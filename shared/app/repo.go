@@ -28,6 +28,7 @@ func (a *App) Repo(ctx context.Context, p memory.Project) (source.Repo, error) {
 	if p.Path != "" {
 		checkout, err := gitsource.Discover(ctx, p.Path)
 		if err == nil {
+			checkout.Usual = p.DefaultBranch
 			return checkout, nil
 		} else if !errors.Is(err, gitsource.ErrNotRepository) {
 			return nil, err

@@ -74,6 +74,10 @@ type Repo interface {
 
 	// Open returns the tree at the branch's present tip, or [ErrNoBranch].
 	Open(ctx context.Context, branch string) (Tree, error)
+
+	// Archive returns at least the latest depth commits of each of the branches
+	// that exists. One of them must.
+	Archive(ctx context.Context, branches []string, depth int) (Archive, error)
 }
 
 // A Tree is a set of files at one moment. It is not safe for concurrent use.
@@ -92,7 +96,8 @@ type Tree interface {
 	Read(ctx context.Context, entries []Entry, limit int64, each func(Blob) error) error
 
 	// History returns up to limit commits that are reachable from Commit,
-	// newest first. It returns fewer where a shallow copy ends.
+	// newest first. It returns fewer where a shallow copy ends, and none if
+	// this copy lacks the commit.
 	History(ctx context.Context, limit int) ([]Commit, error)
 
 	Close() error

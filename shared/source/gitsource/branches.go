@@ -9,7 +9,8 @@ import (
 )
 
 // Branches lists the local branches. The default is origin's if it exists
-// here, else main, master or the current one; in a bare repository, its HEAD.
+// here, else main, master, the usual one, trunk or develop, and failing those the
+// one in the first worktree; in a bare repository, its HEAD.
 func (c *Checkout) Branches(ctx context.Context) (source.Branches, error) {
 	const origin = "refs/remotes/origin/"
 	tips := map[string]string{}
@@ -28,7 +29,7 @@ func (c *Checkout) Branches(ctx context.Context) (source.Branches, error) {
 	if err != nil {
 		return source.Branches{}, err
 	}
-	candidates := []string{originHead, "main", "master"}
+	candidates := []string{originHead, "main", "master", c.Usual, "trunk", "develop"}
 	if c.Bare {
 		candidates[0] = c.Branch
 	}
@@ -37,7 +38,11 @@ func (c *Checkout) Branches(ctx context.Context) (source.Branches, error) {
 			return source.Branches{Default: branch, Tips: tips}, nil
 		}
 	}
-	return source.Branches{Default: c.Branch, Tips: tips}, nil
+	first, err := git(c.Root, "rev-parse", "--revs-only", "--symbolic-full-name", "main-worktree/HEAD").output(ctx)
+	if branch := strings.TrimPrefix(strings.TrimSpace(first), branchPrefix); err == nil && tips[branch] != "" {
+		return source.Branches{Default: branch, Tips: tips}, nil
+	}
+	return source.Branches{Default: c.Branch, Tips: tips}, ctx.Err()
 }
 
 // Open returns the tree at a local branch's present tip. The name is looked up

@@ -29,6 +29,9 @@ type Checkout struct {
 	Head      string // empty before the first commit
 	Origin    string // origin's URL as configured, credentials included, or empty
 
+	// Usual, if the caller sets it, is the branch that was the default so far.
+	Usual string
+
 	sha256  bool
 	partial bool     // some objects are only promised
 	filters []string // the keys that configure content filters

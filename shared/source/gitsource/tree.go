@@ -52,7 +52,7 @@ func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
 
 func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
 	var commits []source.Commit
-	args := []string{"rev-list", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s",
+	args := []string{"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s",
 		"--max-count=" + strconv.Itoa(min(max(limit, 0), math.MaxInt32))}
 	err := t.list(ctx, '\n', args, func(line string) error {
 		fields := strings.SplitN(line, "\x00", 4)

@@ -20,10 +20,10 @@ import (
 	"github.com/tome/tome/shared/source"
 )
 
-// fetch downloads a commit, its files and the configured depth of history.
-func (r *Repo) fetch(ctx context.Context, session transport.UploadPackSession, offered *capability.List, tip plumbing.Hash) (source.Tree, error) {
+// fetch downloads commits, their files and a depth of history, and returns the first.
+func (r *Repo) fetch(ctx context.Context, session transport.UploadPackSession, offered *capability.List, tips []plumbing.Hash, depth int) (*tree, error) {
 	request := packp.NewUploadPackRequest()
-	request.Wants = []plumbing.Hash{tip}
+	request.Wants = tips
 	for _, c := range []capability.Capability{capability.Shallow, capability.OFSDelta, capability.Sideband64k, capability.NoProgress} {
 		if offered.Supports(c) {
 			if err := request.Capabilities.Set(c); err != nil {
@@ -32,7 +32,7 @@ func (r *Repo) fetch(ctx context.Context, session transport.UploadPackSession, o
 		}
 	}
 	if offered.Supports(capability.Shallow) {
-		request.Depth = packp.DepthCommits(r.config.Depth)
+		request.Depth = packp.DepthCommits(depth)
 	}
 	response, err := session.UploadPack(ctx, request)
 	if err != nil {
@@ -52,7 +52,7 @@ func (r *Repo) fetch(ctx context.Context, session transport.UploadPackSession, o
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	t := &tree{tip: tip, file: file}
+	t := &tree{tip: tips[0], file: file}
 	if err := r.receive(ctx, t, body); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 	"github.com/go-git/go-git/v5/plumbing/transport"
@@ -102,7 +103,11 @@ func (r *Repo) Open(ctx context.Context, branch string) (source.Tree, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: %q", source.ErrNoBranch, branch)
 	}
-	return r.fetch(ctx, session, refs.Capabilities, tip)
+	fetched, err := r.fetch(ctx, session, refs.Capabilities, []plumbing.Hash{tip}, r.config.Depth)
+	if err != nil {
+		return nil, err
+	}
+	return fetched, nil
 }
 
 // connect asks the host for its references. The session holds nothing open.

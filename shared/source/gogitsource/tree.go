@@ -95,6 +95,9 @@ func (t *tree) Read(ctx context.Context, entries []source.Entry, limit int64, ea
 // History walks as git log does, and like it names no parent past the end of
 // the shallow copy.
 func (t *tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
+	if t.pack.objects[t.tip] == nil {
+		return nil, nil
+	}
 	var history, queue []source.Commit
 	seen := map[string]bool{}
 	for next := []string{t.Commit()}; len(history) < limit; {

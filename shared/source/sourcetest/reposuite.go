@@ -29,6 +29,7 @@ func RunRepo(t *testing.T, open func(*testing.T, *Repo) source.Repo) {
 	})
 	for name, run := range map[string]func(*testing.T, *Repo, source.Repo){
 		"branches": testBranches, "history": testHistory, "submodule": testSubmodule, "rewrite": testRewrite,
+		"archive": testArchive,
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := NewRepo(t)
@@ -84,6 +85,32 @@ func testHistory(t *testing.T, r *Repo, repo source.Repo) {
 		got, err := tree.History(t.Context(), limit)
 		Equal(t, "error", err, nil)
 		Equal(t, "history", got, want)
+	}
+}
+
+func testArchive(t *testing.T, r *Repo, repo source.Repo) {
+	r.Write("a", "first")
+	first := r.Commit("First")
+	r.Git("switch", "--create", "side")
+	r.Write("a", "side")
+	side := r.Commit("Side")
+	r.Git("branch", "twin")
+	r.Git("switch", "main")
+	r.Write("a", "second")
+	second := r.Commit("Second")
+
+	archive, err := repo.Archive(t.Context(), []string{"main", "side", "twin", "gone"}, 2)
+	r.check(err)
+	defer archive.Close()
+	for commit, want := range map[string]string{first: "first", side: "side", second: "second"} {
+		tree := archive.At(commit)
+		Equal(t, want, Contents(t, tree), map[string]string{"a": want})
+		r.check(tree.Close())
+	}
+	for commit, want := range map[string]int{first: 1, side: 2, strings.Repeat("2", 40): 0} {
+		history, err := archive.At(commit).History(t.Context(), 10)
+		Equal(t, "error", err, nil)
+		Equal(t, "commits from "+commit, len(history), want)
 	}
 }
 
