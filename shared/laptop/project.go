@@ -71,6 +71,7 @@ func (s *site) find(ctx context.Context, scope client.Scope) (memory.Project, *w
 func (s *site) tie(ctx context.Context, p memory.Project, w *workdir) (memory.Project, error) {
 	defaultBranch := p.DefaultBranch
 	if w.checkout != nil && p.URL == "" {
+		w.checkout.Usual = p.DefaultBranch
 		branches, err := w.checkout.Branches(ctx)
 		if err != nil {
 			return p, err

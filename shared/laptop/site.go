@@ -8,6 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
 	"github.com/tome/tome/shared/origin"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/service"
@@ -56,7 +57,7 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 	if w.checkout == nil && p.ID == "" && (w.root == filepath.Dir(w.root) || w.root == filepath.Clean(s.userHome)) {
 		return memory.Place{}, client.Errorf(client.CodeRepository, "%s is not a repository; run this inside one, or name a project with --project", w.root)
 	}
-	at, err := s.freshen(ctx, p, w, create)
+	at, err := s.freshen(ctx, p, w, scope.Branch, create)
 	if w.elsewhere(scope.Branch) {
 		at.Head = memory.BranchHead(scope.Branch)
 	}
@@ -67,8 +68,8 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 }
 
 // freshen makes memory match a workdir. One that is still empty can hold
-// decisions, once a write has created its project.
-func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, create bool) (memory.Place, error) {
+// decisions, once a write has created its project. branch is the one asked for.
+func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch string, create bool) (memory.Place, error) {
 	views, err := w.views(ctx, p)
 	if errors.Is(err, refresh.ErrEmpty) && (create || p.ID != "") {
 		p, err = s.tie(ctx, p, w)
@@ -78,12 +79,21 @@ func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, create
 	}
 	// The last view is what is read, so if it is current the others can wait.
 	last := views[len(views)-1]
+	var deciding string
+	if create && w.checkout != nil {
+		deciding = cmp.Or(branch, w.checkout.Branch)
+	}
 	if p.ID != "" {
-		if head, err := s.memory.Head(ctx, p, last.Head); err != nil || refresh.Current(head, last.treeID) {
-			return memory.Place{Project: p, Head: last.Head}, err
+		head, err := s.memory.Head(ctx, p, last.Head)
+		if err != nil {
+			return memory.Place{}, err
+		}
+		if refresh.Current(head, last.treeID) {
+			s.follow(ctx, p, w, views, deciding)
+			return memory.Place{Project: p, Head: last.Head}, nil
 		}
 	}
-	p, _, err = s.sync(ctx, p, w, views, false)
+	p, _, err = s.sync(ctx, p, w, views, deciding, false)
 	return memory.Place{Project: p, Head: last.Head}, err
 }
 
@@ -116,7 +126,7 @@ func (s *site) Refresh(ctx context.Context, scope client.Scope, rebuild bool) (c
 	if err != nil {
 		return client.Refresh{}, err
 	}
-	_, report, err := s.sync(ctx, p, w, views, rebuild)
+	_, report, err := s.sync(ctx, p, w, views, "", rebuild)
 	return report, err
 }
 
@@ -131,9 +141,12 @@ func (s *site) claim(ctx context.Context, tied *workdir) (*workdir, error) {
 }
 
 // sync brings each view of a workdir up to date, and reports on the first.
-func (s *site) sync(ctx context.Context, p memory.Project, w *workdir, views []view, rebuild bool) (memory.Project, client.Refresh, error) {
+func (s *site) sync(ctx context.Context, p memory.Project, w *workdir, views []view, deciding string, rebuild bool) (memory.Project, client.Refresh, error) {
 	var first client.Refresh
 	p, err := s.tie(ctx, p, w)
+	if err == nil {
+		s.follow(ctx, p, w, views, deciding)
+	}
 	for i := 0; err == nil && i < len(views); i++ {
 		target := views[i].Target
 		target.Project, target.Rebuild = p, rebuild
@@ -151,6 +164,7 @@ func (s *site) fetch(ctx context.Context, p memory.Project, branch string, rebui
 	if err != nil {
 		return client.Refresh{}, err
 	}
+	s.look(ctx, merge.Look{Project: p, Repo: repo})
 	branch = cmp.Or(branch, p.DefaultBranch)
 	target := refresh.Target{Project: p, Head: memory.BranchHead(branch), Branch: branch, Rebuild: rebuild}
 	report, err := s.refresher.Sync(ctx, target, func(ctx context.Context) (refresh.Tree, error) {

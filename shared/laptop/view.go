@@ -14,8 +14,9 @@ import (
 // A view is one state of a workdir, and the head that remembers it.
 type view struct {
 	refresh.Target
-	treeID string
-	open   func(context.Context) (refresh.Tree, error)
+	treeID  string
+	working source.Tree // set if the view is of uncommitted changes
+	open    func(context.Context) (refresh.Tree, error)
 }
 
 // elsewhere reports whether a request asks for another branch than the one that
@@ -45,7 +46,7 @@ func (w *workdir) views(ctx context.Context, p memory.Project) ([]view, error) {
 		id := changes.Digest()
 		views = append(views, view{
 			Target: refresh.Target{Head: memory.ChangesHead(w.root), Branch: w.checkout.Branch, Like: committed.Head},
-			treeID: id,
+			treeID: id, working: changes.Tree(),
 			open: func(context.Context) (refresh.Tree, error) {
 				return refresh.Tree{Tree: changes.Tree(), ID: id, Dirty: true}, nil
 			},

@@ -9,6 +9,8 @@ import (
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
+	"github.com/tome/tome/shared/redact"
 	"github.com/tome/tome/shared/source"
 )
 
@@ -20,6 +22,7 @@ const sliceTime = 4 * time.Minute
 type order struct {
 	Project string `json:"project"` // its name
 	Rebuild bool   `json:"rebuild,omitempty"`
+	Look    bool   `json:"look,omitempty"` // the branch is indexed only if it is followed
 }
 
 // A handover is the input of a synthesize job.
@@ -31,7 +34,17 @@ type handover struct {
 // Ask queues the refresh of a branch. It says only that the branch may have
 // moved, so it may be repeated, and the order of calls does not matter.
 func Ask(ctx context.Context, jobs *job.Queue, p memory.Project, branch string, rebuild bool) error {
-	input, err := job.Pack(order{Project: p.Name, Rebuild: rebuild})
+	return ask(ctx, jobs, p, branch, order{Project: p.Name, Rebuild: rebuild})
+}
+
+// AskLook is [Ask] for a branch whose decisions wait for a merge. If the project
+// does not follow it, its state is noted and it is not indexed.
+func AskLook(ctx context.Context, jobs *job.Queue, p memory.Project, branch string) error {
+	return ask(ctx, jobs, p, branch, order{Project: p.Name, Look: true})
+}
+
+func ask(ctx context.Context, jobs *job.Queue, p memory.Project, branch string, in order) error {
+	input, err := job.Pack(in)
 	if err != nil {
 		return err
 	}
@@ -47,13 +60,27 @@ type Pipeline struct {
 }
 
 // Extract is the handler of [job.Extract]. It fetches the branch's tip from the
-// registered repository, and hands a draft to a synthesize job.
+// registered repository, and hands a draft to a synthesize job. First it
+// promotes the decisions of the branches that have merged.
 func (pl *Pipeline) Extract(ctx context.Context, j *job.Job) error {
 	in, err := job.Unpack[order](j.Input)
 	if err != nil {
 		return job.Permanent(err)
 	}
-	return pl.work(ctx, j, in, pl.extractBranch)
+	return pl.work(ctx, j, in, func(ctx context.Context, j *job.Job, t Target) error {
+		repo, err := pl.Repo(ctx, t.Project)
+		if err != nil {
+			return err
+		}
+		look := merge.Look{Memory: pl.Memory, Project: t.Project, Repo: repo, Pushed: t.Branch}
+		err = errors.Join(merge.Settle(ctx, pl.Memory, t.Project), look.Run(ctx))
+		if in.Look && !t.Project.Follows(t.Branch) {
+			return err
+		} else if err != nil { // the next sweep asks again
+			pl.Log.WarnContext(ctx, "could not tell which branches have merged", "error", redact.String(err.Error()))
+		}
+		return pl.extractBranch(ctx, j, t, repo)
+	})
 }
 
 // Synthesize is the handler of [job.Synthesize]. It publishes a draft, or asks
@@ -107,12 +134,8 @@ func (pl *Pipeline) work(ctx context.Context, j *job.Job, in order, half func(co
 	return err
 }
 
-func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target) error {
+func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target, repo source.Repo) error {
 	head, err := pl.Memory.Head(ctx, t.Project, t.Head)
-	if err != nil {
-		return err
-	}
-	repo, err := pl.Repo(ctx, t.Project)
 	if err != nil {
 		return err
 	}
@@ -149,7 +172,7 @@ func (pl *Pipeline) handOver(ctx context.Context, t Target, repo source.Repo, d 
 	if err := pl.saveManifest(ctx, t.Project, d); err != nil {
 		return err
 	}
-	input, err := job.Pack(handover{order{t.Project.Name, t.Rebuild}, d.head}, names(d.head.Blobs())...)
+	input, err := job.Pack(handover{order{Project: t.Project.Name, Rebuild: t.Rebuild}, d.head}, names(d.head.Blobs())...)
 	if err != nil {
 		return err
 	}

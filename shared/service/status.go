@@ -8,6 +8,7 @@ import (
 	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
 )
 
 // Status implements [client.Code].
@@ -20,7 +21,7 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 		return client.Status{}, err
 	}
 	if p.ID == "" { // a checkout that has not been indexed
-		return client.Status{Project: p.Describe(), Heads: []client.Head{}, Jobs: []client.Job{}, ModelTotals: []client.ModelTotal{}}, nil
+		return client.Status{Project: p.Describe(), Heads: []client.Head{}, Jobs: []client.Job{}, Unmerged: []client.UnmergedBranch{}, ModelTotals: []client.ModelTotal{}}, nil
 	}
 	// Jobs come first: one that is gone has published its head by then.
 	jobs, err := s.app.Jobs.List(ctx, p.ID)
@@ -39,6 +40,11 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 		if status.Heads[i], err = s.describeHead(ctx, p, h); err != nil {
 			return client.Status{}, err
 		}
+	}
+	if status.Unmerged, err = merge.Unmerged(ctx, s.app.Memory, p); memory.IsDamage(err) {
+		status.Unmerged = []client.UnmergedBranch{}
+	} else if err != nil {
+		return client.Status{}, err
 	}
 	if s.app.Memory.HasModel() {
 		enrichment, err := enrich.Status(ctx, s.app.Memory, p)

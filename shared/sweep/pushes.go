@@ -8,6 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/source"
 )
@@ -15,8 +16,9 @@ import (
 // hostTime is how long a git host has to list its branches.
 const hostTime = 30 * time.Second
 
-// catchUp asks for the refreshes that a missed push would have, and returns
-// their number. A branch that has a job is left to it, even to a parked one.
+// catchUp asks for the refreshes that a missed push would have, and for a look
+// at each waiting branch that needs one, and returns their number. A branch that
+// has a job is left to it, even to a parked one.
 func (s *Sweeper) catchUp(ctx context.Context, p memory.Project) (asked int, err error) {
 	branches, err := s.branches(ctx, p)
 	if err != nil || len(branches.Tips) == 0 {
@@ -31,18 +33,25 @@ func (s *Sweeper) catchUp(ctx context.Context, p memory.Project) (asked int, err
 	if err != nil {
 		return 0, err
 	}
-	for _, branch := range behind(p, branches, heads) {
+	stale := behind(p, branches, heads)
+	waiting, dueErr := merge.Due(ctx, s.Memory, p, branches)
+	for _, branch := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(stale, waiting)))) {
 		if slices.ContainsFunc(jobs, func(j job.Job) bool {
 			return j.Subject == branch && (j.Kind == job.Extract || j.Kind == job.Synthesize)
 		}) {
 			continue
 		}
-		if err := refresh.Ask(ctx, s.Jobs, p, branch, false); err != nil {
+		if slices.Contains(stale, branch) {
+			err = refresh.Ask(ctx, s.Jobs, p, branch, false)
+		} else {
+			err = refresh.AskLook(ctx, s.Jobs, p, branch)
+		}
+		if err != nil {
 			return asked, err
 		}
 		asked++
 	}
-	return asked, nil
+	return asked, dueErr
 }
 
 // branches lists a project's branches, of which it has none without a repository.

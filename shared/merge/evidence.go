@@ -1,0 +1,153 @@
+package merge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/source"
+)
+
+// maxCompared is how many of the default branch's new commits are searched for
+// a branch's changes. An older squash is found if its lines are still there.
+const maxCompared = 32
+
+// search returns the evidence in a gain that settles the most decisions, and
+// takes the sightings that have merged off the watch.
+func (s *survey) search(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) (memory.Merged, error) {
+	if len(g.commits) == 0 || len(w.Memories) == 0 {
+		return memory.Merged{}, nil
+	}
+	var best memory.Merged
+	offer := func(memories []string, commit, format string, args ...any) {
+		if memories = except(memories, except(memories, w.Memories)); len(memories) > len(best.Memories) {
+			reason := w.Branch + " merged into " + s.branches.Default + ": " + fmt.Sprintf(format, args...)
+			best = memory.Merged{Memories: memories, Reason: reason, Commit: commit}
+		}
+	}
+	var unmerged []sighting
+	for _, seen := range slices.Backward(next.Sightings) {
+		if !seen.Uncommitted && g.has(seen.Tip) {
+			offer(seen.Memories, next.Last.Default, "its tip %.12s is in that history", seen.Tip)
+		} else {
+			unmerged = append(unmerged, seen)
+		}
+	}
+	merged, err := s.mergeCommit(ctx, old.Last.Tip, next.Last.Tip, w.Branch, g)
+	if err != nil {
+		return memory.Merged{}, err
+	} else if merged.Hash != "" {
+		offer(w.Memories, merged.Hash, "the merge commit %.12s took in its tip %.12s", merged.Hash, merged.Parents[1])
+	}
+	landed, err := s.landings(ctx, unmerged, g)
+	if err != nil {
+		return memory.Merged{}, err
+	}
+	next.Sightings = nil
+	for i, seen := range unmerged {
+		switch {
+		case landed[i] == "":
+			next.Sightings = slices.Insert(next.Sightings, 0, seen)
+		case !seen.Uncommitted:
+			offer(seen.Memories, landed[i], "its changes up to %.12s appear in %.12s", seen.Tip, landed[i])
+		case next.Last.Tip == "": // a branch that is still there speaks through its commits
+			offer(seen.Memories, landed[i], "the changes last seen in its worktree appear in %.12s", landed[i])
+		}
+	}
+	return best, nil
+}
+
+// mergeCommit returns a new commit that merged the branch, no earlier than it
+// was at the last look: one that says so, or that names no branch and took in
+// the present tip.
+func (s *survey) mergeCommit(ctx context.Context, lastTip, tip, branch string, g gain) (source.Commit, error) {
+	if len(g.before.commits) == 0 {
+		return source.Commit{}, nil // it could be any earlier merge
+	}
+	for _, c := range g.commits {
+		if len(c.Parents) < 2 || !g.has(c.Parents[1]) {
+			continue
+		}
+		took, named := c.Parents[1], mergedBranch(c.Subject)
+		if named != branch && (named != "" || took != tip || s.sharesTip(branch, tip)) {
+			continue
+		}
+		earlier, err := s.history(ctx, lastTip)
+		if err != nil {
+			return source.Commit{}, err
+		}
+		// A branch that is still there must have what was merged: a fork's may
+		// bear the same name.
+		present, err := s.history(ctx, tip)
+		if err != nil {
+			return source.Commit{}, err
+		}
+		if (took == lastTip || !earlier.has(took)) && (tip == "" || present.has(took) || earlier.has(took)) {
+			return c, nil
+		}
+	}
+	return source.Commit{}, nil
+}
+
+// mergedBranch returns the branch that a merge commit's subject names, in the
+// words of git and of the hosts, or "".
+func mergedBranch(subject string) string {
+	words := strings.Fields(subject)
+	at := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return strings.Trim(words[i], "'")
+	}
+	switch {
+	case strings.HasPrefix(subject, "Merge branch "):
+		return at(2)
+	case strings.HasPrefix(subject, "Merge remote-tracking branch "):
+		_, branch, _ := strings.Cut(at(3), "/")
+		return branch
+	case strings.HasPrefix(subject, "Merge pull request '") && at(len(words)-2) == "into": // Gitea: … from BRANCH into BASE
+		return at(len(words) - 3)
+	case strings.HasPrefix(subject, "Merge pull request ") && at(4) == "from": // … #1 from OWNER/BRANCH
+		_, branch, _ := strings.Cut(at(5), "/")
+		return branch
+	}
+	return ""
+}
+
+// landings returns for each sighting the first new commit that has its changes, or "".
+func (s *survey) landings(ctx context.Context, sightings []sighting, g gain) ([]string, error) {
+	landed := make([]string, len(sightings))
+	var paths []string
+	for _, seen := range sightings {
+		for _, c := range seen.Patch {
+			paths = append(paths, string(c.Path))
+		}
+	}
+	line := g.line()
+	if len(paths) == 0 || len(line) == 0 {
+		return landed, nil
+	}
+	start := line[0].Parents[0]
+	if len(g.before.commits) > 0 {
+		start = g.before.commits[0].Hash
+	}
+	reader := newReader(paths)
+	before, err := reader.read(ctx, s.archive.At(start))
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range last(line, maxCompared) {
+		after, err := reader.read(ctx, s.archive.At(c.Hash))
+		if err != nil {
+			return nil, err
+		}
+		for i, seen := range sightings {
+			if landed[i] == "" && seen.Patch.in(after) && !seen.Patch.in(before) {
+				landed[i] = c.Hash
+			}
+		}
+	}
+	return landed, nil
+}

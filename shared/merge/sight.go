@@ -1,0 +1,120 @@
+package merge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/source"
+)
+
+// maxNewTips is how many of the tips that a branch has had since the last look
+// are compared with the default branch.
+const maxNewTips = 4
+
+// sight adds to a watch the work that the branch has been seen with since the last look.
+func (s *survey) sight(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) error {
+	tips, err := s.newTips(ctx, next, old, w, g)
+	if err != nil {
+		return err
+	}
+	for _, tip := range last(tips, maxNewTips) {
+		seen := sighting{Tip: tip, Memories: w.Memories}
+		if !g.has(tip) {
+			if seen.Patch, err = s.patchOf(ctx, s.archive.At(tip), g); err != nil {
+				return err
+			}
+		}
+		next.add(seen)
+	}
+	if now := next.Last; now.Working != "" && now.Working != old.Last.Working {
+		p, err := s.patchOf(ctx, s.Working.Tree, g)
+		if err != nil {
+			return err
+		}
+		next.add(sighting{Tip: now.Tip, Uncommitted: true, Patch: p, Memories: w.Memories})
+	}
+	return nil
+}
+
+// newTips returns the branch's own tips that the watch did not know, the oldest first.
+func (s *survey) newTips(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) ([]string, error) {
+	tip := next.Last.Tip
+	var moves []source.Move
+	if s.journal != nil {
+		var err error
+		if moves, err = s.journal.Moves(ctx, w.Branch, s.branches); err != nil {
+			return nil, err
+		}
+	} else if len(g.before.commits) > 0 && w.Commit != "" && !s.sharesTip(w.Branch, w.Commit) {
+		// A followed branch was indexed at a commit that the default branch lacked.
+		moves = []source.Move{{Commit: w.Commit, Own: true}}
+	}
+	if tip != "" && !slices.Contains(old.Known, tip) {
+		alone, err := s.alone(ctx, w.Branch, tip, g)
+		if err != nil {
+			return nil, err
+		}
+		moves = append(moves, source.Move{Commit: tip, Own: alone})
+	}
+	var tips []string
+	for _, m := range moves {
+		if slices.Contains(old.Known, m.Commit) {
+			continue
+		}
+		// Where the branch was before any decision says nothing about one.
+		relevant := m.Commit == tip || len(w.Memories) > 0
+		if m.Own && relevant && !g.before.has(m.Commit) && !slices.Contains(tips, m.Commit) {
+			tips = append(tips, m.Commit)
+		}
+		if !slices.Contains(next.Known, m.Commit) {
+			next.Known = append(next.Known, m.Commit)
+		}
+	}
+	next.Known = last(next.Known, maxKnown)
+	return tips, nil
+}
+
+// alone reports whether no other branch has a branch's tip.
+func (s *survey) alone(ctx context.Context, branch, tip string, g gain) (bool, error) {
+	if g.all.has(tip) || s.sharesTip(branch, tip) {
+		return false, nil
+	}
+	if s.journal == nil {
+		return true, nil
+	}
+	shared, err := s.journal.Shared(ctx, branch, tip)
+	return !shared, err
+}
+
+// sharesTip reports whether a third branch, besides the default, is at a commit.
+func (s *survey) sharesTip(branch, commit string) bool {
+	for other, tip := range s.branches.Tips {
+		if tip == commit && other != branch && other != s.branches.Default {
+			return true
+		}
+	}
+	return false
+}
+
+// patchOf returns how a tree differs from where it left the default branch, or
+// nothing if that is out of reach.
+func (s *survey) patchOf(ctx context.Context, tree source.Tree, g gain) (patch, error) {
+	h, err := s.history(ctx, tree.Commit())
+	if err != nil {
+		return nil, err
+	}
+	shared := slices.DeleteFunc(slices.Clone(h.commits), func(c source.Commit) bool { return !g.all.has(c.Hash) })
+	older := map[string]bool{} // commits of one second come in any order
+	for _, c := range shared {
+		for _, parent := range c.Parents {
+			older[parent] = true
+		}
+	}
+	for _, c := range shared {
+		if !older[c.Hash] {
+			return diff(ctx, s.archive.At(c.Hash), tree)
+		}
+	}
+	return nil, nil
+}
