@@ -4,7 +4,7 @@ package webhook
 func codeup() host {
 	const token = "X-Codeup-Token"
 	return host{
-		eventHeader: "Codeup-Event", push: "Push Hook", proof: token,
+		eventHeader: "Codeup-Event", push: "Push Hook", request: "Merge Request Hook", proof: token,
 		authentic: func(d delivery, secret string) bool { return same(d.header.Get(token), secret) },
 	}
 }

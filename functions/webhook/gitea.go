@@ -5,7 +5,7 @@ package webhook
 func gitea(brand string) host {
 	signature := "X-" + brand + "-Signature"
 	return host{
-		eventHeader: "X-" + brand + "-Event", push: "push", deletion: "delete", proof: signature,
+		eventHeader: "X-" + brand + "-Event", push: "push", deletion: "delete", request: "pull_request", proof: signature,
 		authentic: func(d delivery, secret string) bool {
 			return same(d.header.Get(signature), hexMAC(secret, d.payload()))
 		},

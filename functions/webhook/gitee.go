@@ -11,7 +11,7 @@ import (
 // body, which repeats the proof and so must never be logged or stored.
 func gitee() host {
 	return host{
-		eventHeader: "X-Gitee-Event", push: "Push Hook", formField: "hook",
+		eventHeader: "X-Gitee-Event", push: "Push Hook", request: "Merge Request Hook", formField: "hook",
 		proof: "X-Gitee-Token (the password, or a signature less than an hour old)",
 		authentic: func(d delivery, secret string) bool {
 			token := d.header.Get("X-Gitee-Token")

@@ -12,7 +12,7 @@ import (
 // does both. Either is enough.
 func gitlab() host {
 	return host{
-		eventHeader: "X-Gitlab-Event", push: "Push Hook",
+		eventHeader: "X-Gitlab-Event", push: "Push Hook", request: "Merge Request Hook",
 		proof: "X-Gitlab-Token (or a webhook-signature less than an hour old)",
 		authentic: func(d delivery, secret string) bool {
 			return same(d.header.Get("X-Gitlab-Token"), secret) || gitlabSigned(d, secret)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/merge"
 )
 
 const (
@@ -30,6 +31,7 @@ type host struct {
 	eventHeader string // names the event, and by being there the host
 	push        string // the event of a push to a branch
 	deletion    string // the event of a deleted branch, where that is not a push
+	request     string // the event of a pull or merge request
 	formField   string // holds the JSON in a form, if "payload" does not
 
 	authentic func(d delivery, secret string) bool
@@ -49,37 +51,49 @@ type delivery struct {
 	arrived time.Time
 }
 
-// branch authenticates the delivery and returns the branch that it is about, or
-// "" for a ping, a tag or any other event. No error quotes the delivery, since
-// some hosts put the secret in it.
-func (d delivery) branch(secret string) (string, error) {
+// A notice is what a delivery tells.
+type notice struct {
+	branch string       // that may have moved
+	merged *merge.Event // into it
+}
+
+// read authenticates the delivery. The notice is empty for a ping, a tag or any
+// other event. No error quotes the delivery, since some hosts put the secret in it.
+func (d delivery) read(secret string) (notice, error) {
 	known := hosts()
 	i := slices.IndexFunc(known, func(h host) bool { return d.header.Values(h.eventHeader) != nil })
 	if i < 0 {
-		return "", client.Errorf(client.CodeUnauthorized, "the delivery has no event header of GitHub, GitLab, Gitea, Forgejo, Gitee or Codeup")
+		return notice{}, client.Errorf(client.CodeUnauthorized, "the delivery has no event header of GitHub, GitLab, Gitea, Forgejo, Gitee or Codeup")
 	}
 	h := known[i]
 	if !h.authentic(d, secret) {
-		return "", client.Errorf(client.CodeUnauthorized, "%s is missing or does not match the project's webhook secret", h.proof)
+		return notice{}, client.Errorf(client.CodeUnauthorized, "%s is missing or does not match the project's webhook secret", h.proof)
 	}
 	event := d.header.Get(h.eventHeader)
+	if event == h.request {
+		return d.merged(d.payload(h.formField))
+	}
 	if event == "" || event != h.push && event != h.deletion {
-		return "", nil
+		return notice{}, nil
 	}
 	var change struct {
 		Ref     string `json:"ref"`
 		RefType string `json:"ref_type"` // of a deletion, whose ref may be a short name
 	}
 	if err := json.Unmarshal(d.payload(h.formField), &change); err != nil || change.Ref == "" {
-		return "", client.Errorf(client.CodeInvalid, "the body is not a push event: it must be JSON with a ref, alone or in a form's payload field")
+		return notice{}, client.Errorf(client.CodeInvalid, "the body is not a push event: it must be JSON with a ref, alone or in a form's payload field")
 	}
 	if len(change.Ref) > maxRefBytes {
-		return "", client.Errorf(client.CodeInvalid, "a ref may have up to %d bytes", maxRefBytes)
+		return notice{}, errLongRef()
 	}
 	if branch, ok := strings.CutPrefix(change.Ref, branchRefs); ok || event == h.deletion && change.RefType == "branch" {
-		return branch, nil
+		return notice{branch: branch}, nil
 	}
-	return "", nil
+	return notice{}, nil
+}
+
+func errLongRef() error {
+	return client.Errorf(client.CodeInvalid, "a ref may have up to %d bytes", maxRefBytes)
 }
 
 // payload returns the delivery's JSON: its body, or of a form the first of the

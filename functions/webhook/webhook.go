@@ -1,8 +1,8 @@
 // Package webhook is the function that git hosts call: GitHub, GitLab, Gitea,
 // Forgejo, Gitee and Codeup.
 //
-// It authenticates a delivery, records that a branch may have moved, and
-// answers. It takes nothing from the payload but the name of the branch: the
+// It authenticates a delivery, records that a branch may have moved or was
+// merged, and answers. It takes nothing from a push but the name of the branch: the
 // refresh fetches the tip from the registered address and compares trees, so a
 // repeated, late or truncated delivery does no harm.
 package webhook
@@ -13,11 +13,13 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
 	"github.com/tome/tome/shared/refresh"
 )
 
@@ -89,16 +91,32 @@ func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) 
 	} else if err != nil {
 		return Receipt{}, client.Errorf(client.CodeInvalid, "the delivery's body was cut short")
 	}
-	branch, err := delivery{header: r.Header, body: body, arrived: a.Memory.Now()}.branch(secret)
-	switch {
-	case err != nil:
+	n, err := delivery{header: r.Header, body: body, arrived: a.Memory.Now()}.read(secret)
+	if err != nil {
 		return Receipt{}, err
-	case branch == "":
-		return Receipt{Detail: "not a push to a branch; nothing to do"}, nil
-	case !p.Follows(branch):
-		return Receipt{Detail: "the project does not follow this branch"}, nil
 	}
-	return Receipt{Queued: true, Detail: "the branch will be refreshed"}, refresh.Ask(ctx, a.Jobs, p, branch, false)
+	return dispatch(ctx, a, p, n)
+}
+
+func dispatch(ctx context.Context, a *app.App, p memory.Project, n notice) (Receipt, error) {
+	switch {
+	case n.branch == "":
+		return Receipt{Detail: "not a push to a branch, nor a merge of one; nothing to do"}, nil
+	case n.merged != nil && n.branch != p.DefaultBranch:
+		return Receipt{Detail: "not merged into the default branch; nothing to do"}, nil
+	case n.merged != nil:
+		if err := merge.Record(ctx, a.Memory, p, *n.merged); err != nil {
+			return Receipt{}, err
+		}
+		return Receipt{Queued: true, Detail: "the branch's decisions will be promoted"}, refresh.Ask(ctx, a.Jobs, p, n.branch, false)
+	case p.Follows(n.branch):
+		return Receipt{Queued: true, Detail: "the branch will be refreshed"}, refresh.Ask(ctx, a.Jobs, p, n.branch, false)
+	}
+	waiting, err := a.Memory.WaitingBranches(ctx, p)
+	if err != nil || !slices.ContainsFunc(waiting, func(w memory.Waiting) bool { return w.Branch == n.branch }) {
+		return Receipt{Detail: "the project does not follow this branch"}, err
+	}
+	return Receipt{Queued: true, Detail: "the branch has decisions that wait, so its tip will be noted"}, refresh.AskLook(ctx, a.Jobs, p, n.branch)
 }
 
 func errTooLarge() error {
