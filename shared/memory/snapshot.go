@@ -133,14 +133,23 @@ func (c *contents) source(path string, lines ...int) client.Source {
 // Ledger returns what a head's snapshot skipped and retired, without opening
 // its segments.
 func (s *Service) Ledger(ctx context.Context, h Head) (manifest.Ledger, error) {
+	return fromManifest(ctx, s, h, (*manifest.Reader).Ledger)
+}
+
+// Manifest returns a copy of a head's manifest, without opening its segments.
+func (s *Service) Manifest(ctx context.Context, h Head) (*manifest.Manifest, error) {
+	return fromManifest(ctx, s, h, (*manifest.Reader).Load)
+}
+
+func fromManifest[T any](ctx context.Context, s *Service, h Head, read func(*manifest.Reader) (T, error)) (none T, err error) {
 	r, err := s.blobs.Open(ctx, h.Manifest.Name)
 	if err != nil {
-		return manifest.Ledger{}, err
+		return none, err
 	}
 	defer r.Close()
 	m, err := manifest.Open(r, r.Size())
 	if err != nil {
-		return manifest.Ledger{}, err
+		return none, err
 	}
-	return m.Ledger()
+	return read(m)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/buildfile"
+	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/outline"
 	"github.com/tome/tome/shared/redact"
@@ -26,6 +27,7 @@ func (r *Refresher) makeCard(path string, text []byte) (manifest.Card, index.Doc
 	if kind := buildfile.Detect(path); kind != "" {
 		card.Facts = buildfile.Read(kind, text)
 	}
+	card.Stated = decisionfile.Read(decisionfile.Detect(path), text)
 	card.Excerpts = excerpts(text, card.Symbols)
 
 	var names strings.Builder

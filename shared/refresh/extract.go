@@ -76,7 +76,7 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 		Commit: tree.Commit(), Tree: tree.ID, Dirty: tree.Dirty, Extractor: outline.Version,
 		Segments: known.refs, Files: len(d.Files), Extracted: min(progress.Cards, len(d.Files)),
 	}
-	return d, nil
+	return d, r.follow(ctx, d, known.before, tree)
 }
 
 func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {

@@ -22,6 +22,9 @@ const donors = 6
 type known struct {
 	memory *memory.Service
 	base   *manifest.Manifest // its cards point into the start of refs
+	// before is the snapshot whose past is continued. It is the base, unless
+	// its cards cannot be used.
+	before *draft
 
 	refs     []memory.BlobRef
 	based    int                  // how many of refs are the base's
@@ -33,29 +36,32 @@ type known struct {
 // slice of the same job wrote.
 func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done []memory.BlobRef) (*known, error) {
 	k := &known{memory: r.Memory, base: &manifest.Manifest{}, cards: map[string]index.Ref{}}
-	if t.Rebuild {
-		k.add(done...)
-		return k, nil
-	}
+	k.before = &draft{Manifest: k.base}
 	heads, err := r.Memory.Heads(ctx, t.Project)
 	if err != nil {
 		return nil, err
 	}
-	heads = slices.DeleteFunc(heads, func(h memory.Head) bool { return h.Extractor != outline.Version })
 	for _, name := range []memory.HeadName{own.Name, t.Like} {
 		if i := slices.IndexFunc(heads, func(h memory.Head) bool { return h.Name == name }); i > 0 {
 			heads = slices.Concat(heads[i:i+1], heads[:i], heads[i+1:])
 		}
 	}
-	if len(heads) > 0 {
-		snap, err := r.Memory.Open(ctx, t.Project, heads[0])
+	unusable := func(h memory.Head) bool { return t.Rebuild || h.Extractor != outline.Version }
+	if len(heads) > 0 && unusable(heads[0]) {
+		if m, err := r.Memory.Manifest(ctx, heads[0]); err == nil {
+			k.before = &draft{head: heads[0], Manifest: m}
+		} else if !memory.IsDamage(err) {
+			return nil, err
+		}
+	}
+	if heads = slices.DeleteFunc(heads, unusable); len(heads) > 0 {
+		base, err := r.load(ctx, t.Project, heads[0])
 		if err != nil {
 			return nil, err
 		}
-		if k.base, err = snap.Manifest.Load(); err != nil {
-			return nil, err
+		if k.base, k.based = base.Manifest, len(base.head.Segments); !k.before.head.Indexed() {
+			k.before = base
 		}
-		k.based = len(heads[0].Segments)
 	}
 	for _, h := range heads[:min(donors, len(heads))] {
 		k.add(h.Segments...)

@@ -37,18 +37,21 @@ func hashOf(content string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(co
 
 // remote is a repository in memory, which counts the blobs that are read.
 type remote struct {
+	source.Repo // for Archive, which a refresh does not call
+
 	main     string
 	branches map[string]*commit
 	reads    int
+	listed   int    // commits
 	onRead   func() // called once, before the next blob is read
 }
 
 type commit struct {
-	source.Tree // for History, which a refresh does not call
-	remote      *remote
-	hash        string
-	files       files
-	entries     []source.Entry
+	history []source.Commit
+	remote  *remote
+	hash    string
+	files   files
+	entries []source.Entry
 }
 
 // set points a branch at a commit of the files, or deletes it if they are nil.
@@ -82,6 +85,11 @@ func (r *remote) Open(_ context.Context, branch string) (source.Tree, error) {
 func (c *commit) Commit() string                                  { return c.hash }
 func (c *commit) Close() error                                    { return nil }
 func (c *commit) Entries(context.Context) ([]source.Entry, error) { return c.entries, nil }
+
+func (c *commit) History(_ context.Context, limit int) ([]source.Commit, error) {
+	c.remote.listed += min(limit, len(c.history))
+	return c.history[:min(limit, len(c.history))], nil
+}
 
 func (c *commit) Read(_ context.Context, entries []source.Entry, _ int64, each func(source.Blob) error) error {
 	for _, e := range entries {

@@ -9,13 +9,15 @@ import (
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/buildfile"
+	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/outline"
 )
 
 // A Card is all that is kept of a file's content.
 type Card struct {
 	outline.Card
-	Facts *buildfile.Facts `json:"facts,omitempty"`
+	Facts  *buildfile.Facts      `json:"facts,omitempty"`
+	Stated *decisionfile.Reading `json:"stated,omitempty"`
 
 	// Excerpts holds the opening words of each stretch of
 	// [index.WindowStride] lines in which no symbol can speak for a result.
@@ -25,12 +27,15 @@ type Card struct {
 }
 
 // Detail returns the part of the card that a manifest repeats.
-func (c Card) Detail(hash string) Detail { return Detail{Hash: hash, Brief: c.Brief, Facts: c.Facts} }
+func (c Card) Detail(hash string) Detail {
+	return Detail{Hash: hash, Brief: c.Brief, Facts: c.Facts, Stated: c.Stated}
+}
 
 // CardKey names the card of a blob. The path counts only for how the blob is
 // read, so a rename keeps the key.
 func CardKey(path, hash string) string {
-	return hash + "/" + string(outline.Detect(path)) + "/" + string(buildfile.Detect(path)) + "/" + strconv.Itoa(outline.Version)
+	return hash + "/" + string(outline.Detect(path)) + "/" + string(buildfile.Detect(path)) + "/" +
+		string(decisionfile.Detect(path)) + "/" + strconv.Itoa(outline.Version)
 }
 
 // ReadCard returns the card that ref points at.

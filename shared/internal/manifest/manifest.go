@@ -41,9 +41,10 @@ type File struct {
 
 // A Detail is what a refresh and the import graph need to know of a path.
 type Detail struct {
-	Hash  string
-	Brief outline.Brief
-	Facts *buildfile.Facts
+	Hash   string
+	Brief  outline.Brief
+	Facts  *buildfile.Facts
+	Stated *decisionfile.Reading
 }
 
 // A Ledger accounts for what a snapshot does not serve.
