@@ -80,8 +80,8 @@ func isADR(file string) bool {
 	}
 	_, name := placeOf(file)
 	number, words := numberOf(name), wordsOf(name)
-	has := func(any ...string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(any, w) })
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
 	}
 	if number <= 0 && has("readme", "index", "toc", "summary", "contents", "changelog", "contributing") ||
 		has("template", "模板") && (number <= 0 || len(words) == 1 || len(words) == 2 && has("adr")) {
