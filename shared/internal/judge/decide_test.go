@@ -160,6 +160,8 @@ func TestBothStay(t *testing.T) {
 		wrap SQL errors with the query name
 		prefer composition over inheritance
 		no default exports
+		failed uploads should be retried
+		a payout can't exceed what was earned
 		Dates in the UI follow the viewer's locale
 		Show prices with two decimals
 		Export jobs time out after 5 minutes
@@ -219,6 +221,11 @@ func TestSupersedes(t *testing.T) {
 		接口超时 3 秒 | 超时时间放宽到 10 秒
 		周报每周五发 | 周报改到周一发
 		所有接口都要写单元测试 | 以后不用写单元测试了
+		Digests go out daily | could you change digests to weekly please?
+		Thumbnails are made with Foopix | the thumbnails look blurry | scrap that, do it in Barlux
+		Drain connections for 20 seconds | wait, slow clients. 60
+		Use Jest | A: I'd switch to Vitest. | how long will it take? | A: Ten minutes. | sold
+		心跳每 5 秒发一次 | 那就两分钟一次
 		日志保留 7 天 | 日志保留三十天
 		前端用 Vue | 前端改用 React
 		值班表由老王维护 | 以后值班表由小李维护
@@ -231,6 +238,7 @@ func TestAmends(t *testing.T) {
 		Use tabs everywhere | Use spaces for generated files only
 		The timeout is 5 seconds | The upload timeout is 90 seconds
 		Sessions are stored in Redis, expire after 20 minutes, and renew on use | Sessions expire after 2 hours
+		Receipts carry the order id, the address and a 30-day return window | shorten the return window to 10 days
 		Logs are kept for 30 days | Staging logs are kept for 2 days
 		PINs need 4+ digits, no repeats, and a yearly reset | the minimum length goes up to 6; the other PIN rules are unchanged`)
 }

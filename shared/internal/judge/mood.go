@@ -1,0 +1,168 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+)
+
+// weigh finds a clause's mood from its own words.
+func (c clause) weigh() mood {
+	words := c.opening()
+	first, has := words[0], func(cues cue) bool { return c.cues&cues != 0 }
+	terms := len(termsIn(words))
+	valued := slices.ContainsFunc(words, word.isValue)
+	named := slices.ContainsFunc(words, func(w word) bool { return w.isValue() && !w.isQuantity() && !w.has(name) && !w.has(place) })
+	// "Would" and "could" also soften a rule.
+	supposes := slices.ContainsFunc(c.words, func(w word) bool {
+		return w.is(hedge) && !(has(personal|standing) && strings.HasSuffix(w.low, "ould"))
+	})
+	inverted := first.is(asks) && len(words) > 1 && words[1].low != "to" && !has(standing) && (!first.is(light|modal) || words[1].is(self|team|points|function) && !words[1].is(scopes))
+	switch {
+	case has(wonders) && !has(standing), inverted, supposes, has(hearsay) && !has(standing):
+		return unreal
+	case first.is(because) && !has(settles|change|drops):
+		return reason
+	case has(oneOff) && !has(standing|settles) && (first.is(chore|negates|oneOff) || has(self|points|change) || !named && !valued || !c.forNow()):
+		return errand
+	case terms == 0 && has(reverts):
+		return loose
+	case terms == 0:
+		return chatter
+	case c.sets() && !has(standing):
+		return errand
+	case has(personal), has(learned) && terms > 1:
+		return rule
+	}
+
+	score := 0
+	count := func(holds bool, weight int) {
+		if holds {
+			score += weight
+		}
+	}
+	order := c.orders()
+	narrates := (c.recalls() || c.narrates()) && !has(settles)
+	count(has(standing), 4)
+	count(has(settles), 3)
+	count(has(modal), 2)
+	count(has(drops|gone|reverts) || has(change) && valued, 2)
+	count(has(excepts|restates|permits), 1)
+	count(first.is(negates) || first.is(light) && !first.is(chore), 1)
+	count(has(light|verb) || slices.ContainsFunc(words, func(w word) bool { return w.raw == ":" || w.raw == "：" || w.raw == "=" }), 1)
+	count(valued, 1)
+	count(named, 1)
+	count(terms >= 3, 1)
+	count(narrates, -4)
+	count(has(gripe), -3)
+	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(self) }), -2)
+	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(points) }) && !named, -2)
+	count(order && !has(points|self) && slices.ContainsFunc(words, func(w word) bool { return w.low == "when" || w.low == "whenever" }) && terms > 2, 3)
+	count(first.low == "it", -3)
+	count(first.low == "i" || first.low == "i'll" || first.low == "i'm", -1)
+	count(order && !valued && slices.ContainsFunc(words, func(w word) bool { return w.low == "for" }) && slices.ContainsFunc(words, func(w word) bool { return w.low == "the" }), -2)
+	count(order && !first.is(verb|light), -2)
+	count(order && len(words) > 1 && (words[1].is(points|self) || slices.Contains([]string{"the", "it", "a", "an", "them"}, words[1].low)), -2)
+	switch {
+	case score >= 2 && (terms > 1 || score > 2 || named || has(drops|gone|negates|standing) || valued && has(verb)):
+		return rule
+	case score == 1 && terms > 1 && !order && !narrates && !has(gripe|self|points):
+		return rule
+	case has(change|drops|gone|reverts|excepts) && score >= -1 && (!narrates || score > 0), valued && !narrates && !has(gripe|self) && (!order || first.is(light|verb) && !has(points)):
+		return loose
+	case order && first.is(negates|permits) && first.low != "skip":
+		return loose
+	case order:
+		return errand
+	}
+	return chatter
+}
+
+// sets reports whether a clause sets a task by "let's" or "we need to".
+func (c clause) sets() bool {
+	words := c.opening()
+	i := slices.IndexFunc(words, func(w word) bool { return !w.is(team | modal | function) })
+	return i > 0 && words[0].is(team) && words[0].low != "our" && (words[0].low != "we" || words[i-1].low == "to") &&
+		words[i].is(chore) && !words[i].is(light|verb|change|reverts|drops|negates) && c.cues&modal == cuesOf(words[:i])&modal
+}
+
+// conditions reports whether a clause only says when or where the next one holds.
+func (c clause) conditions() bool {
+	first := c.opening()[0]
+	return c.cues&(past|gripe|self|points|oneOff) == 0 && !slices.ContainsFunc(c.words, func(w word) bool { return strings.HasPrefix(w.low, "you") }) &&
+		len(termsIn(c.words)) > 0 && (first.is(scopes) || slices.Contains([]string{"if", "when", "whenever", "如果"}, first.low))
+}
+
+// orders reports whether a clause begins with a verb that sets a task, and not
+// with a noun that is spelt like one: "export jobs expire".
+func (c clause) orders() bool {
+	words := c.opening()
+	if words[0].low == "把" {
+		return true
+	} else if !words[0].is(chore) || len(words) == 1 || words[1].is(function|points|self) {
+		return words[0].is(chore)
+	}
+	for i, w := range words[1:] {
+		if w.is(light|modal) && !w.is(function) || w.raw == ":" || i > 0 && w.is(verb) && strings.HasSuffix(words[i].low, "s") {
+			return false
+		}
+	}
+	return true
+}
+
+// forNow reports whether a clause's only limit is one that a provisional
+// decision has too: "sessions live in memory for now".
+func (c clause) forNow() bool {
+	return !c.opening()[0].is(light|verb) && !slices.ContainsFunc(c.words, func(w word) bool {
+		return w.is(oneOff) && !slices.Contains([]string{"for now", "for the moment", "先", "暂时"}, w.low)
+	})
+}
+
+// recalls reports whether a word of the past is a clause's own verb or time, and
+// not an adjective ("failed jobs") or part of a rule ("must match what was paid").
+func (c clause) recalls() bool {
+	words := c.opening()
+	for i, w := range words {
+		adjective := strings.HasSuffix(w.low, "ed") && i+1 < len(words) && len(words[i+1].terms) > 0 && (i == 0 || words[i-1].is(function|scopes|modal|verb))
+		if passive := i > 0 && slices.Contains([]string{"is", "are", "be", "get", "gets"}, words[i-1].low); w.is(past) && !adjective && !passive {
+			return cuesOf(words[:i])&(standing|modal) == 0 || words[0].is(self)
+		}
+	}
+	return false
+}
+
+// narrates reports whether a clause is in the simple past or the progressive.
+func (c clause) narrates() bool {
+	if last := c.words[len(c.words)-1]; last.low == "了" {
+		return c.cues&(change|drops|gone|negates|standing|reverts|settles) == 0
+	}
+	if words := c.opening(); len(words) > 1 && c.cues&(modal|standing|drops|negates) == 0 {
+		doing := strings.HasSuffix(words[0].low, "ing") && words[1].is(function|points) && !words[0].is(change) && !slices.ContainsFunc(words[1:], func(w word) bool { return w.is(light) || w.isValue() })
+		counting := len(words) > 2 && words[0].low == "we" && words[1].low == "have" && words[2].isQuantity()
+		if doing || counting {
+			return true
+		}
+	}
+	passive := false
+	for i, w := range c.words {
+		plain := !w.isValue() && !w.is(change|drops|settles|reverts|gone|light|function|restates|partial)
+		switch {
+		case plain && !passive && strings.HasSuffix(w.low, "ed") && !strings.HasSuffix(w.low, "eed") && i > 0 && c.words[i-1].end+1 == w.start && c.pastAt(i):
+			return true
+		case w.low == "using" && i > 0 && c.words[i-1].low == "is":
+			return true
+		case plain && i > 0 && strings.HasSuffix(w.low, "ing") && slices.Contains([]string{"is", "are", "i'm", "keep", "keeps", "been", "they're", "it's"}, c.words[i-1].low):
+			return true
+		}
+		passive = passive || w.is(light|modal|standing|negates|verb|scopes) && i > 0 && c.words[i-1].low != "the" || w.raw == ":"
+	}
+	return false
+}
+
+// pastAt tells "the job crashed" from "passwords hashed with bcrypt" and "use signed URLs".
+func (c clause) pastAt(i int) bool {
+	before := c.words[i-1]
+	if before.is(self | team) {
+		return true
+	}
+	return !c.words[i].is(verb) && !strings.HasSuffix(before.low, "ly") && !before.is(light|verb|modal|negates|standing|drops) && (!before.is(function) || before.low == "just" || before.low == "it")
+}
