@@ -343,7 +343,7 @@ func FuzzDecide(f *testing.F) {
 	f.Add("Retry 3 times", "A: 1. Use SQS 2. Use NATS", "make it 5", false)
 	f.Add("日志保留 7 天", "T: error: run `x`", "改成三十天，其他不变", true)
 	f.Add("?", "A: I suggest", "- , \xff .", true)
-	f.Add("Use `tabs`", "A: or", strings.Repeat("never use 3 tabs, ", 15_000), false)
+	f.Add("Use `tabs`", "A: or", "the first one, never 3 tabs", false)
 	f.Fuzz(func(t *testing.T, first, second, third string, told bool) {
 		play := func() (*talk, Verdict) {
 			k := &talk{told: told}

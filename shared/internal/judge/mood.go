@@ -14,7 +14,7 @@ func (c clause) weigh() mood {
 	named := slices.ContainsFunc(words, func(w word) bool { return w.isValue() && !w.isQuantity() && !w.has(name) && !w.has(place) })
 	// "Would" and "could" also soften a rule.
 	supposes := slices.ContainsFunc(c.words, func(w word) bool {
-		return w.is(hedge) && !(has(personal|standing) && strings.HasSuffix(w.low, "ould"))
+		return w.is(hedge) && (!has(personal|standing) || !strings.HasSuffix(w.low, "ould"))
 	})
 	inverted := first.is(asks) && len(words) > 1 && words[1].low != "to" && !has(standing) && (!first.is(light|modal) || words[1].is(self|team|points|function) && !words[1].is(scopes))
 	switch {

@@ -51,7 +51,7 @@ func (p pair) strength(now word, kind string) Relation {
 			return New
 		case p.shared == 0 && (kind != version || n.all.within(o.all) == 0), kind == version && n.all.without(n.topic).within(o.all) == 0 && len(n.values) > 1:
 			return New
-		case p.contrasts() && !(n.changes() && specific > 0), specific == 0 && len(mine) > 0 && len(theirs) > 0:
+		case p.contrasts() && (!n.changes() || specific == 0), specific == 0 && len(mine) > 0 && len(theirs) > 0:
 			return unsureIf(specific > 1)
 		case specific == 0 && len(p.onlyOld) > 0 && !n.changes():
 			return Unsure
