@@ -40,6 +40,7 @@ var sets = []struct {
 	{"locate.jsonl", locate},
 	{"supersede_chat.jsonl", supersedeChat},
 	{"supersede_real.jsonl", supersedeReal},
+	{"testdata/handoff", handoffs}, // a path, so it is not sought in the data folder
 }
 
 func main() {
@@ -70,11 +71,16 @@ func (b *bench) run(ctx context.Context, out io.Writer) error {
 	var failures []error
 	ran := 0
 	for _, set := range sets {
-		path := filepath.Join(b.data, set.file)
+		path := set.file
+		if !strings.Contains(path, "/") {
+			path = filepath.Join(b.data, path)
+		}
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || !strings.Contains(set.file, b.only) {
 			continue
 		}
-		ran++
+		if path != set.file || b.only != "" { // a mistyped data folder is still an error
+			ran++
+		}
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		b.out = table
 		fmt.Fprintf(out, "\n%s\n", set.file)

@@ -16,14 +16,18 @@ import (
 // how many tries it was made. Each line is a title and then JSON.
 type portrait []string
 
+func (p *portrait) add(title string, part any) error {
+	data, err := json.Marshal(part)
+	*p = append(*p, title+": "+string(data))
+	return err
+}
+
 // portray reads the heads, the summary, every card, and a search for each question.
 func (s *story) portray(ctx context.Context) (p portrait, err error) {
 	add := func(title string, part any, readErr error) {
-		data, jsonErr := json.Marshal(part)
-		if cause := errors.Join(readErr, jsonErr); cause != nil && err == nil {
+		if cause := errors.Join(readErr, p.add(title, part)); cause != nil && err == nil {
 			err = fmt.Errorf("read %s: %w", title, cause)
 		}
-		p = append(p, title+": "+string(data))
 	}
 	scope := s.scope(mainBranch)
 

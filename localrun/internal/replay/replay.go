@@ -23,7 +23,7 @@ import (
 // A setup says what to replay.
 type setup struct {
 	repo string // empty for the sample
-	data string // the folder of events/ and repo/
+	data string // the folder of events/, repo/ and handoff/
 
 	chaos bool
 	seed  uint64
@@ -39,7 +39,7 @@ func Main(ctx context.Context, args []string, getenv func(string) string, stdout
 	flags := flag.NewFlagSet("localrun", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.StringVar(&s.repo, "repo", "", "use a copy of the repository or folder at this `path`, not the sample")
-	flags.StringVar(&s.data, "testdata", "testdata", "the `folder` that holds events/ and repo/")
+	flags.StringVar(&s.data, "testdata", "testdata", "the `folder` that holds events/, repo/ and handoff/")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
@@ -75,7 +75,6 @@ func (s setup) run(ctx context.Context, out transcript) error {
 	if err != nil {
 		return err
 	}
-	out.cost(clean.cost)
 	if s.chaos {
 		out.heading(fmt.Sprintf("Do it all again, with faults on every mock (SEED=%d)", s.seed))
 		out.gap()
@@ -84,7 +83,7 @@ func (s setup) run(ctx context.Context, out transcript) error {
 			return err
 		}
 		out.sentence(fmt.Sprintf("Injected %d faults: lost replies, throttling, duplicates and reordering.", shaken.cost.Faults))
-		out.sentence(fmt.Sprintf("Digest of heads, cards, summary and search results: %s clean, %s with faults.", clean.memory.digest(), shaken.memory.digest()))
+		out.sentence(fmt.Sprintf("Digest of heads, cards, summary, search results and memories: %s clean, %s with faults.", clean.memory.digest(), shaken.memory.digest()))
 		if err := clean.memory.compare(shaken.memory); err != nil {
 			return err
 		}
@@ -97,21 +96,24 @@ func (s setup) run(ctx context.Context, out transcript) error {
 type ending struct {
 	checked string
 	cost    cloud.Counts
-	memory  portrait // taken only if there is to be another to compare it with
+	memory  portrait // whole only if there is to be another to compare it with
 }
 
-// replay tells the story on a new account.
+// replay tells the story on a new account. The sample's is followed by a handoff.
 func (s setup) replay(ctx context.Context, opts cloud.Options, out transcript) (end ending, err error) {
 	err = s.stage(ctx, opts, out, func(st *story) (err error) {
 		if err := st.tell(ctx); err != nil {
 			return err
 		}
 		end = ending{checked: st.checked(), cost: st.account.Counts()}
-		if s.chaos {
+		if out.cost(end.cost); s.chaos {
 			end.memory, err = st.portray(ctx)
 		}
 		return err
 	})
+	if err == nil && s.repo == "" {
+		err = s.handOver(ctx, opts, out, &end)
+	}
 	return end, err
 }
 

@@ -52,7 +52,8 @@ func must(t *testing.T, err error) {
 func TestSample(t *testing.T) {
 	t.Parallel()
 	expect(t, nil, 0, "Nothing known", "defined at internal/retry/breaker.go", "defined at internal/payment/breaker.go", "7 answers", "11 deliveries",
-		"retry.go: [mock] Package retry", "[mock] See internal/retry/retry.go", "the sweep's timer fires", "row writes")
+		"retry.go: [mock] Package retry", "[mock] See internal/retry/retry.go", "the sweep's timer fires", "row writes",
+		"per webhook delivery.  (superseded by m", "patch from pack", "an illustration, not evidence")
 }
 
 func TestChaos(t *testing.T) {
@@ -78,6 +79,7 @@ func TestChangedMemoryIsNoticed(t *testing.T) {
 func TestWrongOutcomeFails(t *testing.T) {
 	for _, tc := range []struct{ name, file, from, to, want string }{
 		{"answer", "repo/1-start.txtar", "ParseCookie", "ReadCookie", `wrong answer to "Where is ParseCookie defined?"`},
+		{"reversal", "handoff/courier.txtar", "Change of plan: allow 4 attempts per webhook delivery instead of 8.", "Thanks.", "no decision of courier was superseded"},
 		{"reply", "events/push.http", "refs/heads/main", "refs/heads/other", "push: the webhook answered 200, not 202"},
 		{"snapshot", "events/push.http", "refs/heads/main", "refs/heads/release/2.0", "wrong snapshots after push"},
 	} {

@@ -64,14 +64,22 @@ func (s *story) register(ctx context.Context) {
 	for _, sentence := range s.about {
 		s.out.sentence(sentence)
 	}
+	if heads := s.enrol(ctx); s.err == nil {
+		s.out.sentence(fmt.Sprintf("Indexed %s at %.7s and skipped %d.",
+			english.Plural(heads[0].Files, "file", ""), s.start, len(heads[0].Skipped)))
+	}
+}
+
+// enrol adds the project, and returns its heads once it is indexed.
+func (s *story) enrol(ctx context.Context) []client.Head {
+	if s.err != nil {
+		return nil
+	}
 	s.added, s.err = s.envoy.AddProject(ctx, client.AddProjectRequest{
 		ProjectID: s.project, URL: s.host.cloneURL(), GitToken: s.host.token, Branches: []string{"release/*"},
 	})
 	s.want = map[string]string{mainBranch: s.start}
-	if heads := s.settle(ctx, "the first refresh"); s.err == nil {
-		s.out.sentence(fmt.Sprintf("Indexed %s at %.7s and skipped %d.",
-			english.Plural(heads[0].Files, "file", ""), s.start, len(heads[0].Skipped)))
-	}
+	return s.settle(ctx, "the first refresh")
 }
 
 // pushes has the delivery of a second push overtake that of the first, and
