@@ -56,7 +56,7 @@ func (a *app) connect(ctx context.Context, use func(*connection) error) error {
 	bar := newProgress(a.Stderr, a.animated())
 	defer bar.clear()
 	return a.withLaptop(ctx, bar, func(l *laptop.Laptop) error {
-		return use(&connection{project: a.project, local: l.Tome(), hideProgress: bar.clear})
+		return use(&connection{project: a.project, local: l.Stream(), hideProgress: bar.clear})
 	})
 }
 
