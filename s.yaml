@@ -10,6 +10,7 @@ vars:
     TOME_PROJECT_TTL_DAYS: ${env('TOME_PROJECT_TTL_DAYS', '')}
     TOME_CARD_TTL_DAYS: ${env('TOME_CARD_TTL_DAYS', '')}
     TOME_EVENT_TTL_DAYS: ${env('TOME_EVENT_TTL_DAYS', '')}
+    TOME_TASK_TTL_DAYS: ${env('TOME_TASK_TTL_DAYS', '')}
   model: &model
     QWEN_API_KEY: ${env('QWEN_API_KEY', '')}
     QWEN_BASE_URL: ${env('QWEN_BASE_URL', '')}

@@ -37,11 +37,11 @@ const (
 	mains      set = "cmd/... localrun/... functions/*/cmd"
 	functions  set = "functions/*"
 	frontDoors set = "shared/api shared/service shared/laptop"
-	workflows  set = "shared/refresh shared/enrich shared/observe shared/merge shared/sweep shared/doctor"
+	workflows  set = "shared/refresh shared/enrich shared/observe shared/task shared/run shared/notary shared/merge shared/sweep shared/doctor"
 	core       set = "shared/memory shared/access"
 	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/..."
 	interfaces set = "shared/store shared/blob shared/source shared/job shared/model shared/internal/record shared/internal/logbook"
-	libraries  set = `shared/aliyun shared/internal/decisionfile shared/internal/judge shared/internal/pack shared/internal/shelf shared/internal/when
+	libraries  set = `shared/aliyun shared/internal/decisionfile shared/internal/judge shared/internal/pack shared/internal/shelf shared/internal/when shared/receipt
 		shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
 		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
 		shared/internal/overview shared/internal/question shared/internal/seal`

@@ -117,3 +117,71 @@ func (s *spy) Compile(_ context.Context, r client.CompileRequest) (client.Compil
 func (s *spy) ShowPack(_ context.Context, r client.PackRequest) (client.StoredPack, error) {
 	return note[client.StoredPack](s, "ShowPack", r)
 }
+
+func (s *spy) LogTask(_ context.Context, r client.TaskReport) (client.Task, error) {
+	return note[client.Task](s, "LogTask", r)
+}
+
+func (s *spy) AttestTask(_ context.Context, r client.TaskCheck) (client.Task, error) {
+	return note[client.Task](s, "AttestTask", r)
+}
+
+func (s *spy) RecallTask(_ context.Context, r client.RecallTaskRequest) (client.Task, error) {
+	return note[client.Task](s, "RecallTask", r)
+}
+
+func (s *spy) ListTasks(_ context.Context, r client.ListTasksRequest) (client.TaskList, error) {
+	return note[client.TaskList](s, "ListTasks", r)
+}
+
+func (s *spy) ShowReceipt(_ context.Context, r client.ReceiptRequest) (client.Envelope, error) {
+	return note[client.Envelope](s, "ShowReceipt", r)
+}
+
+func (s *spy) ListReceipts(_ context.Context, r client.ListReceiptsRequest) (client.Receipts, error) {
+	return note[client.Receipts](s, "ListReceipts", r)
+}
+
+func (s *spy) ReceiptKeys(_ context.Context, r client.ReceiptKeysRequest) (client.PublicKeys, error) {
+	return note[client.PublicKeys](s, "ReceiptKeys", r)
+}
+
+func (s *spy) StartRun(_ context.Context, r client.StartRunRequest) (client.Lease, error) {
+	return note[client.Lease](s, "StartRun", r)
+}
+
+func (s *spy) ResumeRun(_ context.Context, r client.ResumeRunRequest) (client.Lease, error) {
+	return note[client.Lease](s, "ResumeRun", r)
+}
+
+func (s *spy) BeginStep(_ context.Context, r client.BeginStepRequest) (client.Step, error) {
+	return note[client.Step](s, "BeginStep", r)
+}
+
+func (s *spy) FinishStep(_ context.Context, r client.FinishStepRequest) (client.Step, error) {
+	return note[client.Step](s, "FinishStep", r)
+}
+
+func (s *spy) CompleteRun(_ context.Context, r client.CompleteRunRequest) (client.Run, error) {
+	return note[client.Run](s, "CompleteRun", r)
+}
+
+func (s *spy) DecideStep(_ context.Context, r client.DecideStepRequest) (client.Run, error) {
+	return note[client.Run](s, "DecideStep", r)
+}
+
+func (s *spy) ShowRun(_ context.Context, r client.RunRequest) (client.Run, error) {
+	return note[client.Run](s, "ShowRun", r)
+}
+
+func (s *spy) ListRuns(_ context.Context, r client.ListRunsRequest) (client.RunList, error) {
+	return note[client.RunList](s, "ListRuns", r)
+}
+
+func (s *spy) ShowPolicy(_ context.Context, r client.PolicyRequest) (client.Policy, error) {
+	return note[client.Policy](s, "ShowPolicy", r)
+}
+
+func (s *spy) SetPolicy(_ context.Context, r client.SetPolicyRequest) (client.Policy, error) {
+	return note[client.Policy](s, "SetPolicy", r)
+}

@@ -35,7 +35,7 @@ func open(t *testing.T, e env) *App {
 
 func TestSettings(t *testing.T) {
 	got, err := ReadSettings(env{"XDG_DATA_HOME": "/data", "TOME_CARD_TTL_DAYS": " 0\r", "TOME_WEBHOOK_URL": "https://example.com/"}.get)
-	if err != nil || got.Home != filepath.Join("/data", "tome") || got.Lifetimes != (memory.Lifetimes{Project: 30, Event: 30}) || got.WebhookURL != "https://example.com" {
+	if err != nil || got.Home != filepath.Join("/data", "tome") || got.Lifetimes != (memory.Lifetimes{Project: 30, Event: 30, Task: 365}) || got.WebhookURL != "https://example.com" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	wrong := env{"TOME_SECRET_KEY": "marmalade", "TOME_CARD_TTL_DAYS": "-1", "TOME_PROJECT_TTL_DAYS": "30d"}

@@ -65,6 +65,7 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),
 			Event:   env.number("TOME_EVENT_TTL_DAYS", defaults.Event),
+			Task:    env.number("TOME_TASK_TTL_DAYS", defaults.Task),
 		},
 		Cloud: env.cloud(platform),
 		Qwen:  env.qwen(),

@@ -20,6 +20,8 @@ import "context"
 type Tome interface {
 	Code
 	Decisions
+	Tasks
+	Runs
 	Admin
 }
 

@@ -26,6 +26,8 @@ const (
 	Enrich     Kind = "enrich"     // a model adds to it
 	Judge      Kind = "judge"      // a model judges an event that it missed
 	Erase      Kind = "erase"      // a forgotten memory's copies are blanked
+	Close      Kind = "close"      // a task gets its lessons and its receipt
+	Drive      Kind = "drive"      // a run that Tome drives goes on
 )
 
 // A Worker is a function that works jobs.
@@ -35,14 +37,19 @@ type Worker string
 const (
 	Extractor   Worker = "extract"
 	Synthesizer Worker = "synthesize"
+	Tasklog     Worker = "tasklog"
 )
 
 // Worker returns the function that works jobs of this kind.
 func (k Kind) Worker() Worker {
-	if k == Extract {
+	switch k {
+	case Extract:
 		return Extractor
+	case Close, Drive:
+		return Tasklog
+	default:
+		return Synthesizer
 	}
-	return Synthesizer
 }
 
 // A Dispatcher nudges workers.

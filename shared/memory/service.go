@@ -33,10 +33,11 @@ type Lifetimes struct {
 	Project int // a project's summary, from when it was saved
 	Card    int // a card, from when no path has it any more
 	Event   int // a raw event that no memory cites
+	Task    int
 }
 
 // DefaultLifetimes returns the lifetimes that apply unless others are set.
-func DefaultLifetimes() Lifetimes { return Lifetimes{Project: 30, Card: 30, Event: 30} }
+func DefaultLifetimes() Lifetimes { return Lifetimes{Project: 30, Card: 30, Event: 30, Task: 365} }
 
 // Config is what a [Service] stands on.
 type Config struct {

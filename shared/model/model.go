@@ -41,6 +41,7 @@ const (
 	Routing    Role = "routing"    // what a question asks
 	Answering  Role = "answer"     // a cited answer
 	Judging    Role = "judge"      // what a turn does to memory
+	Reflection Role = "reflection" // what a task taught
 	Embedding  Role = "embedding"
 	Reranking  Role = "rerank"
 )
