@@ -139,12 +139,17 @@ func (s sentence) aboutName() []Reading {
 
 // aboutDecisions reads a question about what was decided, or how that changed.
 func (s sentence) aboutDecisions() []Reading {
-	r := Reading{Subject: strings.Join(s.without(useWords, decideWords, pastWords, whyWords, " no not don't 用 使用 off made far so have has "), " ")}
+	r := Reading{Subject: strings.Join(s.without(useWords, decideWords, pastWords, whyWords, " still no not don't 用 使用 off made far so have has "), " ")}
 	switch ofUs := s.has(" we our us 我们 "); {
+	case s.asksHowItChanged():
+		if r.Subject = strings.Join(s.without(useWords, decideWords, pastWords, evolveWords, " has have over time "), " "); r.Subject != "" {
+			return r.as(History, Decision)
+		}
 	case r.Subject != "" && (s.has(whyWords) && (s.has(pastWords) || s.has(" not don't ")) || ofUs && s.has(pastWords) && s.has(" did was were 以前 之前 原来 ")):
 		return r.as(History, Decision)
 	case r.Subject != "" && (ofUs || s.has(whyWords+decideWords) || s.has(" should ") && !s.has(" i ")):
-		if s.has(whyWords) {
+		// The answer to "do we still use it?" may be that it was given up.
+		if s.has(whyWords) || !s.has(questionWords) && s.has(useWords+" still ") {
 			return r.as(Decision, History)
 		}
 		return r.as(Decision)
@@ -152,4 +157,13 @@ func (s sentence) aboutDecisions() []Reading {
 		return r.as(Decision)
 	}
 	return nil
+}
+
+// asksHowItChanged reports whether the question is like "what replaced a?",
+// "how has a changed?" or "the history of a".
+func (s sentence) asksHowItChanged() bool {
+	history := s.index(" history ")
+	return s.has(" what ") && s.has(" replaced superseded ") ||
+		s.has(howWords) && s.has(" has have ") && s.has(evolveWords) ||
+		history >= 0 && s[history+1:].index(" of ") == 0 && !s.has(whereWords+howWords)
 }
