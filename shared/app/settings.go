@@ -38,6 +38,8 @@ type Settings struct {
 	WebhookURL string // where git hosts reach the webhook function
 	Lifetimes  memory.Lifetimes
 
+	SigningSeed []byte // of the Ed25519 key that signs receipts; see [App.SigningKey]
+
 	Cloud       *CloudSettings // nil on a laptop
 	Qwen        *qwen.Config   // nil for no model; empty fields take the driver's defaults
 	ModelBudget model.Budget   // what one enrichment may spend
@@ -56,11 +58,12 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 		addr = "0.0.0.0:" + cmp.Or(env.text("FC_CUSTOM_LISTEN_PORT"), "9000")
 	}
 	s := Settings{
-		Platform:   platform,
-		Addr:       cmp.Or(env.text("TOME_ADDR"), addr),
-		Home:       cmp.Or(env.text("TOME_HOME"), home),
-		SecretKey:  env.key("TOME_SECRET_KEY"),
-		WebhookURL: strings.TrimSuffix(env.text("TOME_WEBHOOK_URL"), "/"),
+		Platform:    platform,
+		Addr:        cmp.Or(env.text("TOME_ADDR"), addr),
+		Home:        cmp.Or(env.text("TOME_HOME"), home),
+		SecretKey:   env.key("TOME_SECRET_KEY"),
+		SigningSeed: env.key("TOME_SIGNING_KEY"),
+		WebhookURL:  strings.TrimSuffix(env.text("TOME_WEBHOOK_URL"), "/"),
 		Lifetimes: memory.Lifetimes{
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/notary"
+)
+
+// ShowReceipt implements [client.Tasks]. It takes a task's id too.
+func (s *Service) ShowReceipt(ctx context.Context, req client.ReceiptRequest) (client.Envelope, error) {
+	p, err := s.receiptsProject(ctx, req.Scope)
+	if err != nil {
+		return client.Envelope{}, err
+	}
+	return notary.New(s.app).Show(ctx, p, req.ID)
+}
+
+// ListReceipts implements [client.Tasks].
+func (s *Service) ListReceipts(ctx context.Context, req client.ListReceiptsRequest) (client.Receipts, error) {
+	p, err := s.receiptsProject(ctx, req.Scope)
+	if err != nil {
+		return client.Receipts{}, err
+	}
+	return notary.New(s.app).List(ctx, p, req)
+}
+
+// ReceiptKeys implements [client.Tasks]. The keys are public, so any caller may
+// have them.
+func (s *Service) ReceiptKeys(ctx context.Context, _ client.ReceiptKeysRequest) (client.PublicKeys, error) {
+	return notary.New(s.app).Keys(ctx)
+}
+
+// receiptsProject refreshes nothing, since no receipt depends on a snapshot.
+func (s *Service) receiptsProject(ctx context.Context, scope client.Scope) (memory.Project, error) {
+	if err := s.allow(client.PermitRead, &scope); err != nil {
+		return memory.Project{}, err
+	}
+	return s.site.Project(ctx, scope)
+}
