@@ -68,10 +68,10 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 }
 
 // freshen makes memory match a workdir. One that is still empty can hold
-// decisions, once a write has created its project. branch is the one asked for.
+// decisions all the same. branch is the one asked for.
 func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch string, create bool) (memory.Place, error) {
 	views, err := w.views(ctx, p)
-	if errors.Is(err, refresh.ErrEmpty) && (create || p.ID != "") {
+	if errors.Is(err, refresh.ErrEmpty) {
 		p, err = s.tie(ctx, p, w)
 		return memory.Place{Project: p}, err
 	} else if err != nil {

@@ -22,22 +22,22 @@ const (
 
 // find returns the best files for a query: by keyword, and with a model also by
 // meaning, and then reranked.
-func (s *Snapshot) find(ctx context.Context, a *assist, q *query, limit int) ([]client.Result, error) {
-	hits, err := s.rank(q)
+func (v *View) find(ctx context.Context, a *assist, q *query, limit int) ([]client.Result, error) {
+	hits, err := v.rank(q)
 	if err != nil {
 		return nil, err
 	}
-	if hits, err = s.fuse(ctx, a, q, hits); err != nil {
+	if hits, err = v.fuse(ctx, a, q, hits); err != nil {
 		return nil, err
 	}
 	if a.session == nil || a.session.Info().Rerank == "" {
-		return s.results(q, hits[:min(limit, len(hits))])
+		return v.fileResults(q, hits[:min(limit, len(hits))])
 	}
-	results, err := s.results(q, hits[:min(max(limit, reranked), len(hits))])
+	results, err := v.fileResults(q, hits[:min(max(limit, reranked), len(hits))])
 	if err != nil {
 		return nil, err
 	}
-	results, err = s.rerank(ctx, a, q, hits, results)
+	results, err = v.rerank(ctx, a, q, hits, results)
 	return results[:min(limit, len(results))], err
 }
 

@@ -146,10 +146,6 @@ func (rt *router) answer(ctx context.Context, reading question.Reading, r *reply
 		}
 		return client.LayerFile, rt.view.answerSearch(r, reading)
 	default:
-		o, err := rt.overview(ctx, rt.view.Snapshot)
-		if err == nil {
-			answerOfProject(r, o, reading)
-		}
-		return client.LayerProject, err
+		return client.LayerProject, rt.answerProject(ctx, r, reading)
 	}
 }

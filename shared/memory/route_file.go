@@ -141,14 +141,14 @@ func sayCard(r *reply, f client.File) {
 }
 
 // answerSearch names the files that are close to the best one for the subject.
-func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
+func (v *View) answerSearch(r *reply, reading question.Reading) error {
 	const (
 		most = 5
 		near = 0.6 // of the best score
 	)
 	q := newQuery(reading.Subject)
 	q.wanted = reading.Roles
-	hits, err := s.rank(q)
+	hits, err := v.rank(q)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (s *Snapshot) answerSearch(r *reply, reading question.Reading) error {
 			kept = append(kept, h)
 		}
 	}
-	results, err := s.results(q, kept)
+	results, err := v.fileResults(q, kept)
 	if len(results) > 0 {
 		r.say("The closest matches for %q:", reading.Subject)
 	}

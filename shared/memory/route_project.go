@@ -1,12 +1,30 @@
 package memory
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/question"
 )
+
+// answerProject answers from the project's summary. The rules that people have
+// stated count as conventions too, before those that are only seen in the code.
+func (rt *router) answerProject(ctx context.Context, r *reply, reading question.Reading) error {
+	if reading.Intent == question.Conventions && reading.Subject == "" {
+		standing, err := rt.view.newest(standingKeys, listed)
+		if err = cmp.Or(err, rt.sayMemories(r, standing)); err != nil {
+			return err
+		}
+	}
+	o, err := rt.overview(ctx, rt.view.Snapshot)
+	if err == nil {
+		answerOfProject(r, o, reading)
+	}
+	return err
+}
 
 // answerOfProject answers from the project's summary.
 func answerOfProject(r *reply, o client.Overview, reading question.Reading) {

@@ -136,7 +136,10 @@ func (p *Page) life(m client.Memory) []row {
 			client.Retire: "retired", client.Restore: "restored", client.Confirm: "confirmed",
 			client.Forget: "forgotten", client.Supersede: "superseded", client.Promote: "promoted",
 		}[c.Action]
-		by := cmp.Or(c.Other, c.By)
+		by := c.By
+		if c.Action == client.Supersede {
+			by = c.Other
+		}
 		life = append(life, row{moment(c.At), cmp.Or(done, string(c.Action)) + when(by != "", " by "+by), c.Reason})
 	}
 	return life
