@@ -76,6 +76,18 @@ resources:
         TOME_MAX_MODEL_CALLS: ${env('TOME_MAX_MODEL_CALLS', '')}
         TOME_MAX_MODEL_TOKENS: ${env('TOME_MAX_MODEL_TOKENS', '')}
 
+  tasklog:
+    component: fc3
+    extend: {name: function}
+    props:
+      functionName: ${env('ALIYUN_FC_PREFIX', 'tome')}-tasklog
+      code: ./dist/tasklog
+      timeout: 900
+      asyncInvokeConfig: *retries
+      environmentVariables:
+        <<: [*lifetimes, *model, *roles]
+        TOME_SIGNING_KEY: ${env('TOME_SIGNING_KEY')} # no other function gets it
+
   sweep:
     component: fc3
     extend: {name: function}

@@ -21,6 +21,7 @@ import (
 	"github.com/tome/tome/functions/extract"
 	"github.com/tome/tome/functions/sweep"
 	"github.com/tome/tome/functions/synthesize"
+	"github.com/tome/tome/functions/tasklog"
 	"github.com/tome/tome/functions/webhook"
 	"github.com/tome/tome/shared/app"
 )
@@ -32,6 +33,7 @@ func handlers() map[string]func(*app.App) http.Handler {
 		"envoy":      func(a *app.App) http.Handler { return a.HTTPFunction(envoy.Handler(a)) },
 		"extract":    func(a *app.App) http.Handler { return a.WorkerFunction(extract.Handler(a)) },
 		"synthesize": func(a *app.App) http.Handler { return a.WorkerFunction(synthesize.Handler(a)) },
+		"tasklog":    func(a *app.App) http.Handler { return a.WorkerFunction(tasklog.Handler(a)) },
 		"sweep":      func(a *app.App) http.Handler { return a.TimerFunction(sweep.Handler(a)) },
 	}
 }

@@ -36,7 +36,7 @@ func TestCloudBeforeAndAfterDeploying(t *testing.T) {
 
 	_, err := a.Provision(t.Context())
 	must(t, err)
-	for _, name := range []string{"tome-extract", "tome-synthesize"} {
+	for _, name := range []string{"tome-extract", "tome-synthesize", "tome-tasklog"} {
 		functions.Deploy(name, a.WorkerFunction(func(ctx context.Context, id string) error { return a.Jobs.Work(ctx, id, nil) }))
 	}
 	wantServices(Check(t.Context(), a), client.VerdictOK, "")

@@ -26,13 +26,13 @@ func checkWorkers(ctx context.Context, a *app.App) client.Check {
 	case c.FCEndpoint == "":
 		return warning("jobs are not sent to Function Compute", "Set ALIYUN_ACCOUNT_ID, unless this process is meant to work them itself.")
 	}
-	for _, worker := range []job.Worker{job.Extractor, job.Synthesizer} {
+	for _, worker := range []job.Worker{job.Extractor, job.Synthesizer, job.Tasklog} {
 		if err := a.Dispatcher.Dispatch(ctx, worker, scratch+"."+record.NewID()); err != nil {
 			return failed(fmt.Errorf("%s: %w", worker, err),
 				"Run `make deploy`. Check ALIYUN_ACCOUNT_ID and ALIYUN_FC_PREFIX, and that the access key or the functions' role may fc:InvokeFunction.")
 		}
 	}
-	return ok("Function Compute accepts jobs for extract and synthesize")
+	return ok("Function Compute accepts jobs for extract, synthesize and tasklog")
 }
 
 // checkWebhook calls the webhook only in the cloud. On a laptop nothing answers

@@ -14,14 +14,17 @@ func (s *Service) ShowReceipt(ctx context.Context, req client.ReceiptRequest) (c
 	if err != nil {
 		return client.Envelope{}, err
 	}
+	if p.ID == "" { // a laptop's project, before its first write
+		return client.Envelope{}, client.Errorf(client.CodeNotFound, "%s has no receipts yet; `tome task run` makes one", p.Name)
+	}
 	return notary.New(s.app).Show(ctx, p, req.ID)
 }
 
 // ListReceipts implements [client.Tasks].
 func (s *Service) ListReceipts(ctx context.Context, req client.ListReceiptsRequest) (client.Receipts, error) {
 	p, err := s.receiptsProject(ctx, req.Scope)
-	if err != nil {
-		return client.Receipts{}, err
+	if err != nil || p.ID == "" {
+		return client.Receipts{Receipts: []client.ChainedReceipt{}}, err
 	}
 	return notary.New(s.app).List(ctx, p, req)
 }

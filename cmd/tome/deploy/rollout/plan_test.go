@@ -132,6 +132,7 @@ func least() map[string]string {
 	return map[string]string{
 		"ALIYUN_REGION": "ap-southeast-1", "ALIYUN_ACCOUNT_ID": "1234567890123456", "ALIYUN_ROLE_ARN": "acs:ram::1234567890123456:role/tome",
 		"ALIYUN_OTS_INSTANCE": "acme", "ALIYUN_OSS_BUCKET": "acme-tome", secretKeyName: strings.Repeat("0a", 32),
+		signingKeyName: strings.Repeat("1b", 32),
 	}
 }
 
@@ -230,6 +231,9 @@ func TestFunctionsGetTheirVariables(t *testing.T) {
 		if withheld.MatchString(name) == (given[name] != nil) {
 			t.Errorf("%s goes to %q; each variable is either given to a function in s.yaml or withheld in this test", name, given[name])
 		}
+	}
+	if got := given[signingKeyName]; !slices.Equal(got, []string{"tasklog"}) {
+		t.Errorf("the signing key goes to %q, want tasklog alone", got)
 	}
 	if got := given["QWEN_API_KEY"]; slices.Contains(got, "webhook") || slices.Contains(got, "sweep") {
 		t.Errorf("the model's key goes to %q, and webhook and sweep have no use for it", got)

@@ -9,12 +9,13 @@ import (
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/doctor"
+	"github.com/tome/tome/shared/notary"
 	"github.com/tome/tome/shared/store"
 )
 
 // Provision creates the table and the bucket if they are missing, and registers
-// the admin token. It stops at a secret key that would lock the installation
-// out of its stored credentials.
+// the admin token and the public half of the signing key. It stops at a secret key
+// that would lock the installation out of its stored credentials.
 func (d *Deployment) Provision(ctx context.Context) error {
 	a, err := app.Open(ctx, app.Options{Getenv: d.Getenv})
 	if err != nil {
@@ -35,6 +36,9 @@ func (d *Deployment) Provision(ctx context.Context) error {
 	if key := doctor.CheckSecretKey(a, projects); key.Verdict == client.VerdictFailed && !d.config.NewKey {
 		return fmt.Errorf("%s is not this installation's: %s.\nPut the key of the first deployment in .env. "+
 			"If that is lost, run `make deploy NEW_KEY=1` and then `tome doctor`", secretKeyName, key.Detail)
+	}
+	if err := notary.New(a).PublishKey(ctx); err != nil {
+		return fmt.Errorf("list the key that verifies receipts: %w", err)
 	}
 	return d.registerAdmin(ctx, a)
 }

@@ -115,7 +115,7 @@ func (d *Deployment) programEnviron(webhookURL string) []string {
 }
 
 func (d *Deployment) hideSecrets(text string) string {
-	for _, name := range []string{secretKeyName, adminTokenName, "ALIYUN_ACCESS_KEY_SECRET", "ALIYUN_SECURITY_TOKEN", "QWEN_API_KEY"} {
+	for _, name := range []string{secretKeyName, signingKeyName, adminTokenName, "ALIYUN_ACCESS_KEY_SECRET", "ALIYUN_SECURITY_TOKEN", "QWEN_API_KEY"} {
 		if secret := d.Getenv(name); secret != "" {
 			text = strings.ReplaceAll(text, secret, "["+name+"]")
 		}

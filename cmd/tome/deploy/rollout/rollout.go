@@ -23,6 +23,7 @@ import (
 
 const (
 	secretKeyName  = "TOME_SECRET_KEY"
+	signingKeyName = "TOME_SIGNING_KEY"
 	adminTokenName = "TOME_ADMIN_TOKEN"
 	adminName      = "admin"
 )
@@ -80,8 +81,8 @@ Next, with the %s from .env as the token:
 func (c Config) program() string { return cmp.Or(c.Program, "s") }
 
 // Prepare reports every setting that is missing or wrong. If none is, it writes
-// a secret key and an admin token to .env, unless they are set. It calls no
-// service.
+// a secret key, a signing key and an admin token to .env, unless they are set. It
+// calls no service.
 func Prepare(c Config) (*Deployment, error) {
 	file, err := readEnvFile(filepath.Join(c.Dir, ".env"))
 	if err != nil {
@@ -92,16 +93,14 @@ func Prepare(c Config) (*Deployment, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		d.environ[name] = value
 	}
-	key := make([]byte, 32)
-	rand.Read(key)
-	fresh := map[string]string{secretKeyName: hex.EncodeToString(key), adminTokenName: access.NewSecret(adminName)}
+	fresh := map[string]string{secretKeyName: newKey(), signingKeyName: newKey(), adminTokenName: access.NewSecret(adminName)}
 	if err := d.check(func(name string) string { return cmp.Or(d.Getenv(name), fresh[name]) }); err != nil {
 		return nil, err
 	}
 	if err := file.protect(); err != nil {
 		return nil, err
 	}
-	for _, name := range []string{secretKeyName, adminTokenName} {
+	for _, name := range []string{secretKeyName, signingKeyName, adminTokenName} {
 		if d.Getenv(name) != "" {
 			continue
 		}
@@ -111,6 +110,12 @@ func Prepare(c Config) (*Deployment, error) {
 		d.say("Wrote a new %s to .env. Keep a copy of it.", name)
 	}
 	return d, nil
+}
+
+func newKey() string {
+	key := make([]byte, 32)
+	rand.Read(key)
+	return hex.EncodeToString(key)
 }
 
 // Getenv returns a setting from the environment, or else from .env.
@@ -139,8 +144,10 @@ func (d *Deployment) check(getenv func(string) string) (err error) {
 	if role := getenv("ALIYUN_ROLE_ARN"); role != "" && (!strings.HasPrefix(role, "acs:ram::") || !strings.Contains(role, ":role/")) {
 		problems = append(problems, errors.New("ALIYUN_ROLE_ARN must look like acs:ram::ACCOUNT_ID:role/tome"))
 	}
-	if saved := strings.TrimSpace(d.file.values[secretKeyName]); saved != "" && saved != getenv(secretKeyName) {
-		problems = append(problems, fmt.Errorf("the environment and .env hold different values of %s; remove the wrong one", secretKeyName))
+	for _, name := range []string{secretKeyName, signingKeyName} {
+		if saved := strings.TrimSpace(d.file.values[name]); saved != "" && saved != getenv(name) {
+			problems = append(problems, fmt.Errorf("the environment and .env hold different values of %s; remove the wrong one", name))
+		}
 	}
 	return errors.Join(problems...)
 }

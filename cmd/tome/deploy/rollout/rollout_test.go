@@ -18,6 +18,7 @@ import (
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/notary"
 )
 
 // standIn takes the place of Serverless Devs. It notes each call, and like the
@@ -26,7 +27,7 @@ const standIn = `#!/bin/sh
 echo "$1" >>calls
 echo "$*" >"$1.args"
 env >"$1.env"
-echo "$TOME_SECRET_KEY $QWEN_API_KEY"
+echo "$TOME_SECRET_KEY $TOME_SIGNING_KEY $QWEN_API_KEY"
 [ "$1" = "$FAIL" ] && { echo "quota exceeded" >&2; exit 101; }
 for result; do :; done
 case $1 in
@@ -56,6 +57,7 @@ func newAccount(t *testing.T) *account {
 	}
 	a.table = otsmock.New(otsmock.Config{Instance: a.settings["ALIYUN_OTS_INSTANCE"], Secret: secretOf})
 	delete(a.settings, secretKeyName)
+	delete(a.settings, signingKeyName)
 	maps.Copy(a.settings, map[string]string{
 		"ALIYUN_ACCESS_KEY_ID": id, "ALIYUN_ACCESS_KEY_SECRET": secret,
 		"ALIYUN_OTS_ENDPOINT": serve(a.table),
@@ -94,7 +96,7 @@ func (a *account) deploy(environ ...string) (string, error) {
 		shown += err.Error()
 	}
 	for name, value := range a.saved() {
-		if slices.Contains([]string{secretKeyName, adminTokenName, "ALIYUN_ACCESS_KEY_SECRET", "QWEN_API_KEY"}, name) && value != "" && strings.Contains(shown, value) {
+		if slices.Contains([]string{secretKeyName, signingKeyName, adminTokenName, "ALIYUN_ACCESS_KEY_SECRET", "QWEN_API_KEY"}, name) && value != "" && strings.Contains(shown, value) {
 			a.t.Errorf("%s is shown in %q", name, shown)
 		}
 	}
@@ -143,7 +145,7 @@ func TestEmptyAccount(t *testing.T) {
 	if got := must(os.Stat(filepath.Join(dir, ".env"))).Mode().Perm(); got != 0o600 {
 		t.Errorf(".env has mode %o, want 600", got)
 	}
-	if got := read(dir, "calls"); !strings.HasSuffix(got, "webhook\nenvoy\n") || !strings.Contains(got, "extract\nsynthesize\n") {
+	if got := read(dir, "calls"); !strings.HasSuffix(got, "webhook\nenvoy\n") || !strings.Contains(got, "extract\nsynthesize\ntasklog\n") {
 		t.Errorf("deployed %q, want the workers, the webhook, the envoy and no domain", got)
 	}
 	key := must(json.Marshal(map[string]string{
@@ -190,6 +192,21 @@ func TestRevokedAdminStaysRevoked(t *testing.T) {
 	}
 }
 
+func TestSigningKeyIsListedAndRotates(t *testing.T) {
+	a := newAccount(t)
+	keys := func() []client.PublicKey { return must(notary.New(a.open()).Keys(t.Context())).Keys }
+	a.wantDeployed("Wrote a new " + signingKeyName)
+	first, seed := keys(), a.saved()[signingKeyName]
+	if len(first) != 1 || a.table.Contains(seed) {
+		t.Fatalf("got %v, want one public key, and the private one in no row", first)
+	}
+	write(t, a.config.Dir, ".env", strings.Replace(read(a.config.Dir, ".env"), seed, "", 1))
+	a.wantDeployed("Wrote a new " + signingKeyName)
+	if got := keys(); len(got) != 2 || got[1] != first[0] {
+		t.Errorf("got %v, want a new key and then %v", got, first)
+	}
+}
+
 func TestSecondCloneCannotLockTheInstallationOut(t *testing.T) {
 	a := newAccount(t)
 	a.wantDeployed()
@@ -231,6 +248,7 @@ func TestBadSettingsChangeNothing(t *testing.T) {
 		{"ALIYUN_REGION=\nALIYUN_ACCESS_KEY_ID=", "ALIYUN_ACCESS_KEY_ID\n  ALIYUN_REGION"},
 		{"ALIYUN_ROLE_ARN=tome", "must look like acs:ram::"},
 		{"TOME_SECRET_KEY=short", "hexadecimal"},
+		{"TOME_SIGNING_KEY=short", "TOME_SIGNING_KEY must be 64"},
 		{"TOME_DOMAIN=tome.invalid", "TOME_DOMAIN_CERT\n  TOME_DOMAIN_KEY"},
 		{"TOME_DOMAIN=https://tome.invalid\nTOME_DOMAIN_CERT=s\nTOME_DOMAIN_KEY=s", "bare host name"},
 		{"TOME_DOMAIN=tome.invalid\nTOME_DOMAIN_CERT=s\nTOME_DOMAIN_KEY=gone.pem", "TOME_DOMAIN_KEY must be the path"},

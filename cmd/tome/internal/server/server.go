@@ -14,6 +14,7 @@ import (
 	"github.com/tome/tome/functions/extract"
 	"github.com/tome/tome/functions/sweep"
 	"github.com/tome/tome/functions/synthesize"
+	"github.com/tome/tome/functions/tasklog"
 	"github.com/tome/tome/functions/webhook"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/job"
@@ -35,7 +36,9 @@ func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 	defer stop()
 
 	background.Go(func() {
-		a.Runner.Run(ctx, localjob.Workers{job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a)})
+		a.Runner.Run(ctx, localjob.Workers{
+			job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a), job.Tasklog: tasklog.Handler(a),
+		})
 	})
 	background.Go(func() {
 		repeat(ctx, a.Log, resumeEvery, func(ctx context.Context) error {

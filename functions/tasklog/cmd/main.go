@@ -1,0 +1,10 @@
+// Command tasklog is the deployed form of package tasklog.
+package main
+
+import (
+	"github.com/tome/tome/functions/tasklog"
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/job"
+)
+
+func main() { app.MainWorker(tasklog.Handler, job.Tasklog) }

@@ -1,0 +1,20 @@
+// Package tasklog is the function that drives runs and closes tasks: it draws
+// their lessons, and signs and archives their receipts. No other function holds
+// the signing key.
+package tasklog
+
+import (
+	"maps"
+
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/run"
+	"github.com/tome/tome/shared/task"
+)
+
+// Handler works the job that an event names.
+func Handler(a *app.App) job.Invoker {
+	handlers := task.New(a).Handlers()
+	maps.Copy(handlers, run.New(a).Handlers())
+	return a.Jobs.Invoker(handlers)
+}
