@@ -211,7 +211,8 @@ func TestDeploymentPage(t *testing.T) {
 		"the shop's webhook secret": shop.hookKey, "the ledger's webhook secret": ledger.hookKey,
 		"the admin's token": adminToken, "Ada's token": adaToken, "Bo's token": boToken,
 		"the secret key": find(t, `^TOME_SECRET_KEY=(\S+)`, dotEnv), "the model's key": a.settings["QWEN_API_KEY"],
-		"the access key": a.keys.user.Secret, "a role's credential": roleMark,
+		"the signing key": find(t, `^TOME_SIGNING_KEY=(\S+)`, dotEnv),
+		"the access key":  a.keys.user.Secret, "a role's credential": roleMark,
 		"the secret in the code": leaked, "its search term": strings.ToLower(leaked[4:]),
 	} {
 		if places := a.Holders(secret); places != nil {
