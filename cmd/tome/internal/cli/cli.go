@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -28,13 +29,30 @@ const (
 	exitSuccess = 0
 	exitFailure = 1
 	exitUsage   = 2
+
+	exitNotStarted = 127 // of a check, as in a shell
 )
 
+// An exitError ends the run with a status of its own. With no cause, all has
+// been said already.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e exitError) Error() string { return fmt.Sprint("exit status ", e.status) }
+
 // Run runs one command, and returns its exit status: 0 for success, 1 for
-// failure and 2 for wrong usage.
+// failure and 2 for wrong usage. That of "task run" is its check's.
 func Run(ctx context.Context, p Process) int {
 	a := &app{Process: p}
 	cmd, err := a.root().ExecuteContextC(ctx)
+	if exit, ok := errors.AsType[exitError](err); ok {
+		if exit.cause != nil {
+			fmt.Fprintln(p.Stderr, "tome:", render.Clean(exit.cause.Error()))
+		}
+		return exit.status
+	}
 	switch {
 	case err == nil:
 		return exitSuccess
@@ -91,8 +109,9 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.local, "local", false, "work on this machine, whatever the login or TOME_URL says")
 	flags.StringVar(&a.envFile, "env-file", "", "read settings that the environment lacks from `FILE`")
 
-	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand())
+	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand(), a.recallTaskCommand())
 	section(root, "Remember", a.compileCommand(), a.rememberCommand(), a.observeCommand(), a.memoryCommand())
+	section(root, "Prove", a.taskCommand(), a.receiptCommand(), a.runCommand())
 	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
 	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()

@@ -27,7 +27,7 @@ func beStrict(cmd *cobra.Command) {
 			}
 			return err
 		}
-	case cmd.HasSubCommands():
+	case cmd.HasSubCommands() && !cmd.Runnable():
 		cmd.Args, cmd.RunE, cmd.SuggestionsMinimumDistance = cobra.ArbitraryArgs, needSubcommand, 2
 	}
 	for _, sub := range cmd.Commands() {

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+)
+
+func (a *app) receiptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "receipt",
+		Short:      "Show and verify the signed receipts of tasks",
+		SuggestFor: []string{"receipts", "verify"},
+		Example: `  tome receipt key > key.pem
+  tome receipt list --json > chain.json
+  tome receipt verify chain.json --key key.pem`,
+	}
+	cmd.AddCommand(a.verifyCommand(), &cobra.Command{
+		Use:               "show ID",
+		Short:             "Print a receipt, as a DSSE envelope",
+		Example:           `  tome receipt show "$(tome recall-task fix-retry --json | jq -r .receipt_id)" > receipt.json`,
+		Args:              takes("ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			envelope, err := send(cmd.Context(), a, client.Tome.ShowReceipt, client.ReceiptRequest{ID: args[0]})
+			if err != nil {
+				return err
+			}
+			return client.WriteJSON(a.Stdout, envelope)
+		},
+	}, &cobra.Command{
+		Use:     "list",
+		Short:   "List the project's chain of receipts, the oldest first",
+		Example: "  tome receipt list --json > chain.json",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			chain, err := a.wholeChain(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return output(a, chain, (*render.Page).Receipts)
+		},
+	}, &cobra.Command{
+		Use:     "key",
+		Short:   "Print the public keys as PEM, the current one first",
+		Example: "  tome receipt key > key.pem",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return ask(cmd.Context(), a, client.Tome.ReceiptKeys, client.ReceiptKeysRequest{}, (*render.Page).Keys)
+		},
+	})
+	return cmd
+}
+
+// wholeChain reads every page of the project's receipts.
+func (a *app) wholeChain(ctx context.Context) (chain client.Receipts, err error) {
+	err = a.connect(ctx, func(c *connection) error {
+		var req client.ListReceiptsRequest
+		for {
+			page, err := sendOver(ctx, c, client.Tome.ListReceipts, req)
+			chain.Receipts = append(chain.Receipts, page.Receipts...)
+			if err != nil || !page.More || len(page.Receipts) == 0 {
+				return err
+			}
+			req.After = page.Receipts[len(page.Receipts)-1].Sequence
+		}
+	})
+	return chain, err
+}

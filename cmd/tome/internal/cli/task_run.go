@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/check"
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+)
+
+// recordPatience bounds the recording of a check, which an interrupt does not end.
+const recordPatience = 3 * time.Minute
+
+func (a *app) taskRunCommand() *cobra.Command {
+	var attempt client.Attempt
+	cmd := &cobra.Command{
+		Use:   "run NAME [flags] -- COMMAND…",
+		Short: "Run a check, and record its outcome with a receipt",
+		Long: `Run a check on this machine, with no shell, and record its outcome with a receipt.
+The exit status is the command's: 127 if it cannot start, and 1 if it passed but could not be recorded.`,
+		Example: `  tome task run fix-retry --goal "Stop retrying declined cards" -- go test ./pay
+  tome task run lint --json -- sh -c 'make lint && make vet'`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			dash := cmd.ArgsLenAtDash()
+			if dash < 0 || dash == len(args) {
+				return usagef("missing the check: give NAME, then --, then the command")
+			}
+			return takes("NAME")(cmd, args[:dash])
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			attempt.Name, attempt.Key = args[0], rand.Text()
+			return a.runCheck(cmd.Context(), attempt, args[1:])
+		},
+	}
+	attemptFlags(cmd, &attempt)
+	return cmd
+}
+
+func (a *app) runCheck(ctx context.Context, attempt client.Attempt, args []string) error {
+	dir, err := a.folder()
+	if err != nil {
+		return err
+	}
+	// This is the code that is checked, whatever the command then leaves behind.
+	if attempt.Commit, attempt.Files, err = check.Checkout(ctx, dir); err != nil {
+		return err
+	}
+	if err := a.connect(ctx, func(c *connection) error { return canRecord(ctx, c, attempt) }); err != nil {
+		return fmt.Errorf("the check was not run, since it could not be recorded: %w", err)
+	}
+
+	command := check.Command{Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr}
+	_, command.AtTerminal = terminal(a.Stdin)
+	if a.json {
+		command.Stdout = a.Stderr
+	}
+	result, err := command.Run()
+	if err != nil {
+		return exitError{exitNotStarted, fmt.Errorf("the check did not start, so nothing was recorded: %w", err)}
+	}
+
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordPatience)
+	defer cancel()
+	task, err := record(ctx, a, client.Tome.AttestTask, client.TaskCheck{Attempt: attempt, Check: result})
+	switch {
+	case err != nil:
+		err = fmt.Errorf("the check exited with status %d, but was not recorded: %w", result.ExitStatus, err)
+	case a.json:
+		err = client.WriteJSON(a.Stdout, task)
+	default: // standard output is the command's
+		err = render.Write(a.Stderr, a.verbose, (*render.Page).Recorded, task)
+	}
+	if err != nil || result.ExitStatus != exitSuccess {
+		return exitError{cmp.Or(result.ExitStatus, exitFailure), err}
+	}
+	return nil
+}
+
+// canRecord finds, before a check that may be long, what would refuse its
+// outcome: an unknown project or pack, or a token that may not write.
+func canRecord(ctx context.Context, c *connection, attempt client.Attempt) error {
+	if c.remote != nil {
+		if _, err := sendOver(ctx, c, client.Tome.ListTasks, client.ListTasksRequest{Limit: 1}); err != nil {
+			return err
+		}
+	}
+	// A task with no name is never stored, and is found invalid only for a caller who may write.
+	blank := client.TaskCheck{Check: client.CheckResult{Command: []string{}}}
+	if _, err := sendOver(ctx, c, client.Tome.AttestTask, blank); err != nil && client.CodeOf(err) != client.CodeInvalid {
+		return err
+	}
+	if attempt.CompileID == "" {
+		return nil
+	}
+	_, err := sendOver(ctx, c, client.Tome.ShowPack, client.PackRequest{CompileID: attempt.CompileID})
+	return err
+}
