@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -60,7 +61,18 @@ func problemOf(t *testing.T, w *httptest.ResponseRecorder) client.Error {
 
 // fill gives every field a value that needs escaping.
 func fill(v reflect.Value, name string) {
+	switch field := v.Addr().Interface().(type) {
+	case *json.RawMessage: // with numbers that a float64 would change
+		*field = json.RawMessage(`{"z":[9007199254740993,0.10,1e2],"a":null}`)
+		return
+	case *time.Time:
+		*field = time.Date(2026, 3, 1, 9, 30, 0, 0, time.UTC)
+		return
+	}
 	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), name)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			fill(v.Field(i), v.Type().Field(i).Name)
@@ -70,7 +82,7 @@ func fill(v reflect.Value, name string) {
 		fill(v.Index(0), name)
 	case reflect.String:
 		v.SetString(name + ` a/b&c=d+e,%20#"<身份>`)
-	case reflect.Int:
+	case reflect.Int, reflect.Int64:
 		v.SetInt(7)
 	case reflect.Bool:
 		v.SetBool(true)
@@ -115,6 +127,8 @@ func TestRequestsAsPeopleWriteThem(t *testing.T) {
 		{"POST /api/observe?project_id=shop", `{"session_id":"7","event_id":"9007199254740993","sequence_no":1,"actor":"user","text":"x"}`, event},
 		{"POST /observe", `{"project_id":"shop","session_id":7,"event_id":9007199254740993,"sequence_no":1.0,"actor":"user","text":"x","kind":null,"model":{}}`, event},
 		{"POST /compile?project_id=shop", `{"goal":"x","budget_tokens":9}`, client.CompileRequest{Scope: shop, Goal: "x", BudgetTokens: 9}},
+		{"POST /api/runs/steps/finish", `{"run_id":"r","worker":"w","number":1,"result":12345678901234567890.10}`, client.FinishStepRequest{RunID: "r", Worker: "w", Number: 1, Result: json.RawMessage("12345678901234567890.10")}},
+		{"POST /api/runs/decide", `{"run_id":"r","approve":true,"args":["<a>"]}`, client.DecideStepRequest{RunID: "r", Approve: true, Args: json.RawMessage(`["<a>"]`)}},
 		{"POST /api/refresh?project_id=shop", ``, client.RefreshRequest{Scope: shop}},
 		{"POST /api/projects/remove?project_id=shop", `{}`, client.RemoveProjectRequest{ProjectID: "shop"}},
 		{"POST /api/tokens", `{"name":"ci","scopes":null}`, client.CreateTokenRequest{Name: "ci"}},
@@ -214,7 +228,7 @@ func TestExactReplies(t *testing.T) {
 
 func TestDocument(t *testing.T) {
 	got := send(handler(&spy{}, io.Discard), "GET /openapi.json", "", nil).Body.String()
-	for _, want := range []string{`"scheme":"bearer"`, `"application/problem+json":{"schema":{"$ref":"#/components/schemas/Problem"}}`} {
+	for _, want := range []string{`"scheme":"bearer"`, `"args":{}`, `"result":{}`, `"application/problem+json":{"schema":{"$ref":"#/components/schemas/Problem"}}`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the document lacks %s", want)
 		}
