@@ -15,11 +15,14 @@ type Caller struct {
 	Name     string
 	Projects []string
 	Scopes   []client.Permission
+	// Local is set for the owner of a laptop's data, who holds no token, even
+	// if one has the same name.
+	Local bool
 }
 
 // Owner returns a caller who may do anything.
 func Owner(name string) Caller {
-	return Caller{Name: name, Projects: []string{client.AllProjects}, Scopes: []client.Permission{client.PermitAdmin}}
+	return Caller{Name: name, Projects: []string{client.AllProjects}, Scopes: []client.Permission{client.PermitAdmin}, Local: true}
 }
 
 // Has reports whether the caller has a permission, in the projects that it sees.

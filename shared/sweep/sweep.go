@@ -1,6 +1,6 @@
 // Package sweep finishes what a crash or a lost message left undone, and
-// reclaims what nothing needs: stalled jobs, missed pushes, expired rows,
-// unreferenced index blobs and the remains of removed projects.
+// reclaims what nothing needs: stalled jobs, abandoned runs, missed pushes,
+// expired rows, unreferenced index blobs and the remains of removed projects.
 //
 // Every step may be repeated or cut short, so sweeps may overlap and need no lock.
 package sweep
@@ -16,6 +16,7 @@ import (
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/redact"
+	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/source"
 )
 
@@ -29,6 +30,8 @@ type Sweeper struct {
 	// Repo opens a project's repository. [Sweeper.Tidy] can do without, and then
 	// keeps the heads of deleted branches.
 	Repo func(context.Context, memory.Project) (source.Repo, error)
+	// Runs, if set, has its abandoned runs resumed or marked interrupted.
+	Runs *run.Runner
 	Log  *slog.Logger
 }
 
@@ -36,6 +39,7 @@ type Sweeper struct {
 type Report struct {
 	Resumed  int              `json:"resumed"`  // stalled jobs
 	Asked    int              `json:"asked"`    // refreshes, for missed pushes
+	Runs     run.Recovered    `json:"runs"`     // that were abandoned
 	Deleted  memory.Reclaimed `json:"deleted"`  // for good
 	Failed   int              `json:"failed"`   // projects; the log says why
 	Deferred int              `json:"deferred"` // projects that the next sweep begins with
@@ -83,6 +87,7 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 	projects = slices.Concat(projects[first:], projects[:first])
 
 	for i, p := range projects {
+		runsErr := s.recoverRuns(ctx, p, &report.Runs)
 		deleted, tidyErr := s.tidy(ctx, p)
 		asked, askErr := s.catchUp(ctx, p)
 		report.add(deleted)
@@ -94,7 +99,7 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 			return projects[max(i, 1)%len(projects)].Name, nil
 		default:
 		}
-		if err := errors.Join(tidyErr, askErr); err != nil {
+		if err := errors.Join(runsErr, tidyErr, askErr); err != nil {
 			report.Failed++
 			s.Log.WarnContext(ctx, "project not fully swept", "project", p.Name, "error", redact.String(err.Error()))
 		}
@@ -102,11 +107,20 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 	return "", nil
 }
 
-// Tidy drops the heads of a local project's deleted branches, and at most once an
-// hour deletes its expired rows and unreferenced index blobs. It calls no git host.
+// Tidy sees to a local project's abandoned runs, drops the heads of its deleted
+// branches, and at most once an hour deletes its expired rows and unreferenced
+// index blobs. It calls no git host.
 func (s *Sweeper) Tidy(ctx context.Context, p memory.Project) error {
+	runsErr := s.recoverRuns(ctx, p, new(run.Recovered))
 	_, err := s.tidy(ctx, p)
-	return err
+	return errors.Join(runsErr, err)
+}
+
+func (s *Sweeper) recoverRuns(ctx context.Context, p memory.Project, count *run.Recovered) error {
+	if s.Runs == nil {
+		return nil
+	}
+	return s.Runs.Recover(ctx, p, count)
 }
 
 func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed, error) {

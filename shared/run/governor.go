@@ -1,0 +1,76 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+)
+
+// defaults follow a project's own rules. The last matches every tool.
+func defaults() []client.Rule {
+	var rules []client.Rule
+	for _, verb := range []string{"get", "list", "read", "search", "find", "lookup", "recall", "describe", "show"} {
+		rules = append(rules, client.Rule{Tool: verb + "_*", Effect: client.EffectRead})
+	}
+	for _, tool := range []string{"send_*", "refund_*", "*"} {
+		rules = append(rules, client.Rule{Tool: tool, Effect: client.EffectApprove})
+	}
+	return rules
+}
+
+// matches ignores letter case, so that no spelling slips past a rule.
+func matches(pattern, tool string) bool {
+	ok, _ := path.Match(strings.ToLower(pattern), strings.ToLower(tool)) // a name with stars is always well formed
+	return ok
+}
+
+// govern rules on one attempt at a tool.
+func govern(contract client.Contract, policy client.Policy, tool string, approved bool) intent {
+	if !slices.ContainsFunc(contract.AllowedTools, func(pattern string) bool { return matches(pattern, tool) }) {
+		return intent{Effect: client.EffectBlock, State: client.StepBlocked, Reason: tool + " is not among the contract's tools"}
+	}
+	rules := slices.Concat(policy.Rules, policy.Defaults)
+	rule := rules[slices.IndexFunc(rules, func(rule client.Rule) bool { return matches(rule.Tool, tool) })]
+	ruling := intent{Effect: rule.Effect, State: client.StepRunning}
+	switch {
+	case rule.Effect == client.EffectBlock:
+		ruling.State, ruling.Reason = client.StepBlocked, fmt.Sprintf("the policy blocks %s (rule %q)", tool, rule.Tool)
+	case rule.Effect == client.EffectApprove && !approved:
+		ruling.State, ruling.Reason = client.StepWaiting, fmt.Sprintf("the policy asks for approval of %s (rule %q)", tool, rule.Tool)
+	}
+	return ruling
+}
+
+const policyRow = "rules"
+
+func (r *Runs) policies() record.Table[[]client.Rule] {
+	return record.NewTable[[]client.Rule](r.app.Memory.DB(), r.at.Project.ID, "policy")
+}
+
+// ShowPolicy implements [client.Runs].
+func (r *Runs) ShowPolicy(ctx context.Context, _ client.PolicyRequest) (client.Policy, error) {
+	rules, err := r.policies().Get(ctx, policyRow)
+	return client.Policy{Rules: rules.Value, Defaults: defaults()}, err
+}
+
+// SetPolicy implements [client.Runs]. A step that already waits goes on waiting.
+func (r *Runs) SetPolicy(ctx context.Context, req client.SetPolicyRequest) (client.Policy, error) {
+	if len(req.Rules) > maxPatterns {
+		return client.Policy{}, client.Errorf(client.CodeTooLarge, "a policy has at most %d rules", maxPatterns)
+	}
+	effects := []client.Effect{client.EffectRead, client.EffectAllow, client.EffectApprove, client.EffectBlock}
+	for i, rule := range req.Rules {
+		if err := checkPattern(rule.Tool); err != nil {
+			return client.Policy{}, err
+		}
+		if !slices.Contains(effects, rule.Effect) {
+			return client.Policy{}, invalid("the effect of rule %d is not one of read, allow, approve and block", i+1)
+		}
+	}
+	return client.Policy{Rules: req.Rules, Defaults: defaults()}, r.policies().Put(ctx, policyRow, req.Rules, record.Forever)
+}
