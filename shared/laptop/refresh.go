@@ -2,6 +2,7 @@ package laptop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize/english"
@@ -12,7 +13,9 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/refresh"
+	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/sweep"
+	"github.com/tome/tome/shared/task"
 )
 
 // Refresh also does what no read waits for: it finishes the project's jobs,
@@ -53,17 +56,26 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if noModel {
 		delete(errands, job.Judge)
 	}
-	for _, stage := range []job.Handlers{{job.Extract: pipeline.Extract}, {job.Synthesize: pipeline.Synthesize}, errands} {
-		jobs, err := a.Jobs.List(ctx, p.ID)
-		for i := 0; err == nil && i < len(jobs); i++ {
-			if stage[jobs[i].Kind] != nil {
-				err = a.Jobs.Work(ctx, jobs[i].ID(), stage)
-			}
-		}
-		if err != nil {
-			return err
-		}
+	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, errands, run.New(a).Handlers(), task.New(a).Handlers())
+	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
+		return err
 	}
 	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Log: a.Log}
 	return sweeper.Tidy(ctx, p)
+}
+
+// work gives a turn to each of the project's jobs that a stage can do, stage by
+// stage. One that fails does not hold up the others.
+func (l *Laptop) work(ctx context.Context, p memory.Project, stages ...job.Handlers) error {
+	var failures []error
+	for _, stage := range stages {
+		jobs, err := l.App.Jobs.List(ctx, p.ID)
+		failures = append(failures, err)
+		for _, j := range jobs {
+			if stage[j.Kind] != nil {
+				failures = append(failures, l.App.Jobs.Work(ctx, j.ID(), stage))
+			}
+		}
+	}
+	return errors.Join(failures...)
 }

@@ -23,6 +23,7 @@ Reply with JSON: {"intent": "...", "subject": "..."}. The intents, each with its
 - component: what a folder is for. Its path.
 - purpose, languages, components, entry_points, conventions, dependencies: the project as a whole. "".
 - decision: what the team has decided or prefers. history: why that changed. The topic.
+- attempts: what was tried on something, and whether it worked. The topic.
 - search: anything else. The words that the code which answers it would contain, in the code's own language.`
 
 type routing struct {

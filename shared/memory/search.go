@@ -12,8 +12,8 @@ import (
 	"github.com/tome/tome/shared/outline"
 )
 
-// Search ranks files, the memories that hold and the parts of the project's
-// summary against a query.
+// Search ranks files, the memories that hold, the parts of the project's
+// summary and tasks against a query.
 // It finds nothing when nothing is relevant. With a model it also embeds the
 // query and reranks.
 func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest) (client.SearchResults, error) {
@@ -32,36 +32,71 @@ func (s *Service) Search(ctx context.Context, at Place, req client.SearchRequest
 		if v.awaited() {
 			return client.SearchResults{}, ErrNotIndexed
 		}
-		results, err := s.search(ctx, v, a, req, limit)
+		results, err := (&searcher{Service: s, view: v, assist: a, req: req, query: newQuery(req.Query), limit: limit}).search(ctx)
 		return client.SearchResults{Basis: v.basis(), Results: list(results)}, err
 	})
 	found.ModelUse, err = s.account(ctx, at.Project, a, err)
 	return found, err
 }
 
-func (s *Service) search(ctx context.Context, v *View, a *assist, req client.SearchRequest, limit int) (results []client.Result, err error) {
-	q := newQuery(req.Query)
-	if req.Layer == "" || req.Layer == client.LayerFile {
-		if results, err = v.find(ctx, a, q, limit); err != nil {
-			return nil, err
+// A searcher makes one search.
+type searcher struct {
+	*Service
+	view   *View
+	assist *assist
+	req    client.SearchRequest
+	query  *query
+	limit  int
+
+	results []client.Result // of the layers so far, the best first
+}
+
+// search asks each layer in turn. A layer scores its results against those of
+// the layers before it, and leads them on a tie if it says so.
+func (s *searcher) search(ctx context.Context) ([]client.Result, error) {
+	for _, layer := range []struct {
+		name   client.Layer
+		search func(context.Context) ([]client.Result, error)
+		leads  bool
+	}{
+		{client.LayerFile, s.files, false},
+		{client.LayerDecision, s.decisions, true},
+		{client.LayerProject, s.summary, false},
+		{client.LayerTask, s.tasks, false},
+	} {
+		if s.req.Layer != "" && s.req.Layer != layer.name {
+			continue
 		}
-	}
-	if req.Layer == "" || req.Layer == client.LayerDecision {
-		decisions, err := v.searchDecisions(ctx, a, req.Query, results, limit)
+		found, err := layer.search(ctx)
 		if err != nil {
 			return nil, err
 		}
-		results = append(decisions, results...)
-	}
-	if v.Head.Indexed() && (req.Layer == "" || req.Layer == client.LayerProject) {
-		o, err := s.overview(ctx, v.Snapshot)
-		if err != nil {
-			return nil, err
+		if layer.leads {
+			s.results, found = found, s.results
 		}
-		results = append(results, searchOverview(o, q, req.Layer == "")...)
+		s.results = append(s.results, found...)
+		slices.SortStableFunc(s.results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
 	}
-	slices.SortStableFunc(results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
-	return results[:min(limit, len(results))], nil
+	return s.results[:min(s.limit, len(s.results))], nil
+}
+
+func (s *searcher) files(ctx context.Context) ([]client.Result, error) {
+	return s.view.find(ctx, s.assist, s.query, s.limit)
+}
+
+func (s *searcher) decisions(ctx context.Context) ([]client.Result, error) {
+	return s.view.searchDecisions(ctx, s.assist, s.req.Query, s.results, s.limit)
+}
+
+func (s *searcher) summary(ctx context.Context) ([]client.Result, error) {
+	if !s.view.Head.Indexed() {
+		return nil, nil
+	}
+	o, err := s.overview(ctx, s.view.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return searchOverview(o, s.query, s.req.Layer == ""), nil
 }
 
 func checkText(what, text string) error {

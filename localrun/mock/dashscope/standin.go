@@ -25,6 +25,7 @@ func Standin(c Chat) string {
 		{"You route a question", replyWith(route)},
 		{"You answer a question", replyWith(answer)},
 		{"You keep the lasting memory", replyWith(judge)},
+		{"You draw a lesson", replyWith(drawLesson)},
 	} {
 		if strings.Contains(c.System, known.phrase) {
 			return known.reply(c.User)
@@ -174,3 +175,12 @@ func judge(h hearing) judgment {
 	}
 	return j
 }
+
+type finding struct{ Draft string }
+
+type lesson struct {
+	Text string `json:"text"`
+}
+
+// drawLesson keeps what the rules drafted.
+func drawLesson(f finding) lesson { return lesson{prose(f.Draft, 600)} }

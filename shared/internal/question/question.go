@@ -29,6 +29,7 @@ const (
 
 	Decision Intent = "decision" // a topic, or "" for all
 	History  Intent = "history"  // a topic
+	Attempts Intent = "attempts" // a topic, or "" for all
 
 	Command      Intent = "command"     // its kind, or "" for all
 	Component    Intent = "component"   // a folder
@@ -43,7 +44,7 @@ const (
 // Intents returns every intent.
 func Intents() []Intent {
 	return []Intent{
-		Definition, Users, Importers, Imports, Tests, File, Search, Decision, History,
+		Definition, Users, Importers, Imports, Tests, File, Search, Decision, History, Attempts,
 		Command, Component, Conventions, Purpose, Languages, Components, EntryPoints, Dependencies,
 	}
 }
@@ -66,7 +67,7 @@ type Reading struct {
 // always a search.
 func Read(text string) []Reading {
 	s := parse(text)
-	readings := slices.Concat(s.aboutDecisions(), s.aboutTests(), s.aboutCode(), s.aboutProject(), s.aboutName())
+	readings := slices.Concat(aboutTasks(text), s.aboutDecisions(), s.aboutTests(), s.aboutCode(), s.aboutProject(), s.aboutName())
 	topic := strings.Join(s.without(useWords), " ")
 	if topic == "" {
 		topic = text

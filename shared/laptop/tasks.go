@@ -1,0 +1,124 @@
+package laptop
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/redact"
+	"github.com/tome/tome/shared/run"
+	"github.com/tome/tome/shared/source"
+	"github.com/tome/tome/shared/task"
+)
+
+// LogTask closes the task before it returns.
+func (o owned) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
+	t, err := o.Tome.LogTask(ctx, req)
+	if err != nil {
+		return t, err
+	}
+	return o.closed(ctx, req.Scope, t)
+}
+
+// AttestTask closes the task before it returns.
+func (o owned) AttestTask(ctx context.Context, req client.TaskCheck) (client.Task, error) {
+	t, err := o.Tome.AttestTask(ctx, req)
+	if err != nil {
+		return t, err
+	}
+	return o.closed(ctx, req.Scope, t)
+}
+
+func (o owned) closed(ctx context.Context, scope client.Scope, t client.Task) (client.Task, error) {
+	l := o.laptop
+	p, err := l.site.Project(ctx, scope)
+	if err != nil {
+		return t, err
+	}
+	l.close(ctx, p, t.ID)
+	return task.New(l.App).Get(ctx, memory.Place{Project: p}, t.ID)
+}
+
+// close works the jobs of the stages, and then those that close tasks. It closes
+// the task that is named even if another process, or a dead one, holds its job.
+// A failure fails no command, since the job stays.
+func (l *Laptop) close(ctx context.Context, p memory.Project, taskID string, stages ...job.Handlers) {
+	keeper := task.New(l.App)
+	err := l.work(ctx, p, append(stages, keeper.Handlers())...)
+	if taskID != "" {
+		err = errors.Join(err, keeper.Close(ctx, p, taskID))
+	}
+	if err != nil {
+		l.App.Log.WarnContext(ctx, "some work is left; `tome refresh` tries it again", "error", redact.String(err.Error()))
+	}
+}
+
+// CompleteRun closes the run's task before it returns.
+func (o owned) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (_ client.Run, err error) {
+	if len(req.Files) == 0 {
+		if req.Files, err = o.laptop.site.Changed(ctx, req.Scope); err != nil {
+			return client.Run{}, err
+		}
+	}
+	r, err := o.Tome.CompleteRun(ctx, req)
+	if err != nil {
+		return r, err
+	}
+	return o.advanced(ctx, req.Scope, r)
+}
+
+// ResumeRun takes a run that Tome drives as far as it can go.
+func (o owned) ResumeRun(ctx context.Context, req client.ResumeRunRequest) (client.Lease, error) {
+	lease, err := o.Tome.ResumeRun(ctx, req)
+	if err == nil {
+		lease.Run, err = o.advanced(ctx, req.Scope, lease.Run)
+	}
+	return lease, err
+}
+
+func (o owned) advanced(ctx context.Context, scope client.Scope, r client.Run) (client.Run, error) {
+	l := o.laptop
+	p, err := l.site.Project(ctx, scope)
+	if err != nil {
+		return r, err
+	}
+	l.close(ctx, p, r.TaskID, run.New(l.App).Handlers())
+	return o.ShowRun(ctx, client.RunRequest{Scope: scope, RunID: r.ID})
+}
+
+// Changed returns the first of the paths that differ from HEAD in the scope's
+// checkout, as many as a task may name.
+func (s *site) Changed(ctx context.Context, scope client.Scope) ([]string, error) {
+	_, w, err := s.find(ctx, scope)
+	if err != nil || w == nil || w.checkout == nil || w.elsewhere(scope.Branch) {
+		return nil, err
+	}
+	changes, err := w.checkout.Changes(ctx)
+	if err != nil || changes.Empty() {
+		return nil, err
+	}
+	trees := []source.Tree{changes.Tree()}
+	if w.checkout.Head != "" {
+		trees = append(trees, w.checkout.At(w.checkout.Head))
+	}
+	differing := map[string]source.Entry{}
+	for _, tree := range trees {
+		entries, err := tree.Entries(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			if other, ok := differing[e.Path]; ok && other.Hash == e.Hash && !other.Uncommitted {
+				delete(differing, e.Path)
+			} else {
+				differing[e.Path] = e
+			}
+		}
+	}
+	paths := slices.Sorted(maps.Keys(differing))
+	return paths[:min(len(paths), task.MaxFiles)], nil
+}

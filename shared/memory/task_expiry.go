@@ -1,0 +1,62 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// DropExpiredTasks removes from the log and its checkpoints some hundreds of the
+// tasks that expired before today. A task's place in the index of expiry goes
+// last, so that the next call finishes what a crash left.
+func (s *Service) DropExpiredTasks(ctx context.Context, p Project) error {
+	const most = 500
+	var ends, keys []string
+	_, err := s.write(ctx, Place{Project: p}, func(v *View) (items []shelf.Item, _ error) {
+		ends, keys = v.logged.Keys(taskEndKeys), nil
+		due, _ := slices.BinarySearch(ends, taskEndKeys+s.Now().Format(time.DateOnly))
+		ends = ends[:min(due, most)]
+		for _, end := range ends {
+			key, _, err := shelf.Value[string](v.logged, end)
+			if err != nil {
+				return nil, err
+			}
+			keys = append(keys, key)
+			t, held, err := shelf.Value[StoredTask](v.logged, key)
+			if err != nil {
+				return nil, err
+			} else if !held {
+				continue
+			}
+			t.key = key
+			for _, index := range t.indexKeys() {
+				item, err := v.logged.Get(index)
+				if err != nil {
+					return nil, err
+				}
+				// An idempotency key may have been used again since, and with it the id.
+				if target, _ := json.Marshal(key); index != end && slices.Equal(item.Data, target) {
+					items = append(items, shelf.Item{Key: index})
+				}
+			}
+			items = append(items, shelf.Item{Key: key})
+		}
+		return items, nil
+	})
+	if err != nil || len(ends) == 0 {
+		return err
+	}
+	if err := s.scrub(ctx, p, keys...); err != nil {
+		return err
+	}
+	_, err = s.write(ctx, Place{Project: p}, func(*View) (items []shelf.Item, _ error) {
+		for _, end := range ends {
+			items = append(items, shelf.Item{Key: end})
+		}
+		return items, nil
+	})
+	return err
+}

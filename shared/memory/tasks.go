@@ -1,0 +1,224 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// The prefixes of tasks' keys. All but the first are indexes, whose values are
+// keys of the first.
+const (
+	taskKeys     = "task/" // by the entry that logged it
+	taskIDKeys   = "taskid/"
+	taskNameKeys = "taskname/"
+	taskEndKeys  = "taskend/" // by the day on which it expires
+)
+
+const (
+	earlierShown = 20
+	defaultTasks = 200
+)
+
+// A StoredTask is a task as the log holds it.
+type StoredTask struct {
+	client.Task
+	Digest string `json:"digest"` // of what was reported, to tell a repeat from a clash
+	// Pending is what closing the task needs. It is dropped once that is done.
+	Pending json.RawMessage `json:"pending,omitempty"`
+
+	key string
+}
+
+func taskNamePrefix(name string) string {
+	return taskNameKeys + record.IDOf(strings.ToLower(name)) + "/"
+}
+
+// indexKeys returns the keys that point at the task: by id, by name and, if it
+// expires, by that day.
+func (t *StoredTask) indexKeys() []string {
+	place := strings.TrimPrefix(t.key, taskKeys)
+	keys := []string{taskIDKeys + t.ID, taskNamePrefix(t.Name) + place}
+	if t.TTLDays != record.Forever {
+		keys = append(keys, taskEndKeys+t.SavedAt.AddDate(0, 0, t.TTLDays).Format(time.DateOnly)+"/"+place)
+	}
+	return keys
+}
+
+func (t *StoredTask) item() (shelf.Item, error) {
+	data, err := json.Marshal(t)
+	text := joinText("\n", t.Summary, strings.Join(t.Files, " "))
+	if t.Check != nil {
+		if text += "\n" + strings.Join(t.Check.Command, " "); t.Status == client.Failed {
+			text += "\n" + t.Check.OutputTail
+		}
+	}
+	return shelf.Item{Key: t.key, Data: data, Title: joinText(" ", t.Name, t.Goal), Text: text}, err
+}
+
+// A taskShelf is the tasks that have not expired. Every branch sees them all.
+type taskShelf struct {
+	*shelf.Shelf
+	now time.Time
+}
+
+func (s *Service) tasksOn(v *View) taskShelf { return taskShelf{v.logged, s.Now()} }
+
+// load returns the task that has a key, or that an index key points at, or nil.
+func (s taskShelf) load(key string) (*StoredTask, error) {
+	if !strings.HasPrefix(key, taskKeys) {
+		target, ok, err := shelf.Value[string](s.Shelf, key)
+		if err != nil || !ok {
+			return nil, err
+		}
+		key = target
+	}
+	t, ok, err := shelf.Value[StoredTask](s.Shelf, key)
+	if err != nil || !ok || record.Expired(t.SavedAt, t.TTLDays, s.now) {
+		return nil, err
+	}
+	t.key = key
+	return &t, nil
+}
+
+// backward yields the tasks of keys, from the last.
+func (s taskShelf) backward(keys []string) iter.Seq2[*StoredTask, error] {
+	return func(yield func(*StoredTask, error) bool) {
+		for _, key := range slices.Backward(keys) {
+			if t, err := s.load(key); (t != nil || err != nil) && !yield(t, err) {
+				return
+			}
+		}
+	}
+}
+
+// last returns the last n tasks of keys, the newest first.
+func (s taskShelf) last(keys []string, n int) ([]client.Task, error) {
+	tasks := []client.Task{}
+	for t, err := range s.backward(keys) {
+		if err != nil || len(tasks) == n {
+			return tasks, err
+		}
+		tasks = append(tasks, t.Task)
+	}
+	return tasks, nil
+}
+
+// before returns the keys under a prefix of the tasks that were logged before t.
+func (s taskShelf) before(t *StoredTask, prefix string) []string {
+	keys := s.Keys(prefix)
+	n, _ := slices.BinarySearch(keys, prefix+strings.TrimPrefix(t.key, taskKeys))
+	return keys[:n]
+}
+
+func (s taskShelf) named(nameOrID string) (*StoredTask, error) {
+	for t, err := range s.backward(append(s.Keys(taskNamePrefix(nameOrID)), taskIDKeys+nameOrID)) {
+		return t, err
+	}
+	return nil, client.Errorf(client.CodeNotFound, "no task has the name or id %.80q; `tome task list` shows them", nameOrID)
+}
+
+// AddTask logs a task as one entry, unless one has its id already. It returns
+// the task that the log holds.
+func (s *Service) AddTask(ctx context.Context, at Place, t StoredTask) (StoredTask, error) {
+	held := t
+	_, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
+		if first, err := s.tasksOn(v).load(taskIDKeys + t.ID); err != nil {
+			return nil, err
+		} else if first != nil {
+			held = *first
+			return nil, nil
+		}
+		t.key = fmt.Sprintf("%s%012d", taskKeys, v.logged.Seq+1)
+		item, err := t.item()
+		items := []shelf.Item{item}
+		for _, key := range t.indexKeys() {
+			items = append(items, shelf.Item{Key: key, Data: fmt.Appendf(nil, "%q", t.key)})
+		}
+		return items, err
+	})
+	return held, err
+}
+
+// CloseTask gives a task its lessons and its receipt, unless it has a receipt.
+func (s *Service) CloseTask(ctx context.Context, at Place, id string, lessons []string, receiptID string) error {
+	_, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
+		t, err := s.tasksOn(v).load(taskIDKeys + id)
+		if t == nil || t.ReceiptID != "" {
+			return nil, err
+		}
+		t.Lessons, t.ReceiptID, t.Pending = list(lessons), receiptID, nil
+		item, err := t.item()
+		return []shelf.Item{item}, err
+	})
+	return err
+}
+
+// Task returns the task that has an id, or else the latest of a name in any
+// letter case, with the earlier ones of its name.
+func (s *Service) Task(ctx context.Context, at Place, nameOrID string) (StoredTask, error) {
+	return view(ctx, s, at, func(v *View) (StoredTask, error) {
+		tasks := s.tasksOn(v)
+		t, err := tasks.named(nameOrID)
+		if err != nil {
+			return StoredTask{}, err
+		}
+		earlier, err := tasks.last(tasks.before(t, taskNamePrefix(t.Name)), earlierShown)
+		for _, e := range earlier {
+			t.Earlier = append(t.Earlier, client.EarlierTask{ID: e.ID, Status: e.Status, Verified: e.Verified, Commit: e.Commit, SavedAt: e.SavedAt})
+		}
+		return *t, err
+	})
+}
+
+// Tasks returns the latest tasks, the newest first.
+func (s *Service) Tasks(ctx context.Context, at Place, limit int) ([]client.Task, error) {
+	if limit < 0 {
+		return nil, client.Errorf(client.CodeInvalid, "the limit cannot be negative")
+	}
+	return view(ctx, s, at, func(v *View) ([]client.Task, error) {
+		return s.tasksOn(v).last(v.logged.Keys(taskKeys), cmp.Or(limit, defaultTasks))
+	})
+}
+
+// TasksBefore returns the tasks that led up to one, the newest first: the last
+// few of any name, and then earlier ones of its own.
+func (s *Service) TasksBefore(ctx context.Context, at Place, id string) ([]client.Task, error) {
+	return view(ctx, s, at, func(v *View) ([]client.Task, error) {
+		tasks := s.tasksOn(v)
+		t, err := tasks.named(id)
+		if err != nil {
+			return nil, err
+		}
+		recent, err := tasks.last(tasks.before(t, taskKeys), defaultTasks/2)
+		if err != nil {
+			return nil, err
+		}
+		namesakes, err := tasks.last(tasks.before(t, taskNamePrefix(t.Name)), earlierShown)
+		return append(recent, slices.DeleteFunc(namesakes, func(n client.Task) bool {
+			return slices.ContainsFunc(recent, func(r client.Task) bool { return r.ID == n.ID })
+		})...), err
+	})
+}
+
+// Anchorable returns an anchor for each of the first paths that the place's code
+// has, up to as many as a memory may be given.
+func (s *Service) Anchorable(ctx context.Context, at Place, paths []string) ([]client.Anchor, error) {
+	return view(ctx, s, at, func(v *View) (anchors []client.Anchor, _ error) {
+		for _, path := range paths {
+			if _, ok := v.Manifest.Find(path); (ok || !v.Head.Indexed()) && len(anchors) < maxAnchors {
+				anchors = append(anchors, client.Anchor{Path: path})
+			}
+		}
+		return anchors, nil
+	})
+}

@@ -1,0 +1,50 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/task"
+)
+
+// A checkoutSite is a [Site] that can tell which files differ from the commit.
+type checkoutSite interface {
+	Changed(context.Context, client.Scope) ([]string, error)
+}
+
+// LogTask implements [client.Tasks].
+func (s *Service) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
+	return s.logTask(ctx, task.Report{Attempt: req.Attempt, Status: req.Status})
+}
+
+// AttestTask implements [client.Tasks].
+func (s *Service) AttestTask(ctx context.Context, req client.TaskCheck) (client.Task, error) {
+	return s.logTask(ctx, task.Report{Attempt: req.Attempt, Check: &req.Check})
+}
+
+func (s *Service) logTask(ctx context.Context, r task.Report) (client.Task, error) {
+	return write(ctx, s, r.Scope, func(at memory.Place) (_ client.Task, err error) {
+		if site, ok := s.site.(checkoutSite); ok && len(r.Files) == 0 {
+			if r.Changed, err = site.Changed(ctx, r.Scope); err != nil {
+				return client.Task{}, err
+			}
+		}
+		return task.New(s.app).Log(ctx, at, r)
+	})
+}
+
+// RecallTask implements [client.Tasks].
+func (s *Service) RecallTask(ctx context.Context, req client.RecallTaskRequest) (client.Task, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.Task, error) {
+		return task.New(s.app).Get(ctx, at, req.Name)
+	})
+}
+
+// ListTasks implements [client.Tasks].
+func (s *Service) ListTasks(ctx context.Context, req client.ListTasksRequest) (client.TaskList, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.TaskList, error) {
+		tasks, err := s.app.Memory.Tasks(ctx, at, req.Limit)
+		return client.TaskList{Tasks: tasks}, err
+	})
+}
