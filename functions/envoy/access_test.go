@@ -20,13 +20,71 @@ type call struct {
 	needs       client.Permission
 }
 
-// calls has one for each route that wants a token. They name the memory m1,
-// and the pack whose id is given.
-func calls(s *site, pack string) map[string]call {
+// subjects are what the calls name, besides the memory m1 and the task "tidy".
+type subjects struct {
+	pack, receipt string
+	// Runs of the worker w: with no step, to complete, in step 1, and waiting on it.
+	fresh, ending, busy, waiting string
+	argsDigest                   string // of the step that waits
+}
+
+// prepare makes the subjects, as the holder of a token.
+func (s *site) prepare(token string) (made subjects) {
+	s.t.Helper()
+	ctx, shop := s.t.Context(), client.Scope{ProjectID: "shop"}
+	tome, err := client.New(s.url, token)
+	s.must(err)
+	_, err = s.admin.Remember(ctx, client.RememberRequest{Scope: shop, Text: "A cart's total is in cents."})
+	s.must(err)
+	pack, err := tome.Compile(ctx, client.CompileRequest{Scope: shop, Goal: "Total a cart", BudgetTokens: 500})
+	s.must(err)
+	_, err = tome.LogTask(ctx, client.TaskReport{Attempt: client.Attempt{Scope: shop, Name: "tidy"}})
+	s.must(err)
+	s.work()
+	task, err := tome.RecallTask(ctx, client.RecallTaskRequest{Scope: shop, Name: "tidy"})
+	s.must(err)
+	made.pack, made.receipt = pack.CompileID, task.ReceiptID
+
+	contract := client.Contract{Goal: "Refund an order", AllowedTools: []string{"get_order", "refund_order"}}
+	for key, id := range map[string]*string{"fresh": &made.fresh, "ending": &made.ending, "busy": &made.busy, "waiting": &made.waiting} {
+		lease, err := tome.StartRun(ctx, client.StartRunRequest{Scope: shop, Key: key, Worker: "w", Contract: contract})
+		s.must(err)
+		*id = lease.ID
+	}
+	_, err = tome.BeginStep(ctx, client.BeginStepRequest{Scope: shop, RunID: made.busy, Worker: "w", Number: 1, Tool: "get_order"})
+	s.must(err)
+	step, err := tome.BeginStep(ctx, client.BeginStepRequest{Scope: shop, RunID: made.waiting, Worker: "w", Number: 1, Tool: "refund_order"})
+	s.must(err)
+	made.argsDigest = step.ArgsDigest
+	return made
+}
+
+// calls has one for each route that wants a token.
+func calls(s *site, of subjects) map[string]call {
 	const shop = "?project_id=shop"
 	observe := call{shop, `{"session_id": "s", "event_id": 1, "sequence_no": 1, "actor": "user", "text": "Hello"}`, client.PermitWrite}
 	compile := call{shop, `{"goal": "Total a cart", "budget_tokens": 500}`, client.PermitRead}
+	onRun := func(id, rest string) string { return `{"worker": "w", "run_id": "` + id + `"` + rest + "}" }
+	check := `{"command": ["true"], "exit_status": 0, "output_digest": "` + strings.Repeat("0", 64) + `", "output_tail": "", "duration_ms": 1}`
 	return map[string]call{
+		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
+		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
+		"GET /api/tasks":              {shop, "", client.PermitRead},
+		"GET /api/recall/task":        {shop + "&name=tidy", "", client.PermitRead},
+		"GET /api/receipts":           {shop, "", client.PermitRead},
+		"GET /api/receipts/show":      {shop + "&id=" + of.receipt, "", client.PermitRead},
+		"GET /api/receipts/keys":      {"", "", client.PermitRead},
+		"POST /api/runs":              {shop, `{"idempotency_key": "new", "worker": "w", "contract": {"goal": "Read", "allowed_tools": ["get_*"]}}`, client.PermitWrite},
+		"POST /api/runs/resume":       {shop, onRun(of.fresh, ""), client.PermitWrite},
+		"POST /api/runs/steps/begin":  {shop, onRun(of.fresh, `, "number": 1, "tool": "get_order"`), client.PermitWrite},
+		"POST /api/runs/steps/finish": {shop, onRun(of.busy, `, "number": 1`), client.PermitWrite},
+		"POST /api/runs/complete":     {shop, onRun(of.ending, ""), client.PermitWrite},
+		"POST /api/runs/decide":       {shop, onRun(of.waiting, `, "approve": true, "args_digest": "`+of.argsDigest+`"`), client.PermitApprove},
+		"GET /api/runs":               {shop, "", client.PermitRead},
+		"GET /api/runs/show":          {shop + "&run_id=" + of.fresh, "", client.PermitRead},
+		"GET /api/policy":             {shop, "", client.PermitRead},
+		"POST /api/policy":            {shop, `{"rules": []}`, client.PermitAdmin},
+
 		"POST /api/observe":          observe,
 		"POST /observe":              observe,
 		"POST /api/compile":          compile,
@@ -35,7 +93,7 @@ func calls(s *site, pack string) map[string]call {
 		"GET /api/memories/show":     {shop + "&id=m1", "", client.PermitRead},
 		"GET /api/memories/history":  {shop + "&id=m1", "", client.PermitRead},
 		"GET /api/events":            {shop, "", client.PermitRead},
-		"GET /api/packs":             {shop + "&compile_id=" + pack, "", client.PermitRead},
+		"GET /api/packs":             {shop + "&compile_id=" + of.pack, "", client.PermitRead},
 		"POST /api/remember":         {shop, `{"text": "Prices include tax."}`, client.PermitWrite},
 		"POST /api/memories/change":  {shop, `{"id": "m1", "action": "confirm"}`, client.PermitWrite},
 		"POST /api/memories/promote": {shop, `{"target": "m1"}`, client.PermitWrite},
@@ -94,7 +152,7 @@ func TestOpenAPIListsEveryRoute(t *testing.T) {
 		}
 	}
 	slices.Sort(guarded)
-	if diff := cmp.Diff(slices.Sorted(maps.Keys(calls(s, ""))), guarded); diff != "" {
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(calls(s, subjects{}))), guarded); diff != "" {
 		t.Errorf("every route needs an entry in calls (-calls +document):\n%s", diff)
 	}
 }
@@ -107,20 +165,20 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	_, err := s.admin.RevokeToken(t.Context(), client.RevokeTokenRequest{Name: "revoked"})
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
-	shop := client.Scope{ProjectID: "shop"}
-	_, err = s.admin.Remember(t.Context(), client.RememberRequest{Scope: shop, Text: "A cart's total is in cents."})
-	s.must(err)
-	pack, err := s.admin.Compile(t.Context(), client.CompileRequest{Scope: shop, Goal: "Total a cart", BudgetTokens: 500})
-	s.must(err)
 	stranger := s.token("stranger", client.PermitAdmin, "other")
-	ranks := []client.Permission{client.PermitRead, client.PermitWrite, client.PermitAdmin}
+	tooWeak := map[client.Permission][]client.Permission{
+		client.PermitRead:    nil,
+		client.PermitWrite:   {client.PermitRead, client.PermitApprove},
+		client.PermitApprove: {client.PermitRead, client.PermitWrite},
+		client.PermitAdmin:   {client.PermitRead, client.PermitWrite, client.PermitApprove},
+	}
 	holders := map[client.Permission]string{}
-	for _, scope := range ranks {
+	for scope := range tooWeak {
 		holders[scope] = s.token("may-"+string(scope), scope, client.AllProjects)
 	}
 
 	// The project is removed after the last call that needs it.
-	all := calls(s, pack.CompileID)
+	all := calls(s, s.prepare(holders[client.PermitWrite]))
 	routes := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(route string) bool { return route == "POST /api/projects/remove" })
 	for _, route := range append(routes, "POST /api/projects/remove") {
 		c := all[route]
@@ -134,12 +192,12 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 		expect("no", "", http.StatusUnauthorized)
 		expect("a revoked", revoked, http.StatusUnauthorized)
 		expect("an altered", holders[client.PermitAdmin]+"x", http.StatusUnauthorized)
-		if route != "GET /api/projects" {
+		if route != "GET /api/projects" && route != "GET /api/receipts/keys" {
 			expect("another project's", stranger, http.StatusForbidden)
 		} else if body := expect("another project's", stranger, http.StatusOK); strings.Contains(body, "shop") {
 			t.Errorf("another project's token is shown %s", body)
 		}
-		for _, scope := range ranks[:slices.Index(ranks, c.needs)] {
+		for _, scope := range tooWeak[c.needs] {
 			expect("a "+string(scope), holders[scope], http.StatusForbidden)
 		}
 		expect("the right", holders[c.needs], http.StatusOK)

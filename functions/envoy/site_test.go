@@ -8,6 +8,7 @@ import (
 	"github.com/tome/tome/functions/envoy"
 	"github.com/tome/tome/functions/extract"
 	"github.com/tome/tome/functions/synthesize"
+	"github.com/tome/tome/functions/tasklog"
 	"github.com/tome/tome/localrun/githost"
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
@@ -90,5 +91,5 @@ func (s *site) work() {
 	a := s.open()
 	_, err := a.Jobs.Resume(s.t.Context(), 0)
 	s.must(err)
-	s.must(a.Runner.Drain(s.t.Context(), localjob.Workers{job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a)}))
+	s.must(a.Runner.Drain(s.t.Context(), localjob.Workers{job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a), job.Tasklog: tasklog.Handler(a)}))
 }

@@ -9,13 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/redact"
 )
 
 const (
@@ -34,7 +32,7 @@ type Command struct {
 }
 
 // Run runs the command to its end, passing on its output and this process's
-// signals. The result holds no secret. An error means that it did not start.
+// signals. The result's tail is redacted. An error means that it did not start.
 func (c Command) Run() (client.CheckResult, error) {
 	signals := make(chan os.Signal, 8)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
@@ -60,7 +58,7 @@ func (c Command) Run() (client.CheckResult, error) {
 	}
 	copying.Wait()
 	return client.CheckResult{
-		Command: redactArgs(c.Args), ExitStatus: exitStatus(cmd.ProcessState), DurationMS: took.Milliseconds(),
+		Command: c.Args, ExitStatus: exitStatus(cmd.ProcessState), DurationMS: took.Milliseconds(),
 		OutputDigest: hex.EncodeToString(out.digest.Sum(nil)), OutputTail: out.tail(),
 	}, nil
 }
@@ -116,18 +114,4 @@ func exitStatus(state *os.ProcessState) int {
 		return signalled + int(status.Signal())
 	}
 	return state.ExitCode()
-}
-
-// redactArgs reads each argument with the flag before it, which may be all that
-// marks it as a secret.
-func redactArgs(args []string) []string {
-	out := make([]string, len(args))
-	for i, arg := range args {
-		out[i] = redact.String(arg)
-		if i > 0 && strings.HasPrefix(out[i-1], "-") && !strings.Contains(out[i-1], "=") {
-			flag := out[i-1] + "="
-			out[i] = strings.TrimPrefix(redact.String(flag+out[i]), flag)
-		}
-	}
-	return out
 }

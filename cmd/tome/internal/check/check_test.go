@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -47,7 +46,7 @@ func TestRun(t *testing.T) {
 		{"echo no >&2; exit 3", "no\n", 3},
 		{"kill -TERM $$", "", 143},
 		{"yes | head -c 2000000", strings.Repeat("y\n", 1e6), 0},
-		{"(while sleep 0.2; do :; kill -0 $PPID || exit; done) & echo left", "left\n", 0},
+		{"(while sleep 0.2; do kill -0 $PPID || exit; done) & echo left", "left\n", 0},
 	} {
 		var seen bytes.Buffer
 		got, err := Command{Args: []string{"sh", "-c", tt.script}, Stdout: &seen, Stderr: &seen}.Run()
@@ -57,12 +56,5 @@ func TestRun(t *testing.T) {
 		if got.OutputDigest != fmt.Sprintf("%x", sha256.Sum256([]byte(tt.output))) || got.OutputTail != last(tt.output, client.MaxTailBytes) {
 			t.Errorf("%s: got the digest %s and the tail %.20q", tt.script, got.OutputDigest, got.OutputTail)
 		}
-	}
-}
-
-func TestRedactArgs(t *testing.T) {
-	got := redactArgs([]string{"deploy", "--password", body, "--tag", "v1", "--token=" + body, "./..."})
-	if want := []string{"deploy", "--password", "[REDACTED]", "--tag", "v1", "--token=[REDACTED]", "./..."}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/check"
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/task"
 )
 
 // recordPatience bounds the recording of a check, which an interrupt does not end.
@@ -34,7 +34,7 @@ The exit status is the command's: 127 if it cannot start, and 1 if it passed but
 			return takes("NAME")(cmd, args[:dash])
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			attempt.Name, attempt.Key = args[0], rand.Text()
+			attempt.Name = args[0]
 			return a.runCheck(cmd.Context(), attempt, args[1:])
 		},
 	}
@@ -43,12 +43,8 @@ The exit status is the command's: 127 if it cannot start, and 1 if it passed but
 }
 
 func (a *app) runCheck(ctx context.Context, attempt client.Attempt, args []string) error {
-	dir, err := a.folder()
-	if err != nil {
-		return err
-	}
 	// This is the code that is checked, whatever the command then leaves behind.
-	if attempt.Commit, attempt.Files, err = check.Checkout(ctx, dir); err != nil {
+	if err := a.complete(ctx, &attempt); err != nil {
 		return err
 	}
 	if err := a.connect(ctx, func(c *connection) error { return canRecord(ctx, c, attempt) }); err != nil {
@@ -65,21 +61,30 @@ func (a *app) runCheck(ctx context.Context, attempt client.Attempt, args []strin
 		return exitError{exitNotStarted, fmt.Errorf("the check did not start, so nothing was recorded: %w", err)}
 	}
 
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordPatience)
-	defer cancel()
-	task, err := record(ctx, a, client.Tome.AttestTask, client.TaskCheck{Attempt: attempt, Check: result})
+	recorded, err := a.attest(ctx, attempt, result)
 	switch {
 	case err != nil:
 		err = fmt.Errorf("the check exited with status %d, but was not recorded: %w", result.ExitStatus, err)
 	case a.json:
-		err = client.WriteJSON(a.Stdout, task)
+		err = client.WriteJSON(a.Stdout, recorded)
 	default: // standard output is the command's
-		err = render.Write(a.Stderr, a.verbose, (*render.Page).Recorded, task)
+		err = render.Write(a.Stderr, a.verbose, (*render.Page).Recorded, recorded)
 	}
 	if err != nil || result.ExitStatus != exitSuccess {
 		return exitError{cmp.Or(result.ExitStatus, exitFailure), err}
 	}
 	return nil
+}
+
+// attest records a check, with no secret among its arguments.
+func (a *app) attest(ctx context.Context, attempt client.Attempt, result client.CheckResult) (client.Task, error) {
+	clean, err := task.Report{Attempt: attempt, Check: &result}.Clean()
+	if err != nil {
+		return client.Task{}, err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordPatience)
+	defer cancel()
+	return record(ctx, a, client.Tome.AttestTask, client.TaskCheck{Attempt: attempt, Check: *clean.Check})
 }
 
 // canRecord finds, before a check that may be long, what would refuse its
