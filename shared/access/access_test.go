@@ -30,7 +30,7 @@ func TestLifeOfAToken(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := tokens.Authenticate(ctx, secret)
-		if want := (Caller{"ci", []string{"shop"}, []client.Permission{client.PermitRead}}); err != nil || !cmp.Equal(got, want) {
+		if want := (Caller{Name: "ci", Projects: []string{"shop"}, Scopes: []client.Permission{client.PermitRead}}); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("Authenticate = %+v, %v, want %+v", got, err, want)
 		}
 	}

@@ -70,7 +70,7 @@ func (r *Runs) handOver(ctx context.Context, s *state) (client.Run, error) {
 // Handlers returns the job that drives a run until it ends or waits.
 func (r *Runner) Handlers() job.Handlers { return job.Handlers{job.Drive: r.drive} }
 
-func (r *Runner) drive(ctx context.Context, j *job.Job) error {
+func (r *Runner) drive(ctx context.Context, j *job.Job) (err error) {
 	name, err := job.Unpack[string](j.Input)
 	if err != nil {
 		return job.Permanent(err)
@@ -92,13 +92,11 @@ func (r *Runner) drive(ctx context.Context, j *job.Job) error {
 		return job.Permanent(fmt.Errorf("this version of Tome has no agent named %q", s.Agent))
 	}
 	worker := "tome-" + record.NewID()
-	err = runs.work(ctx, s, worker, agent)
-	switch {
-	case err == nil, client.CodeOf(err) == client.CodeConflict: // another worker has the run
-		return nil
-	default:
-		return errors.Join(err, runs.giveUp(ctx, s, worker))
+	defer func() { err = errors.Join(err, runs.giveUp(ctx, s, worker)) }() // also after a panic
+	if err := runs.work(ctx, s, worker, agent); client.CodeOf(err) != client.CodeConflict {
+		return err
 	}
+	return nil // another worker has the run
 }
 
 func (r *Runs) work(ctx context.Context, s *state, worker string, agent Agent) error {
@@ -119,7 +117,7 @@ func (r *Runs) work(ctx context.Context, s *state, worker string, agent Agent) e
 	return err
 }
 
-// giveUp ends a worker's lease early, so that the job's next try need not wait.
+// giveUp ends the lease of a worker that stopped short, so that the job's next try need not wait.
 func (r *Runs) giveUp(ctx context.Context, s *state, worker string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), client.LeaseTime/6)
 	defer cancel()
@@ -132,4 +130,11 @@ func (r *Runs) giveUp(ctx context.Context, s *state, worker string) error {
 		}
 		return &entry{Kind: interrupted}, nil
 	})
+}
+
+// refused reports whether err says that a request is wrong, so that repeating it
+// cannot help.
+func refused(err error) bool {
+	code := client.CodeOf(err)
+	return err != nil && code != client.CodeRateLimited && code.Status() < 500
 }

@@ -51,7 +51,7 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 	o := origin{
 		Name: redact.String(req.Name), Owner: r.caller.Name, LocalOwner: r.caller.Local, Agent: agent,
 		Contract: req.Contract, Digest: exact.digest(s.id),
-		Head: r.at.Head, Branch: r.at.Branch, CompileID: req.CompileID, TaskKey: "run-" + record.NewID(),
+		Head: r.at.Head, Branch: r.at.Branch, CompileID: req.CompileID,
 	}
 	o.Contract.Goal, o.Contract.SuccessCriteria = redact.String(o.Contract.Goal), redactAll(o.Contract.SuccessCriteria)
 	if input != nil {

@@ -22,7 +22,6 @@ const (
 	finished    kind = "result"
 	decided     kind = "decision"
 	ended       kind = "end"
-	reopened    kind = "reopen" // the end was refused as a task
 	logged      kind = "task"
 )
 
@@ -56,8 +55,6 @@ type origin struct {
 	Commit    string               `json:"commit,omitempty"`
 	CompileID string               `json:"compile_id,omitempty"`
 	Context   client.ContextHealth `json:"context"`
-	// TaskKey is random, so that nobody can log the run's task before it does.
-	TaskKey string `json:"task_key"`
 }
 
 // An intent is the governor's ruling on a step. Only the first has its plan.
@@ -167,8 +164,6 @@ func (s *state) apply(e entry) {
 	case ended:
 		s.cutOff()
 		s.end = e.End
-	case reopened:
-		s.end = nil
 	case logged:
 		s.taskID = e.TaskID
 	}
