@@ -35,9 +35,6 @@ type Site interface {
 
 // A Service acts for one caller. It is cheap to make.
 type Service struct {
-	client.Tasks
-	client.Runs
-
 	app    *app.App
 	site   Site
 	caller access.Caller
