@@ -1,0 +1,139 @@
+package crash
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/tome/tome/localrun/mock/otsmock"
+	"github.com/tome/tome/shared/aliyun"
+	"github.com/tome/tome/shared/blob"
+	"github.com/tome/tome/shared/store"
+	"github.com/tome/tome/shared/store/otsstore"
+)
+
+var (
+	errWrite   = errors.New("the write failed")
+	errStopped = errors.New("the agent stopped")
+)
+
+func openTablestore(t *testing.T, _ string) store.Store {
+	keys := aliyun.Credentials{ID: "id", Secret: "hush"}
+	server := httptest.NewServer(otsmock.New(otsmock.Config{
+		Instance: "test", Secret: func(string, string) (string, bool) { return keys.Secret, true },
+	}))
+	t.Cleanup(server.Close)
+	rows, err := otsstore.Open(otsstore.Config{Endpoint: server.URL, Instance: "test", Table: "tome", Keys: aliyun.NewKeys(keys)})
+	if err == nil {
+		_, err = rows.Create(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+// A fault fails one write, to a row or to a blob.
+type fault struct {
+	at      int  // from 1
+	applied bool // the write lands, and its reply is lost
+	fatal   bool // the process makes no further write
+
+	writes, archived int
+	dead             bool
+}
+
+func (f *fault) write(apply func() error) error {
+	if f.dead {
+		return errWrite
+	}
+	if f.writes++; f.writes != f.at {
+		return apply()
+	}
+	if f.dead = f.fatal; f.applied {
+		_ = apply() // the reply is lost, whatever it was
+	}
+	return errWrite
+}
+
+type faultyRows struct {
+	store.Store
+	*fault
+}
+
+func (s faultyRows) Put(ctx context.Context, row store.Row, cond store.Condition) (revision string, err error) {
+	err = s.write(func() (err error) {
+		revision, err = s.Store.Put(ctx, row, cond)
+		return err
+	})
+	return revision, err
+}
+
+func (s faultyRows) PutBatch(ctx context.Context, rows []store.Row) error {
+	return s.write(func() error { return s.Store.PutBatch(ctx, rows) })
+}
+
+func (s faultyRows) Delete(ctx context.Context, key store.Key, cond store.Condition) error {
+	return s.write(func() error { return s.Store.Delete(ctx, key, cond) })
+}
+
+type faultyBlobs struct {
+	blob.Bucket
+	*fault
+}
+
+func (b faultyBlobs) Put(ctx context.Context, name string, data []byte) error {
+	b.archived++
+	return b.write(func() error { return b.Bucket.Put(ctx, name, data) })
+}
+
+// stopping returns an agent that stops the first time that it reaches a point.
+func (w *world) stopping(at string) agent {
+	a, stopped := w.agent(), false
+	a.reach = func(point string) error {
+		if point != at || stopped {
+			return nil
+		}
+		stopped = true
+		return errStopped
+	}
+	return a
+}
+
+// survive takes a run through a fault. Its agent also stops once, so that the
+// writes of a recovery are among those that fail.
+func survive(t *testing.T, open opener, f *fault) {
+	w := newWorld(t, open)
+	w.finish(w.stopping("recorded "+readOrder), func() *process {
+		f.dead = false
+		return newProcess(faultyRows{w.rows, f}, faultyBlobs{w.blobs, f}, w.now)
+	}, errWrite, errStopped)
+	if f.writes < f.at || f.archived == 0 {
+		t.Errorf("got %d writes, %d of them to the archive; want write %d and the archive reached", f.writes, f.archived, f.at)
+	}
+	if signed := w.check(); len(signed.Recoveries) == 0 {
+		t.Error("the receipt records no recovery")
+	}
+}
+
+func TestEveryWriteFails(t *testing.T) {
+	for name, open := range map[string]opener{"sqlite": openSQLite, "tablestore": openTablestore} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var clean fault
+			survive(t, open, &clean)
+			t.Logf("a run makes %d writes", clean.writes)
+			for n := range clean.writes {
+				for _, f := range []fault{{}, {applied: true}, {fatal: true}, {fatal: true, applied: true}} {
+					f.at = n + 1
+					t.Run(fmt.Sprintf("write=%d,applied=%t,fatal=%t", f.at, f.applied, f.fatal), func(t *testing.T) {
+						t.Parallel()
+						survive(t, open, &f)
+					})
+				}
+			}
+		})
+	}
+}
