@@ -7,9 +7,9 @@ import (
 )
 
 // JSON redacts the secrets inside a JSON value, and its personal data too if
-// asked. A value is also judged by its key, and an array's by the array's. A
-// number that is redacted becomes a string; all else keeps its bytes. Data that is
-// not JSON is redacted as text.
+// asked. A value is also judged by its key, an array's by the array's, and either
+// by a flag or a name just before it. A number that is redacted becomes a string;
+// all else keeps its bytes. Data that is not JSON is redacted as text.
 func JSON(data []byte, personal bool) []byte {
 	clean := func(text string) string {
 		if text = String(text); personal {
@@ -22,14 +22,15 @@ func JSON(data []byte, personal bool) []byte {
 	}
 	out := make([]byte, 0, len(data))
 	keys := []string{""} // the key in force at each depth
+	previous := ""       // the value before, with no bracket between
 	for i := 0; i < len(data); {
 		end := i + 1
 		raw, key := data[i:end], &keys[len(keys)-1]
 		switch c := data[i]; {
 		case c == '{', c == '[':
-			keys = append(keys, *key)
+			keys, previous = append(keys, *key), ""
 		case c == '}', c == ']':
-			keys = keys[:len(keys)-1]
+			keys, previous = keys[:len(keys)-1], ""
 		case c == '"', c == '-', isDigit(c):
 			var text string
 			text, end = scalar(data, i)
@@ -37,7 +38,8 @@ func JSON(data []byte, personal bool) []byte {
 			if bytes.HasPrefix(bytes.TrimLeft(data[end:], " \t\r\n"), []byte(":")) {
 				*key, redacted = text[max(0, len(text)-linkWindow):], clean(text)
 			} else {
-				redacted = underKey(*key, String(text), clean)
+				redacted = underKey(*key, after(previous, *key, String(text)), clean)
+				previous = text[max(0, len(text)-linkWindow):]
 			}
 			if raw = data[i:end]; redacted != text {
 				raw, _ = json.Marshal(redacted) // a string always encodes
@@ -82,4 +84,18 @@ func underKey(key, value string, clean func(string) string) string {
 		return strings.TrimSuffix(redacted, `"`)
 	}
 	return clean(value)
+}
+
+// after redacts a value that the one before it names, as in ["--password", "…"]
+// and {"name": "DB_PASSWORD", "value": "…"}.
+func after(previous, key, value string) string {
+	if strings.EqualFold(key, "value") {
+		return underKey(previous, value, String)
+	}
+	if lead := previous + " "; strings.HasPrefix(previous, "-") {
+		if redacted, ok := strings.CutPrefix(String(lead+value), lead); ok {
+			return redacted
+		}
+	}
+	return value
 }
