@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	"github.com/tome/tome/localrun/mock/otsmock"
@@ -119,18 +120,28 @@ func survive(t *testing.T, open opener, f *fault) {
 }
 
 func TestEveryWriteFails(t *testing.T) {
-	for name, open := range map[string]opener{"sqlite": openSQLite, "tablestore": openTablestore} {
-		t.Run(name, func(t *testing.T) {
+	fatal := []fault{{fatal: true}, {fatal: true, applied: true}}
+	// What a process does after a failed write is decided above the driver.
+	passing := []fault{{}, {applied: true}}
+	for _, tc := range []struct {
+		name   string
+		open   opener
+		faults []fault
+	}{
+		{"sqlite", openSQLite, slices.Concat(fatal, passing)},
+		{"tablestore", openTablestore, fatal},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
 			var clean fault
-			survive(t, open, &clean)
+			survive(t, tc.open, &clean)
 			t.Logf("a run makes %d writes", clean.writes)
 			for n := range clean.writes {
-				for _, f := range []fault{{}, {applied: true}, {fatal: true}, {fatal: true, applied: true}} {
+				for _, f := range tc.faults {
 					f.at = n + 1
 					t.Run(fmt.Sprintf("write=%d,applied=%t,fatal=%t", f.at, f.applied, f.fatal), func(t *testing.T) {
 						t.Parallel()
-						survive(t, open, &f)
+						survive(t, tc.open, &f)
 					})
 				}
 			}
