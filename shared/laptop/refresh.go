@@ -60,7 +60,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
 		return err
 	}
-	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Log: a.Log}
+	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Runs: run.New(a), Log: a.Log}
 	return sweeper.Tidy(ctx, p)
 }
 

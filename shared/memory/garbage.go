@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (s *Service) makePass(ctx context.Context, partition string, work func(*pas
 func (s *Service) Collect(ctx context.Context, p Project, held func() ([]string, error)) (Reclaimed, error) {
 	var done Reclaimed
 	err := s.makePass(ctx, p.ID, func(last *pass) error {
-		if err := s.FoldTraces(ctx, p); err != nil {
+		if err := errors.Join(s.FoldTraces(ctx, p), s.DropExpiredTasks(ctx, p)); err != nil {
 			return err
 		}
 		rows, err := record.Purge(ctx, s.db, p.ID)

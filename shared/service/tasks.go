@@ -25,7 +25,7 @@ func (s *Service) AttestTask(ctx context.Context, req client.TaskCheck) (client.
 
 func (s *Service) logTask(ctx context.Context, r task.Report) (client.Task, error) {
 	return write(ctx, s, r.Scope, func(at memory.Place) (_ client.Task, err error) {
-		if site, ok := s.site.(checkoutSite); ok && len(r.Files) == 0 {
+		if site, ok := s.site.(checkoutSite); ok && len(r.Files) == 0 && r.Check == nil {
 			if r.Changed, err = site.Changed(ctx, r.Scope); err != nil {
 				return client.Task{}, err
 			}
