@@ -30,8 +30,10 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 			links = append(links, l)
 		}
 	}
-	if links = strongest(links); len(links) > 0 && links[0].relation != Unsure || !short || len(n.core) == 0 {
+	if links = strongest(links); !short || len(n.core) == 0 {
 		return links, ""
+	} else if len(links) > 0 && links[0].relation != Unsure {
+		return h.confirmed(n, links), ""
 	}
 	// The change may be in one clause, and the others only say why.
 	for _, c := range slices.Backward(n.core) {
@@ -44,7 +46,9 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 			}
 		}
 	}
-	if l := h.discussed(n); l.to != nil {
+	if l := h.likeliest(n); l.to != nil {
+		return []link{l}, ""
+	} else if l := h.discussed(n); l.to != nil {
 		return []link{l}, ""
 	}
 	if o := h.justSaid(4); len(links) == 0 && o != nil {
@@ -60,7 +64,7 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 // echoes returns the other memories that say what a replaced one said.
 func (h *hearing) echoes(l link) (links []link) {
 	for _, o := range h.active {
-		if p := newPair(&l.to.statement, o); o != l.to && l.relation == Supersedes && o.affirmed[l.was.key] && p.shared > 0 && len(p.onlyOld) == 0 && !p.apart() {
+		if p := newPair(&l.to.statement, o); o != l.to && l.relation == Supersedes && o.affirmed[l.was.key] && p.shared > 0 && (len(p.onlyOld) == 0 || len(p.onlyNew) == 0 && l.to.TurnsAgo > 0) && !p.apart() {
 			links = append(links, link{to: o, relation: Supersedes, reason: l.reason, was: l.was})
 		}
 	}

@@ -40,7 +40,9 @@ func (c clause) weigh() mood {
 			score += weight
 		}
 	}
-	order := c.orders()
+	general := c.orders() && c.generalises()
+	order := c.orders() && !general
+	count(general, 1)
 	narrates := (c.recalls() || c.narrates()) && !has(settles)
 	count(has(standing), 4)
 	count(has(settles), 3)
@@ -53,7 +55,7 @@ func (c clause) weigh() mood {
 	count(named, 1)
 	count(terms >= 3, 1)
 	count(narrates, -4)
-	count(has(gripe), -3)
+	count(has(gripe) && (!has(settles) || has(team)), -3)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(self) }), -2)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(points) }) && !named, -2)
 	count(order && !has(points|self) && slices.ContainsFunc(words, func(w word) bool { return w.low == "when" || w.low == "whenever" }) && terms > 2, 3)
@@ -62,7 +64,12 @@ func (c clause) weigh() mood {
 	count(order && !valued && slices.ContainsFunc(words, func(w word) bool { return w.low == "for" }) && slices.ContainsFunc(words, func(w word) bool { return w.low == "the" }), -2)
 	count(order && !first.is(verb|light), -2)
 	count(order && len(words) > 1 && (words[1].is(points|self) || slices.Contains([]string{"the", "it", "a", "an", "them"}, words[1].low)), -2)
+	// Bare figures, or words of which none is known, say nothing by themselves.
+	bare := first.isQuantity() && terms <= 2 && c.cues == 0
+	unknown := !slices.ContainsFunc(c.words, func(w word) bool { return w.cues != 0 || w.idea != "" || w.key != "" || w.pole != 0 || w.isHan() })
 	switch {
+	case bare, unknown && terms > 1:
+		return loose
 	case score >= 2 && (terms > 1 || score > 2 || named || has(drops|gone|negates|standing) || valued && has(verb)):
 		return rule
 	case score == 1 && terms > 1 && !order && !narrates && !has(gripe|self|points):
@@ -81,6 +88,9 @@ func (c clause) weigh() mood {
 func (c clause) sets() bool {
 	words := c.opening()
 	i := slices.IndexFunc(words, func(w word) bool { return !w.is(team | modal | function) })
+	if i == 2 && words[0].low == "need" && words[1].low == "to" {
+		return !words[i].is(light | change)
+	}
 	return i > 0 && words[0].is(team) && words[0].low != "our" && (words[0].low != "we" || words[i-1].low == "to") &&
 		words[i].is(chore) && !words[i].is(light|verb|change|reverts|drops|negates) && c.cues&modal == cuesOf(words[:i])&modal
 }
@@ -165,4 +175,27 @@ func (c clause) pastAt(i int) bool {
 		return true
 	}
 	return !c.words[i].is(verb) && !strings.HasSuffix(before.low, "ly") && !before.is(light|verb|modal|negates|standing|drops) && (!before.is(function) || before.low == "just" || before.low == "it")
+}
+
+// generalises reports whether an order is about a whole class of things ("leave
+// drafts out of the feed"), where a task is about a particular one.
+func (c clause) generalises() bool {
+	words := c.opening()
+	if c.cues&(self|points) != 0 || slices.Contains([]string{"add", "fix", "write", "list", "show", "find", "check", "update", "create", "run"}, words[0].low) {
+		return false
+	}
+	if i := slices.IndexFunc(words, word.isQuantity); i > 1 && slices.Contains([]string{"after", "every", "within"}, words[i-1].low) {
+		return true
+	}
+	for i, w := range words[1:] {
+		switch {
+		case slices.Contains([]string{"all", "every", "any", "each", "anything"}, w.low) && i == 0:
+			return len(termsIn(words[1:])) > 1
+		case len(w.terms) == 0 && !w.is(refers):
+			return false
+		case strings.HasSuffix(w.low, "s") && !strings.HasSuffix(w.low, "ss") && !w.isValue():
+			return len(termsIn(words[i+2:])) > 0
+		}
+	}
+	return false
 }

@@ -26,6 +26,8 @@ func deny(words []word) {
 			open, seen = negates, false
 		case open == drops && seen && w.is(onto), open == negates && seen && w.is(change) && w.is(onto), w.raw == ":", w.is(excepts), w.raw == ")":
 			open = 0
+		case open == drops && slices.Contains([]string{"it", "them", "that", "this", "它"}, w.low):
+			seen = true
 		case len(w.terms) > 0:
 			w.denied, w.dropped, seen = open != 0, open == drops, true
 		}

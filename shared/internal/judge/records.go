@@ -27,13 +27,7 @@ func relateRecords(n *statement, o *known) link {
 	return link{relation: New}
 }
 
-func (s *statement) everyTerm() set {
-	terms := set{}
-	for _, c := range s.clauses {
-		maps.Copy(terms, termsIn(c.words))
-	}
-	return terms
-}
+func (s *statement) everyTerm() set { return termsIn(s.everyWord()) }
 
 // headline reads the first sentence alone.
 func (s *statement) headline() statement {
