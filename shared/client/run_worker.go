@@ -75,8 +75,7 @@ func Start(ctx context.Context, runs Runs, req StartRunRequest) (*Worker, error)
 	return &Worker{runs: runs, scope: req.Scope, name: req.Worker, run: lease.Run}, nil
 }
 
-// Resume is [Start] for a run whose id is known. A name that it is given must be
-// new to the run.
+// Resume is [Start] for a run whose id is known.
 func Resume(ctx context.Context, runs Runs, req ResumeRunRequest) (*Worker, error) {
 	req.Worker = workerName(req.Worker)
 	lease, err := runs.ResumeRun(ctx, req)
@@ -192,7 +191,7 @@ func (w *Worker) keepLease(ctx context.Context) (held context.Context, release f
 				return
 			case <-time.After(LeaseTime / 4):
 			}
-			switch lease, err := w.runs.ResumeRun(held, ResumeRunRequest{Scope: w.scope, RunID: w.run.ID, Worker: w.name}); {
+			switch lease, err := w.runs.ResumeRun(held, ResumeRunRequest{Scope: w.scope, RunID: w.run.ID, Worker: w.name, Renew: true}); {
 			case CodeOf(err) == CodeConflict:
 				cancel(err)
 			case err != nil: // the next turn may do better

@@ -71,9 +71,12 @@ func scalar(data []byte, i int) (text string, end int) {
 // data, unlike in code, such a value is not the name of a variable.
 var secretKey = lazy(`(?i)(?:password|passwd|passphrase|secret|(?:api|secret|private|access)[_-]?key|(?:access|refresh|auth|api|session)[_-]?token|^authorization)$`)
 
+// A paging cursor looks like a secret, and the next request needs it.
+var cursorKey = lazy(`(?i)(?:page|next|continuation|pagination)[_-]?token$`)
+
 // underKey redacts a value as it would be next to its key.
 func underKey(key, value string, clean func(string) string) string {
-	if key == "" || value == "" {
+	if key == "" || value == "" || cursorKey().MatchString(key) {
 		return clean(value)
 	}
 	if secretKey().MatchString(key) && !isTemplate(value) && !strings.Contains(value, marker) {

@@ -13,7 +13,7 @@ import (
 
 // defaults follow a project's own rules. The last matches every tool.
 func defaults() []client.Rule {
-	var rules []client.Rule
+	rules := []client.Rule{{Tool: "*_and_*", Effect: client.EffectApprove}} // find_and_replace is no read
 	for _, verb := range []string{"get", "list", "read", "search", "find", "lookup", "recall", "describe", "show"} {
 		rules = append(rules, client.Rule{Tool: verb + "_*", Effect: client.EffectRead})
 	}

@@ -21,13 +21,13 @@ func (r *Runs) ResumeRun(ctx context.Context, req client.ResumeRunRequest) (clie
 		return client.Lease{Run: v}, err
 	}
 	if req.Worker == "" {
-		return client.Lease{}, invalid("Tome does not drive run %s: start its agent again with the same idempotency key, or name a worker", s.id)
+		return client.Lease{}, conflict("Tome does not drive run %s: start its agent again with the same idempotency key, and it goes on where it stopped", s.id)
 	}
 	if err := checkWorker(req.Worker); err != nil {
 		return client.Lease{}, err
 	}
 	return r.lease(ctx, s, func(now time.Time) (*entry, error) {
-		if s.end == nil && s.worker == req.Worker && now.Before(s.until) {
+		if req.Renew && s.end == nil && s.worker == req.Worker && now.Before(s.until) {
 			return &entry{Kind: renewed, Worker: req.Worker}, nil
 		}
 		return s.acquire(req.Worker, now)

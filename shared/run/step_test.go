@@ -33,6 +33,16 @@ func TestFinishedStepIsReplayed(t *testing.T) {
 	})
 }
 
+func TestARestartUnderTheOldNameIsACutOff(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start("a")
+		must(w.begin("a", 1, "get_order", ""))
+		must(w.bot.ResumeRun(w.Context(), client.ResumeRunRequest{RunID: w.id, Worker: "a", Renew: true}))
+		want(w, "after a renewal", must(w.begin("a", 1, "get_order", "")).State, client.StepRunning)
+		want(w, "after a restart", must(w.resume("a")).Steps[0].State, client.StepUnknown)
+	})
+}
+
 func TestChangedPlanIsRefused(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.start("a")

@@ -16,7 +16,7 @@ func freeze(t client.Task, run *client.Run) (p receipt.Predicate, err error) {
 			ID: t.ID, Name: redact.Personal(t.Name), Goal: receipt.Salt(t.Salt, []byte(t.Goal)), Status: string(t.Status),
 			Verified: t.Verified, Attester: t.Attester, Files: impersonal(t.Files), EndedAt: t.SavedAt,
 		},
-		Commit: t.Commit, Pack: t.CompileID, Lessons: []receipt.Lesson{},
+		Commit: t.Commit, Changes: t.Changes, Pack: t.CompileID, Lessons: []receipt.Lesson{},
 	}
 	if c := t.Check; c != nil {
 		p.Check = &receipt.Check{Command: impersonal(c.Command), ExitStatus: c.ExitStatus, Output: c.OutputDigest}

@@ -129,7 +129,8 @@ func findingsOfRun(run client.Run) []finding {
 		tool := brief(s.Tool, 80)
 		switch s.State {
 		case client.StepDenied:
-			if n := len(s.Approvals); n > 0 && s.Approvals[n-1].Reason != "" {
+			// Refusing to repeat a step that was cut off says nothing of the tool.
+			if n := len(s.Approvals); s.Attempts == 0 && n > 0 && s.Approvals[n-1].Reason != "" {
 				f.Text = fmt.Sprintf("%s was denied: \"%s\".", tool, brief(s.Approvals[n-1].Reason, 240))
 			}
 			f.Reason = fmt.Sprintf("step %d of run %s was denied", s.Number, run.ID)

@@ -9,24 +9,31 @@ import (
 	"github.com/tome/tome/shared/source/gitsource"
 )
 
-// Checkout returns the commit that dir is at, and the paths that differ from it,
-// deleted ones included. Outside a repository it returns neither.
-func Checkout(ctx context.Context, dir string) (commit string, changed []string, err error) {
+// A State is what a checkout holds.
+type State struct {
+	Commit  string
+	Changed []string // the paths that differ from it, deleted ones included
+	Digest  string   // of the commit and those changes; empty if there are none
+}
+
+// Checkout returns the state of the checkout that dir is in, which is empty
+// outside a repository.
+func Checkout(ctx context.Context, dir string) (State, error) {
 	checkout, err := gitsource.Discover(ctx, dir)
 	if errors.Is(err, gitsource.ErrNotRepository) {
-		return "", nil, nil
+		return State{}, nil
 	} else if err != nil {
-		return "", nil, err
+		return State{}, err
 	}
 	changes, err := checkout.Changes(ctx)
 	if err != nil || changes.Empty() {
-		return checkout.Head, nil, err
+		return State{Commit: checkout.Head}, err
 	}
 	differs := map[string]bool{}
 	if checkout.Head != "" {
 		committed, err := checkout.At(checkout.Head).Entries(ctx)
 		if err != nil {
-			return "", nil, err
+			return State{}, err
 		}
 		for _, e := range committed {
 			differs[e.Path] = true
@@ -38,5 +45,5 @@ func Checkout(ctx context.Context, dir string) (commit string, changed []string,
 			delete(differs, e.Path)
 		}
 	}
-	return checkout.Head, slices.Sorted(maps.Keys(differs)), err
+	return State{Commit: checkout.Head, Changed: slices.Sorted(maps.Keys(differs)), Digest: changes.Digest()}, err
 }

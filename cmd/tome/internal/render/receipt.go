@@ -30,7 +30,7 @@ func (p *Page) Verdict(v Verdict) {
 	for _, a := range v.Receipts {
 		p.gap()
 		p.line("Receipt %s is valid: number %d of %s, signed %s.", a.ID, a.Link.Sequence, a.Link.Project, moment(a.SignedAt))
-		p.line("  %s %s %s: %s%s.", a.Task.Attester, choice(a.Task.Verified, "attested", "reported"), a.Task.Name, ending(a.Task.Status, a.Task.Verified), p.at(a.Commit))
+		p.line("  %s %s %s: %s%s.", a.Task.Attester, choice(a.Task.Verified, "attested", "reported"), a.Task.Name, ending(a.Task.Status, a.Task.Verified), p.at(a.Commit)+when(a.Changes != "", ", with uncommitted changes"))
 		var details []row
 		if a.Check != nil {
 			details = append(details, row{"Check", fmt.Sprintf("%s (exit status %d)", commandLine(a.Check.Command), a.Check.ExitStatus)})
