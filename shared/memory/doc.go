@@ -15,10 +15,19 @@
 // the writer started from, so a reader sees the old commit or the new, never a
 // mix.
 //
+// # Decisions and tasks
+//
+// What people say and do is a log, whose sum is a checkpoint and a short tail.
+// [Service.Record] judges an event and writes the memory with all that it
+// supersedes as one entry. A memory is active until it is superseded or retired,
+// and [Service.Change] undoes either. Its status is never stored: a [View] works
+// it out for one reader, branch and time, and every read goes through one.
+//
 // # Reading
 //
-// [Service.RecallFile], [Service.RecallProject], [Service.Search] and
-// [Service.Route] read one head and then only blobs, which are cached. Memory
-// never repairs itself: it reports [ErrNotIndexed], [ErrExpired] or [ErrDamaged],
+// [Service.RecallFile], [Service.RecallProject], [Service.Search], [Service.Route]
+// and [Service.Compile] read one head and the log's tail, and then only blobs,
+// which are cached. Memory never repairs a snapshot:
+// it reports [ErrNotIndexed], [ErrExpired] or [ErrDamaged],
 // and the caller asks for the work.
 package memory
