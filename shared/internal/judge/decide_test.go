@@ -68,6 +68,10 @@ func wantRelation(t *testing.T, want Relation, scripts string) {
 func TestNoMemory(t *testing.T) {
 	wantRelation(t, Nothing, `
 		ok thanks
+		40 °C, 3 mm
+		qwfp arst zxcd
+		need to check the installer on a clean machine
+		Retry 3 times | A: How many uploads failed? | 12
 		Which queue do we use for invoices?
 		do we still need the Redis cluster
 		What if sessions lasted 12 hours
@@ -123,6 +127,13 @@ func TestNoMemory(t *testing.T) {
 func TestBothStay(t *testing.T) {
 	wantRelation(t, New, `
 		Billing uses Postgres | Search uses SQLite
+		Checkout uses Stripe | conversion is awful | drop the coupon field from checkout
+		Mail goes through SES | it all lands in spam | stop sending mail on Sundays
+		The API speaks JSON | the responses are too big | switch on gzip for the API
+		Workers retry 3 times | the queue is stuck | run 8 workers
+		Files are split at 500 lines | Chapters are split at 40 pages
+		Retry 3 times | A: Done. | the form is too cramped | raise the textarea to 6
+		exclude bots from the visitor count
 		Billing uses Postgres | Search uses SQLite | Billing uses gRPC
 		Billing uses Postgres | Search uses SQLite instead of Postgres
 		Use Postgres for billing | Use SQLite for search
@@ -174,6 +185,12 @@ func TestBothStay(t *testing.T) {
 func TestSupersedes(t *testing.T) {
 	wantRelation(t, Supersedes, `
 		Use tabs | Never use tabs
+		Previews are rendered eagerly | A: Done. | T: disk 94% full | previews are rendered on demand
+		The sidebar is collapsed by default | A: Done. | people miss the settings | the sidebar starts expanded
+		Use tox for the matrix | A: Done. | tox is too slow | let's go with nox
+		Charts use Plotly | A: Plotly is most of the bundle. Shall I replace it with Recharts? | oh yes, I never liked it
+		Pack 500 rows to a page, I like long pages | A: Done. | the pages are too slow | fine, 80, you win
+		Bundle with Parcel | switch to Vite | that broke the plugins. Parcel again
 		Never use tabs | Use tabs
 		Use tabs | Use spaces
 		Billing uses Postgres | Billing uses MySQL
@@ -234,6 +251,7 @@ func TestSupersedes(t *testing.T) {
 
 func TestAmends(t *testing.T) {
 	wantRelation(t, Amends, `
+		Receipts come in English, French and German | Dutch too
 		All handlers require a login | except the health check
 		Use tabs everywhere | Use spaces for generated files only
 		The timeout is 5 seconds | The upload timeout is 90 seconds
@@ -264,6 +282,7 @@ func TestTextStandsAlone(t *testing.T) {
 		{"Retry 3 times | make it 5", "Retry 5 times", true},
 		{"Retry 3 times | make it 5 | make it 7", "Retry 7 times", true},
 		{"Retry 3 times | Billing uses Postgres | make it 5", "Retry 5 times", true},
+		{"Alert at 90 percent | Keep 2 spare nodes | lower it to 70", "Alert at 70 percent", false},
 		{"The poll interval is 30s | make that 45", "The poll interval is 45s", true},
 		{"the cluster runs in us-west-2 | no wait, ap-south-1", "the cluster runs in ap-south-1", true},
 		{"Bundle with Webpack | switch to Vite | go back to what we had", "Bundle with Webpack", true},

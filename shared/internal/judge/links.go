@@ -20,9 +20,9 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 			return []link{l}, restored.Text
 		}
 	}
-	if n.elliptical() && short {
-		if l := h.resolve(n); l.to != nil {
-			return append([]link{l}, h.echoes(l)...), substitute(n, l)
+	if bare := n.bareValue(); bare != nil && short {
+		if l := h.resolve(bare); l.to != nil {
+			return append([]link{l}, h.echoes(l)...), substitute(bare, l)
 		}
 	}
 	for _, o := range h.active {
@@ -35,10 +35,10 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 	} else if len(links) > 0 && links[0].relation != Unsure {
 		return h.confirmed(n, links), ""
 	}
-	// The change may be in one clause, and the others only say why.
+	// The change may be in one clause, and the others only say why or digress.
 	for _, c := range slices.Backward(n.core) {
-		if len(n.core) > 1 && (c.cues&(change|drops|gone|reverts) != 0 || n.is(retracts)) {
-			if found, text := h.links(n.part(c)); len(found) > 0 && (found[0].relation == Supersedes || found[0].relation == Amends) {
+		if part := n.part(c); len(n.core) > 1 && (c.cues&(change|drops|gone|reverts) != 0 || n.is(retracts) || len(part.values) > 0 && !part.elliptical() && n.named().within(part.all) > 0) {
+			if found, text := h.links(part); len(found) > 0 && (found[0].relation == Supersedes || found[0].relation == Amends) {
 				if len(n.values) > 1 && len(n.dropped) == 0 {
 					text = "" // it would lose the other values
 				}

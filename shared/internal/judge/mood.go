@@ -50,14 +50,15 @@ func (c clause) weigh() mood {
 	count(has(drops|gone|reverts) || has(change) && valued, 2)
 	count(has(excepts|restates|permits), 1)
 	count(first.is(negates) || first.is(light) && !first.is(chore), 1)
-	count(has(light|verb) || slices.ContainsFunc(words, func(w word) bool { return w.raw == ":" || w.raw == "：" || w.raw == "=" }), 1)
+	count(has(light|verb) || slices.ContainsFunc(words, func(w word) bool { return w.raw == ":" || w.raw == "：" || w.raw == "=" }) || terms == 2 && strings.HasSuffix(first.low, "'s"), 1)
 	count(valued, 1)
 	count(named, 1)
 	count(terms >= 3, 1)
 	count(narrates, -4)
-	count(has(gripe) && (!has(settles) || has(team)), -3)
+	count(c.complains(), -3)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(self) }), -2)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(points) }) && !named, -2)
+	count(order && slices.ContainsFunc(words, func(w word) bool { return w.low == "before" || w.low == "after" }) && has(modal), 5)
 	count(order && !has(points|self) && slices.ContainsFunc(words, func(w word) bool { return w.low == "when" || w.low == "whenever" }) && terms > 2, 3)
 	count(first.low == "it", -3)
 	count(first.low == "i" || first.low == "i'll" || first.low == "i'm", -1)
@@ -72,7 +73,7 @@ func (c clause) weigh() mood {
 		return loose
 	case score >= 2 && (terms > 1 || score > 2 || named || has(drops|gone|negates|standing) || valued && has(verb)):
 		return rule
-	case score == 1 && terms > 1 && !order && !narrates && !has(gripe|self|points):
+	case score == 1 && terms > 1 && !order && !narrates && !c.complains() && !has(self|points):
 		return rule
 	case has(change|drops|gone|reverts|excepts) && score >= -1 && (!narrates || score > 0), valued && !narrates && !has(gripe|self) && (!order || first.is(light|verb) && !has(points)):
 		return loose
@@ -132,6 +133,9 @@ func (c clause) forNow() bool {
 func (c clause) recalls() bool {
 	words := c.opening()
 	for i, w := range words {
+		if i > 1 && slices.Contains([]string{"who", "whoever", "which", "whichever", "whatever"}, w.low) {
+			return false
+		}
 		adjective := strings.HasSuffix(w.low, "ed") && i+1 < len(words) && len(words[i+1].terms) > 0 && (i == 0 || words[i-1].is(function|scopes|modal|verb))
 		if passive := i > 0 && slices.Contains([]string{"is", "are", "be", "get", "gets"}, words[i-1].low); w.is(past) && !adjective && !passive {
 			return cuesOf(words[:i])&(standing|modal) == 0 || words[0].is(self)
@@ -174,6 +178,9 @@ func (c clause) pastAt(i int) bool {
 	if before.is(self | team) {
 		return true
 	}
+	if i+1 < len(c.words) && c.words[i+1].is(light) || strings.HasSuffix(before.low, "s") && before.low != "has" && i+1 == len(c.words) && i > 1 {
+		return false // "top rated comes first", "guests' mics start muted"
+	}
 	return !c.words[i].is(verb) && !strings.HasSuffix(before.low, "ly") && !before.is(light|verb|modal|negates|standing|drops) && (!before.is(function) || before.low == "just" || before.low == "it")
 }
 
@@ -195,6 +202,20 @@ func (c clause) generalises() bool {
 			return false
 		case strings.HasSuffix(w.low, "s") && !strings.HasSuffix(w.low, "ss") && !w.isValue():
 			return len(termsIn(words[i+2:])) > 0
+		}
+	}
+	return false
+}
+
+// complains reports whether a clause grumbles, and does not just name something
+// bad in a rule about it: "broken links fail the build".
+func (c clause) complains() bool {
+	words := c.opening()
+	for i, w := range words {
+		adjective := i == 0 && len(words) > 3 && strings.HasSuffix(words[1].low, "s") && len(words[1].terms) > 0 && !words[2].is(light)
+		ruled := cuesOf(words[:i])&(modal|settles) != 0 && cuesOf(words[:i])&(self|team|light) == 0 && words[i-1].is(scopes|function) && !words[i-1].isHan()
+		if w.is(gripe) && !adjective && !ruled && (c.cues&settles == 0 || c.cues&team != 0) {
+			return true
 		}
 	}
 	return false
