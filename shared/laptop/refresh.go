@@ -57,7 +57,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 		delete(errands, job.Judge)
 	}
 	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, errands, run.New(a).Handlers(), task.New(a).Handlers())
-	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
+	if err != nil {
 		return err
 	}
 	sweeper := sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Runs: run.New(a), Log: a.Log}

@@ -14,11 +14,18 @@ import (
 // last, so that the next call finishes what a crash left.
 func (s *Service) DropExpiredTasks(ctx context.Context, p Project) error {
 	const most = 500
-	var ends, keys []string
-	_, err := s.write(ctx, Place{Project: p}, func(v *View) (items []shelf.Item, _ error) {
-		ends, keys = v.logged.Keys(taskEndKeys), nil
-		due, _ := slices.BinarySearch(ends, taskEndKeys+s.Now().Format(time.DateOnly))
-		ends = ends[:min(due, most)]
+	sum, err := s.shelf(ctx, p)
+	if err != nil {
+		return err
+	}
+	ends := sum.Keys(taskEndKeys)
+	due, _ := slices.BinarySearch(ends, taskEndKeys+s.Now().Format(time.DateOnly))
+	if ends = ends[:min(due, most)]; len(ends) == 0 {
+		return nil
+	}
+	var keys []string
+	_, err = s.write(ctx, Place{Project: p}, func(v *View) (items []shelf.Item, _ error) {
+		keys = nil
 		for _, end := range ends {
 			key, _, err := shelf.Value[string](v.logged, end)
 			if err != nil {
@@ -46,7 +53,7 @@ func (s *Service) DropExpiredTasks(ctx context.Context, p Project) error {
 		}
 		return items, nil
 	})
-	if err != nil || len(ends) == 0 {
+	if err != nil {
 		return err
 	}
 	if err := s.scrub(ctx, p, keys...); err != nil {
