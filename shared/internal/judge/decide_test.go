@@ -68,6 +68,17 @@ func wantRelation(t *testing.T, want Relation, scripts string) {
 func TestNoMemory(t *testing.T) {
 	wantRelation(t, Nothing, `
 		ok thanks
+		Roll the staging pods
+		Get me the last 20 lines of the worker log
+		Put a breakpoint in the retry loop
+		We considered switching to scrypt but decided against it.
+		We looked at moving the ledger to MySQL, and ruled it out
+		Use Deno for scripts. Actually, never mind.
+		Billing uses Postgres | how big is the ledger? | never mind
+		Billing uses Postgres | A: Shall I add an index? | never mind
+		customers can't log in
+		our resellers cannot find the invoices
+		editors say drafts don't show in the sidebar
 		40 °C, 3 mm
 		qwfp arst zxcd
 		need to check the installer on a clean machine
@@ -171,6 +182,13 @@ func TestBothStay(t *testing.T) {
 		wrap SQL errors with the query name
 		prefer composition over inheritance
 		no default exports
+		Staging runs on Postgres | For local dev, use SQLite instead
+		Hide buttons the viewer has no right to
+		Show the word count under the editor
+		Add a timestamp to every audit row
+		先评审再合并
+		guests can't edit comments
+		Legal says we must encrypt backups
 		failed uploads should be retried
 		a payout can't exceed what was earned
 		Dates in the UI follow the viewer's locale
@@ -185,6 +203,9 @@ func TestBothStay(t *testing.T) {
 func TestSupersedes(t *testing.T) {
 	wantRelation(t, Supersedes, `
 		Use tabs | Never use tabs
+		Bundle with Webpack | A: Vite builds this in a second. I can switch if you like. | yes please
+		The blog is hosted on Heroku | take the blog off Heroku and put it on Hetzner
+		The cache is Redis | switch the cache to Memcached | not worth 3 days. revert the cache change
 		Previews are rendered eagerly | A: Done. | T: disk 94% full | previews are rendered on demand
 		The sidebar is collapsed by default | A: Done. | people miss the settings | the sidebar starts expanded
 		Use tox for the matrix | A: Done. | tox is too slow | let's go with nox
@@ -286,6 +307,9 @@ func TestTextStandsAlone(t *testing.T) {
 		{"The poll interval is 30s | make that 45", "The poll interval is 45s", true},
 		{"the cluster runs in us-west-2 | no wait, ap-south-1", "the cluster runs in ap-south-1", true},
 		{"Bundle with Webpack | switch to Vite | go back to what we had", "Bundle with Webpack", true},
+		{"Billing uses Postgres | A: Done. | Actually, never mind.", "Billing: withdrawn, nothing is decided", false},
+		{"Retry 3 times | make it 5 | scratch that", "Retry 3 times", false},
+		{"Passwords are hashed with bcrypt | Legal says we can't keep bcrypt, go with argon2id.", "Passwords: Legal says we can't keep bcrypt, go with argon2id", false},
 		{"最多重试 3 次 | 改成 5 次", "最多重试 5 次", true},
 		{"ok so, invoices are immutable because auditors need the history. thanks!", "invoices are immutable because auditors need the history", false},
 		{"Reports use MySQL | Reports use DuckDB instead of MySQL", "Reports use DuckDB", false},

@@ -19,6 +19,12 @@ func (h *hearing) links(n *statement) (links []link, text string) {
 		if l, restored := h.revert(n); l.to != nil {
 			return []link{l}, restored.Text
 		}
+		// A figure in the reason is no new choice: "not worth 2 GB, revert it".
+		if last := n.core[max(0, len(n.core)-1):]; len(n.core) > 1 && last[0].cues&reverts != 0 {
+			if l, restored := h.revert(n.part(last[0])); l.to != nil {
+				return []link{l}, restored.Text
+			}
+		}
 	}
 	if bare := n.bareValue(); bare != nil && short {
 		if l := h.resolve(bare); l.to != nil {

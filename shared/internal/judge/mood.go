@@ -30,6 +30,8 @@ func (c clause) weigh() mood {
 		return chatter
 	case c.sets() && !has(standing):
 		return errand
+	case c.housekeeps() && !has(standing|settles|modal):
+		return errand
 	case has(personal), has(learned) && terms > 1:
 		return rule
 	}
@@ -43,6 +45,7 @@ func (c clause) weigh() mood {
 	general := c.orders() && c.generalises()
 	order := c.orders() && !general
 	count(general, 1)
+	remarks := c.laments() || c.reports()
 	narrates := (c.recalls() || c.narrates()) && !has(settles)
 	count(has(standing), 4)
 	count(has(settles), 3)
@@ -56,6 +59,7 @@ func (c clause) weigh() mood {
 	count(terms >= 3, 1)
 	count(narrates, -4)
 	count(c.complains(), -3)
+	count(remarks, -4)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(self) }), -2)
 	count(slices.ContainsFunc(words[:min(3, len(words))], func(w word) bool { return w.is(points) }) && !named, -2)
 	count(order && slices.ContainsFunc(words, func(w word) bool { return w.low == "before" || w.low == "after" }) && has(modal), 5)
@@ -69,6 +73,8 @@ func (c clause) weigh() mood {
 	bare := first.isQuantity() && terms <= 2 && c.cues == 0
 	unknown := !slices.ContainsFunc(c.words, func(w word) bool { return w.cues != 0 || w.idea != "" || w.key != "" || w.pole != 0 || w.isHan() })
 	switch {
+	case remarks && !slices.ContainsFunc(words, word.alters):
+		return chatter
 	case bare, unknown && terms > 1:
 		return loose
 	case score >= 2 && (terms > 1 || score > 2 || named || has(drops|gone|negates|standing) || valued && has(verb)):
@@ -77,7 +83,7 @@ func (c clause) weigh() mood {
 		return rule
 	case has(change|drops|gone|reverts|excepts) && score >= -1 && (!narrates || score > 0), valued && !narrates && !has(gripe|self) && (!order || first.is(light|verb) && !has(points)):
 		return loose
-	case order && first.is(negates|permits) && first.low != "skip":
+	case order && first.is(negates|permits|reverts) && first.low != "skip":
 		return loose
 	case order:
 		return errand
@@ -107,7 +113,7 @@ func (c clause) conditions() bool {
 // with a noun that is spelt like one: "export jobs expire".
 func (c clause) orders() bool {
 	words := c.opening()
-	if words[0].low == "把" {
+	if words[0].low == "把" || c.commands() {
 		return true
 	} else if !words[0].is(chore) || len(words) == 1 || words[1].is(function|points|self) {
 		return words[0].is(chore)
@@ -118,6 +124,24 @@ func (c clause) orders() bool {
 		}
 	}
 	return true
+}
+
+// commands reports whether a clause is an order by its shape, whatever its verb:
+// "reseed the sandbox", "get me the figures".
+func (c clause) commands() bool {
+	words := c.opening()
+	if len(words) < 3 || c.cues&past != 0 {
+		return false
+	}
+	first, object := words[0], words[1].low
+	if object == "me" || object == "how" || object == "my" {
+		return !first.is(self | team | function | negates)
+	}
+	if c.cues&adds != 0 || slices.ContainsFunc(words, func(w word) bool { return w.isQuantity() && !w.has(number) }) {
+		return false // it sets a measure, or adds to a rule
+	}
+	unknown := first.cues&^generic == 0 && !first.isValue() && !commonEnding().MatchString(first.low)
+	return unknown && slices.Contains([]string{"the", "it", "this", "that", "these", "those"}, object) && cuesOf(words[2:])&(light|modal|standing) == 0
 }
 
 // forNow reports whether a clause's only limit is one that a provisional
@@ -136,7 +160,7 @@ func (c clause) recalls() bool {
 		if i > 1 && slices.Contains([]string{"who", "whoever", "which", "whichever", "whatever"}, w.low) {
 			return false
 		}
-		adjective := strings.HasSuffix(w.low, "ed") && i+1 < len(words) && len(words[i+1].terms) > 0 && (i == 0 || words[i-1].is(function|scopes|modal|verb))
+		adjective := strings.HasSuffix(w.low, "ed") && i+1 < len(words) && len(words[i+1].terms) > 0 && (i == 0 || words[i-1].is(function|scopes|modal|verb) || words[i-1].isQuantity())
 		if passive := i > 0 && slices.Contains([]string{"is", "are", "be", "get", "gets"}, words[i-1].low); w.is(past) && !adjective && !passive {
 			return cuesOf(words[:i])&(standing|modal) == 0 || words[0].is(self)
 		}
@@ -178,6 +202,9 @@ func (c clause) pastAt(i int) bool {
 	if before.is(self | team) {
 		return true
 	}
+	if i == 1 && c.orders() || i > 1 && cuesOf(c.words[:i])&modal != 0 {
+		return false // "delete unused keys", "all errors wrapped"
+	}
 	if i+1 < len(c.words) && c.words[i+1].is(light) || strings.HasSuffix(before.low, "s") && before.low != "has" && i+1 == len(c.words) && i > 1 {
 		return false // "top rated comes first", "guests' mics start muted"
 	}
@@ -188,6 +215,14 @@ func (c clause) pastAt(i int) bool {
 // drafts out of the feed"), where a task is about a particular one.
 func (c clause) generalises() bool {
 	words := c.opening()
+	has := func(lows string) bool {
+		return slices.ContainsFunc(words[1:], func(w word) bool { return slices.Contains(strings.Fields(lows), w.low) })
+	}
+	// "Show X under Y" lays out a screen, where "show X" asks to see it.
+	lays := slices.Contains([]string{"show", "display", "hide"}, words[0].low) && has("under above below beside beneath while when until unless first")
+	if c.cues&(self|points) == 0 && (lays || words[0].low == "add" && has("every each")) {
+		return true
+	}
 	if c.cues&(self|points) != 0 || slices.Contains([]string{"add", "fix", "write", "list", "show", "find", "check", "update", "create", "run"}, words[0].low) {
 		return false
 	}
@@ -212,7 +247,7 @@ func (c clause) generalises() bool {
 func (c clause) complains() bool {
 	words := c.opening()
 	for i, w := range words {
-		adjective := i == 0 && len(words) > 3 && strings.HasSuffix(words[1].low, "s") && len(words[1].terms) > 0 && !words[2].is(light)
+		adjective := i == 0 && len(words) > 3 && strings.HasSuffix(words[1].low, "s") && len(words[1].terms) > 0 && (!words[2].is(light) || strings.HasSuffix(words[3].low, "ed") && words[3].is(verb))
 		ruled := cuesOf(words[:i])&(modal|settles) != 0 && cuesOf(words[:i])&(self|team|light) == 0 && words[i-1].is(scopes|function) && !words[i-1].isHan()
 		if w.is(gripe) && !adjective && !ruled && (c.cues&settles == 0 || c.cues&team != 0) {
 			return true

@@ -30,6 +30,13 @@ uppercase,upper case,capitalised,capitalized,title case,大写|lowercase,lower c
 case sensitive|case insensitive
 absolute,绝对|relative,相对
 top,header,顶部|bottom,footer,底部
+top bar,navbar,top nav,顶栏|sidebar*,side bar,side panel,侧边栏
+next to,beside,colocate*,co located,same directory,same folder,同目录|top level,separate directory,separate folder,own folder,own directory,单独目录
+exact match*,exact word*,精确匹配|fuzzy,模糊匹配
+square,sharp corners,直角|circular,rounded corners,圆角
+per seat,per user,flat rate,按人头|usage based,by usage,metered,pay as you go,按量
+single page,one page,单页|wizard,multi step,分步
+plain string*,free text,unstructured,纯文本|structured,结构化
 horizontal*,横向|vertical*,纵向
 modal*,popup*,pop up,dialog*,弹窗|toast*,banner*,drawer*,抽屉,行内
 formal,正式|informal,casual,口语

@@ -18,7 +18,7 @@ func deny(words []word) {
 			}
 		case w.is(drops) && !w.is(change) || w.is(drops) && (i+1 == len(words) || !words[i+1].isQuantity()),
 			w.low == "from" && all&(change|reverts) != 0 && slices.ContainsFunc(words[i:min(len(words), i+8)], func(w word) bool { return w.low == "to" }),
-			w.low == "from" && all&owns != 0 && all&change != 0, w.low == "从" && all&change != 0, w.low == "off" && all&change != 0,
+			w.low == "from" && all&owns != 0 && all&change != 0, w.low == "从" && all&change != 0, w.low == "off" && (all&change != 0 || words[0].stem == "take" || words[0].stem == "get" || words[0].stem == "pull"),
 			w.low == "over" && seen && all&(personal|settles) != 0 && all&change == 0, w.low == "over" && words[0].stem == "prefer",
 			w.is(negates) && (words[len(words)-1].low == "了" || words[len(words)-1].low == "anymore"):
 			open, seen = drops, false
