@@ -28,9 +28,10 @@ const (
 // SearchRequest asks what is remembered about a query.
 type SearchRequest struct {
 	Scope
-	Query string `json:"query"`
-	Layer Layer  `json:"layer,omitempty" doc:"Search this layer alone."`
-	Limit int    `json:"limit,omitempty" doc:"At most this many results: 10 by default, and up to 200."`
+	Query  string `json:"query"`
+	Layer  Layer  `json:"layer,omitempty" doc:"Search this layer alone."`
+	UserID string `json:"user_id,omitempty" doc:"Whose conversations to search. Without it nobody's are."`
+	Limit  int    `json:"limit,omitempty" doc:"At most this many results: 10 by default, and up to 200."`
 }
 
 // SearchResults are what a search found, best first.
