@@ -39,8 +39,8 @@ const (
 	frontDoors set = "shared/api shared/service shared/laptop"
 	workflows  set = "shared/refresh shared/enrich shared/observe shared/task shared/run shared/notary shared/merge shared/sweep shared/doctor"
 	core       set = "shared/memory shared/access"
-	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/..."
-	interfaces set = "shared/store shared/blob shared/source shared/job shared/model shared/internal/record shared/internal/logbook"
+	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/... shared/helpdesk/*/..."
+	interfaces set = "shared/store shared/blob shared/helpdesk shared/source shared/job shared/model shared/internal/record shared/internal/logbook"
 	libraries  set = `shared/aliyun shared/internal/decisionfile shared/internal/judge shared/internal/pack shared/internal/shelf shared/internal/when shared/receipt
 		shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
 		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
