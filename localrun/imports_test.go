@@ -37,14 +37,14 @@ const (
 	mains      set = "cmd/... localrun/... functions/*/cmd"
 	functions  set = "functions/*"
 	frontDoors set = "shared/api shared/service shared/laptop"
-	workflows  set = "shared/refresh shared/enrich shared/observe shared/task shared/run shared/notary shared/merge shared/sweep shared/doctor"
+	workflows  set = "shared/kb shared/refresh shared/enrich shared/observe shared/task shared/run shared/notary shared/merge shared/sweep shared/doctor"
 	core       set = "shared/memory shared/access"
 	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/... shared/helpdesk/*/..."
 	interfaces set = "shared/store shared/blob shared/helpdesk shared/source shared/job shared/model shared/internal/record shared/internal/logbook"
 	libraries  set = `shared/aliyun shared/internal/decisionfile shared/internal/judge shared/internal/pack shared/internal/shelf shared/internal/when shared/receipt
 		shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
 		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
-		shared/internal/overview shared/internal/question shared/internal/seal`
+		shared/internal/overview shared/internal/question shared/internal/seal shared/internal/document shared/pdf`
 
 	needCgo  set = "functions/extract/... cmd/... localrun/... shared/outline/treesitter"
 	topLevel set = "functions shared localrun testdata cmd docs s.yaml go.mod go.sum Makefile README.md LICENSE .*"
@@ -98,6 +98,8 @@ func bans() []ban {
 		{from: everyone, except: "shared/model/qwen", to: "github.com/sashabaranov/go-openai/...", why: sdk},
 		{from: everyone, except: "shared/app/...", to: "github.com/aws/aws-lambda-go/...", why: sdk},
 		{from: "shared/... functions/... cmd/...", to: "localrun/...", why: "mock services exist only in localrun and tests"},
+		{from: everyone, except: "shared/pdf", to: "github.com/klippa-app/... github.com/tetratelabs/...", why: sdk},
+		{from: everyone, except: "functions/extract cmd/...", to: "shared/pdf", why: "PDFium adds 10 MB to whatever links it"},
 		{from: everyone, except: "shared/outline/treesitter", to: "github.com/smacker/go-tree-sitter/...", why: sdk},
 		{
 			from: "shared/internal/ignore", why: "it may take gitignore matching from go-git, and no more",

@@ -47,6 +47,8 @@ type Source struct {
 	ID          string `json:"id"`
 	Path        string `json:"path,omitempty"`
 	Lines       []int  `json:"lines,omitempty" doc:"The first and the last line of the part that matters."`
+	Page        int    `json:"page,omitempty" doc:"Of a PDF, counted from 1."`
+	Heading     string `json:"heading,omitempty" doc:"In a document, after those above it."`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
 	History     bool   `json:"history,omitempty" doc:"It no longer holds."`
 }
