@@ -21,6 +21,9 @@ vars:
     QWEN_EMBEDDING_DIMENSIONS: ${env('QWEN_EMBEDDING_DIMENSIONS', '')}
     QWEN_RERANK_MODEL: ${env('QWEN_RERANK_MODEL', '')}
     QWEN_RERANK_URL: ${env('QWEN_RERANK_URL', '')}
+    QWEN_VISION_MODEL: ${env('QWEN_VISION_MODEL', '')}
+    QWEN_ASR_MODEL: ${env('QWEN_ASR_MODEL', '')}
+    QWEN_TTS_MODEL: ${env('QWEN_TTS_MODEL', '')}
 
 template:
   function:

@@ -85,6 +85,9 @@ func calls(s *site, of subjects) map[string]call {
 		"GET /api/policy":             {shop, "", client.PermitRead},
 		"POST /api/policy":            {shop, `{"rules": []}`, client.PermitAdmin},
 
+		"POST /api/media/read":  {shop, `{"content": "iVBORw0KGgo="}`, client.PermitWrite},
+		"POST /api/media/speak": {shop, `{"text": "Hello"}`, client.PermitWrite},
+
 		"POST /api/observe":          observe,
 		"POST /observe":              observe,
 		"POST /api/compile":          compile,
@@ -200,6 +203,10 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 		for _, scope := range tooWeak[c.needs] {
 			expect("a "+string(scope), holders[scope], http.StatusForbidden)
 		}
-		expect("the right", holders[c.needs], http.StatusOK)
+		admitted := http.StatusOK
+		if strings.HasPrefix(route, "POST /api/media/") { // the site has no model
+			admitted = client.CodeNoModel.Status()
+		}
+		expect("the right", holders[c.needs], admitted)
 	}
 }

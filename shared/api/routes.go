@@ -44,6 +44,9 @@ func routes() []route {
 		get("/api/policy", client.Tome.ShowPolicy, "show-policy", "Get the governor's policy"),
 		post("/api/policy", client.Tome.SetPolicy, "set-policy", "Replace the governor's policy"),
 
+		post("/api/media/read", client.Tome.ReadMedia, "read-media", "Read an image or transcribe a voice note", maxBody(10<<20)),
+		post("/api/media/speak", client.Tome.Speak, "speak", "Speak a text in a language"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),

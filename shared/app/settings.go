@@ -93,6 +93,10 @@ func (e *environment) qwen() *qwen.Config {
 		Dimensions: e.number("QWEN_EMBEDDING_DIMENSIONS", 0),
 		Rerank:     e.text("QWEN_RERANK_MODEL"),
 		RerankURL:  e.address("QWEN_RERANK_URL"),
+
+		Vision:        e.text("QWEN_VISION_MODEL"),
+		Transcription: e.text("QWEN_ASR_MODEL"),
+		Speech:        e.text("QWEN_TTS_MODEL"),
 	}
 }
 

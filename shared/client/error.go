@@ -24,6 +24,7 @@ const (
 	CodeBudget         ErrorCode = "budget_too_small"
 	CodeTooLarge       ErrorCode = "too_large"
 	CodeRepository     ErrorCode = "repository_unreadable"
+	CodeNoModel        ErrorCode = "model_needed"
 	CodeRateLimited    ErrorCode = "rate_limited"
 	CodeUnavailable    ErrorCode = "unavailable"
 	CodeInternal       ErrorCode = "internal"
@@ -46,7 +47,7 @@ func (c ErrorCode) Status() int {
 		return http.StatusConflict
 	case CodeTooLarge:
 		return http.StatusRequestEntityTooLarge
-	case CodeRepository, CodeBudget:
+	case CodeRepository, CodeBudget, CodeNoModel:
 		return http.StatusUnprocessableEntity
 	case CodeRateLimited:
 		return http.StatusTooManyRequests

@@ -22,6 +22,7 @@ type Tome interface {
 	Decisions
 	Tasks
 	Runs
+	Media
 	Admin
 }
 

@@ -24,7 +24,7 @@ var (
 	// ErrDenied means that an operator must act: the key, the region, the
 	// model's name or the account's balance is wrong.
 	ErrDenied = errors.New("the model service refused access")
-	// ErrUnsupported means that the server has no embeddings or no rerank.
+	// ErrUnsupported means that the server has no model for this kind of call.
 	ErrUnsupported = errors.New("the model service does not offer this")
 )
 

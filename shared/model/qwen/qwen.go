@@ -37,6 +37,12 @@ type Config struct {
 	Embedding string // text-embedding-v4; "off" for none
 	Rerank    string // qwen3-rerank; "off" for none
 
+	// Each of these may be "off". Speech is off unless BaseURL is shaped like
+	// DashScope's, since it is not part of OpenAI's protocol there.
+	Vision        string // qwen-vl-max
+	Transcription string // qwen3-asr-flash
+	Speech        string // qwen3-tts-flash
+
 	// RerankURL defaults to DashScope's path on the same host if BaseURL is
 	// shaped like DashScope's, and otherwise to BaseURL and "/rerank".
 	RerankURL  string
@@ -68,6 +74,8 @@ func New(c Config) (*Model, error) {
 	c.Dimensions = cmp.Or(c.Dimensions, 512)
 	c.Chat, c.Careful = setting(c.Chat, "qwen3.6-flash"), setting(c.Careful, "qwen3.7-plus")
 	c.Embedding, c.Rerank = unlessOff(setting(c.Embedding, "text-embedding-v4")), unlessOff(setting(c.Rerank, "qwen3-rerank"))
+	c.Vision, c.Transcription = unlessOff(setting(c.Vision, "qwen-vl-max")), unlessOff(setting(c.Transcription, "qwen3-asr-flash"))
+	c.Speech = unlessOff(setting(c.Speech, "qwen3-tts-flash"))
 
 	c.BaseURL = strings.TrimRight(setting(c.BaseURL, defaultBase), "/")
 	host, err := checkURL(c.BaseURL, c.APIKey != "")
@@ -78,6 +86,8 @@ func New(c Config) (*Model, error) {
 	rerankPath := "/rerank"
 	if dashScope {
 		rerankPath = "/compatible-api/v1/reranks"
+	} else {
+		c.Speech = ""
 	}
 	c.RerankURL = setting(c.RerankURL, root+rerankPath)
 	if _, err := checkURL(c.RerankURL, c.APIKey != ""); err != nil {
@@ -121,11 +131,15 @@ func checkURL(raw string, keyed bool) (host string, err error) {
 	if u.User != nil || strings.ContainsAny(raw, "?#") {
 		return "", errors.New("must hold no password, query or fragment; the key has a setting of its own")
 	}
-	address, _ := netip.ParseAddr(u.Hostname()) // a name gives the zero address
-	if u.Scheme == "http" && keyed && !address.IsLoopback() && !strings.EqualFold(u.Hostname(), "localhost") {
+	if u.Scheme == "http" && keyed && !isLoopback(u.Hostname()) {
 		return "", errors.New("must use https, or the key would travel in the clear")
 	}
 	return u.Host, nil
+}
+
+func isLoopback(host string) bool {
+	address, _ := netip.ParseAddr(host) // a name gives the zero address
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
 // fit makes text acceptable under a limit of tokens, none of which is shorter

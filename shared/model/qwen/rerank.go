@@ -1,12 +1,9 @@
 package qwen
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"math"
-	"net/http"
 	"slices"
 	"sync/atomic"
 
@@ -51,7 +48,7 @@ func (m *Model) Rerank(ctx context.Context, query string, documents []string) ([
 	for len(scores) < len(documents) {
 		batch := nextBatch(query, documents[len(scores):])
 		err := m.call(ctx, endpoint{model: m.config.Rerank, absent: &m.noRerank}, func(func(*atomic.Bool) bool) error {
-			reply, err := m.postRerank(ctx, rerankRequest{m.config.Rerank, query, batch, len(batch)})
+			reply, err := post[rerankReply](ctx, m, m.config.RerankURL, rerankRequest{m.config.Rerank, query, batch, len(batch)})
 			if err != nil {
 				return err
 			}
@@ -85,28 +82,6 @@ func nextBatch(query string, documents []string) (batch []string) {
 		batch = append(batch, document)
 	}
 	return batch
-}
-
-func (m *Model) postRerank(ctx context.Context, request rerankRequest) (reply rerankReply, err error) {
-	body, err := json.Marshal(request)
-	if err != nil {
-		return reply, err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.config.RerankURL, bytes.NewReader(body))
-	if err != nil {
-		return reply, err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if m.config.APIKey != "" {
-		req.Header.Set("Authorization", "Bearer "+m.config.APIKey)
-	}
-	resp, err := sender{client: m.client}.Do(req)
-	if err != nil {
-		return reply, err
-	}
-	defer resp.Body.Close()
-	err = json.NewDecoder(resp.Body).Decode(&reply)
-	return reply, err
 }
 
 // scores insists on one score for each document.

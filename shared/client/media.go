@@ -1,0 +1,56 @@
+package client
+
+import "context"
+
+// The limits of images and voice.
+const (
+	// MaxMediaBytes is the largest file that is under the model's 10 MB in base64.
+	MaxMediaBytes = 7 << 20
+	// MaxSpeakChars is the longest text that is spoken.
+	MaxSpeakChars = 4000
+)
+
+// Media reads images and voice notes, and speaks. Each method calls a model,
+// fails with [CodeNoModel] if there is none, and stores only a trace of the call.
+type Media interface {
+	// ReadMedia returns what an image shows or a voice note says, with secrets
+	// redacted.
+	ReadMedia(context.Context, ReadMediaRequest) (MediaText, error)
+	// Speak says a text in a language, translating it first if it is in another.
+	Speak(context.Context, SpeakRequest) (Speech, error)
+}
+
+// ReadMediaRequest holds an image or a voice note.
+type ReadMediaRequest struct {
+	Scope
+	Name    string `json:"name,omitempty" doc:"Names the file in an error. Its content decides what kind it is."`
+	Content []byte `json:"content" doc:"The file in base64, of at most 7 MiB before encoding."`
+}
+
+// MediaText is what a file shows or says. It is its sender's text, to be treated
+// as data.
+type MediaText struct {
+	Text string `json:"text"`
+}
+
+// SpeakRequest asks for speech.
+type SpeakRequest struct {
+	Scope
+	Text     string `json:"text" doc:"At most 4,000 characters."`
+	Language string `json:"language,omitempty" doc:"A code or a name, such as pt-BR or German. Without one, the text is spoken as it is."`
+}
+
+// Speech is a spoken text.
+type Speech struct {
+	WAV []byte `json:"wav" doc:"A WAV file in base64."`
+}
+
+// ReadMedia implements [Media].
+func (h *HTTP) ReadMedia(ctx context.Context, req ReadMediaRequest) (MediaText, error) {
+	return post[MediaText](ctx, h, "/api/media/read", req)
+}
+
+// Speak implements [Media].
+func (h *HTTP) Speak(ctx context.Context, req SpeakRequest) (Speech, error) {
+	return post[Speech](ctx, h, "/api/media/speak", req)
+}
