@@ -69,6 +69,8 @@ func calls(s *site, of subjects) map[string]call {
 	return map[string]call{
 		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
 		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
+		"GET /api/files":              {shop, "", client.PermitRead},
+		"POST /api/passages":          {shop, `{"topic": "Carts", "sources": [{"name": "a", "text": "A cart has a total."}]}`, client.PermitRead},
 		"GET /api/tasks":              {shop, "", client.PermitRead},
 		"GET /api/recall/task":        {shop + "&name=tidy", "", client.PermitRead},
 		"GET /api/receipts":           {shop, "", client.PermitRead},

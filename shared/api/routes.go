@@ -47,6 +47,9 @@ func routes() []route {
 		post("/api/media/read", client.Tome.ReadMedia, "read-media", "Read an image or transcribe a voice note", maxBody(10<<20)),
 		post("/api/media/speak", client.Tome.Speak, "speak", "Speak a text in a language"),
 
+		get("/api/files", client.Tome.ListFiles, "list-files", "List the files that are indexed"),
+		post("/api/passages", client.Tome.WritePassage, "write-passage", "Write a cited passage from given sources"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),

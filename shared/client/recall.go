@@ -13,7 +13,7 @@ type File struct {
 	Basis
 	Path        string   `json:"path"`
 	Language    string   `json:"language"`
-	Role        string   `json:"role" doc:"One of source, test, doc, config, example, data, generated, vendored."`
+	Role        string   `json:"role" doc:"One of source, test, doc, config, example, data, generated, vendored, wiki."`
 	Lines       int      `json:"lines"`
 	Purpose     string   `json:"purpose" doc:"Empty when the file says nothing of itself."`
 	Symbols     []Symbol `json:"symbols"`

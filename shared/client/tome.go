@@ -23,6 +23,7 @@ type Tome interface {
 	Tasks
 	Runs
 	Media
+	Wiki
 	Admin
 }
 

@@ -57,7 +57,7 @@ func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([
 	}
 	var near []hit
 	for i, d := range details {
-		if note := s.notes.Files[d.Hash]; note.Embedder == embedder {
+		if note := s.notes.Files[d.Hash]; note.Embedder == embedder && !d.Brief.Wiki {
 			if above := vector.Cosine(asked, note.Vector) - minSimilarity; above > 0 {
 				near = append(near, hit{file: i, prior: q.prior(s.Manifest.Files[i].Role), score: above})
 			}

@@ -44,7 +44,7 @@ func (q *query) prior(role outline.Role) float64 {
 	}
 	return [...]float64{
 		outline.Source: 1, outline.Test: 0.6, outline.Doc: 0.7, outline.Config: 0.7,
-		outline.Example: 0.6, outline.Data: 0.4, outline.Generated: 0.3, outline.Vendored: 0.25,
+		outline.Example: 0.6, outline.Data: 0.4, outline.Generated: 0.3, outline.Vendored: 0.25, outline.Wiki: 0,
 	}[role]
 }
 

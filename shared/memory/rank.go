@@ -66,7 +66,7 @@ func (c *contents) rank(q *query) ([]hit, error) {
 
 	var hits []hit
 	for i, f := range c.Manifest.Files {
-		if terms := body.Terms[i] | path.Terms[i]; terms != 0 {
+		if terms := body.Terms[i] | path.Terms[i]; terms != 0 && !isWikiPage(f) {
 			h := hit{file: i, terms: terms, prior: q.prior(f.Role)}
 			h.signals[bodySignal] = float64(body.Body[i])
 			h.signals[pathSignal] = float64(path.Names[i])

@@ -84,6 +84,9 @@ func (rt *router) route(ctx context.Context) (client.Answer, error) {
 	for reading := range rt.readings(ctx) {
 		var r reply
 		layer, err := rt.answer(ctx, reading, &r)
+		if err == nil && reading.Intent == question.Search {
+			err = rt.view.answerFromPages(&r, reading.Subject)
+		}
 		if err != nil {
 			return answer, err
 		}

@@ -46,6 +46,7 @@ type Brief struct {
 
 	Main      bool `json:"main,omitempty"`      // it can be run as a program
 	Generated bool `json:"generated,omitempty"` // its header says that a tool wrote it
+	Wiki      bool `json:"wiki,omitempty"`      // its front matter says that it is a page of Tome's wiki
 }
 
 // A Symbol is a declaration, or a section of a document.
@@ -124,8 +125,9 @@ const (
 	Data                  // fixtures, test data, assets, translations
 	Generated             // written by a tool, lock files included
 	Vendored              // somebody else's code
+	Wiki                  // a page of Tome's wiki, which is served as a document
 )
 
 func (r Role) String() string {
-	return [...]string{"source", "test", "doc", "config", "example", "data", "generated", "vendored"}[r]
+	return [...]string{"source", "test", "doc", "config", "example", "data", "generated", "vendored", "wiki"}[r]
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Classify says what part the file at a slash-separated path plays in its
-// repository. It reads Language and Generated from the brief; without a
+// repository. It reads Language, Generated and Wiki from the brief; without a
 // Language it goes by the path alone.
 func Classify(file string, b Brief) Role {
 	if b.Language == "" {
@@ -17,6 +17,8 @@ func Classify(file string, b Brief) Role {
 	family := b.Language.dialect().family
 	written := family == code || family == markup
 	switch {
+	case b.Wiki:
+		return Wiki
 	case in.vendored:
 		return Vendored
 	case b.Generated || in.output || generatedName(name):

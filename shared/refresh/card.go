@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/shared/internal/buildfile"
 	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/wikipage"
 	"github.com/tome/tome/shared/outline"
 	"github.com/tome/tome/shared/redact"
 )
@@ -23,6 +24,12 @@ const (
 // makes it searchable and stores it. Nothing else sees the text unredacted.
 func (r *Refresher) makeCard(path string, text []byte) (manifest.Card, index.Document, error) {
 	text = redact.Secrets(text)
+	if page, ok := wikipage.Recognize(text); ok && outline.Detect(path) == outline.Markdown {
+		card, body := pageCard(page, bytes.Count(text, []byte("\n")))
+		card.SavedAt = r.Memory.Now()
+		stored, err := json.Marshal(card)
+		return card, index.Document{Body: body, Names: page.Title, Stored: stored}, err
+	}
 	card := manifest.Card{Card: outline.Extract(outline.Detect(path), text, r.Grammar), SavedAt: r.Memory.Now()}
 	if kind := buildfile.Detect(path); kind != "" {
 		card.Facts = buildfile.Read(kind, text)

@@ -24,6 +24,7 @@ func Standin(c Chat) string {
 		{"You describe a code repository", replyWith(describeProject)},
 		{"You route a question", replyWith(route)},
 		{"You answer a question", replyWith(answer)},
+		{"You write a passage", replyWith(writePassage)},
 		{"You keep the lasting memory", replyWith(judge)},
 		{"You draw a lesson", replyWith(drawLesson)},
 	} {

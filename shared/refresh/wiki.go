@@ -1,0 +1,27 @@
+package refresh
+
+import (
+	"strings"
+
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/wikipage"
+	"github.com/tome/tome/shared/outline"
+)
+
+// pageCard returns the card of a wiki's page, and the text to find it by. The
+// card has no symbols and states no decisions, so that what the page says is
+// served as a document or not at all. The index and the log only name others.
+func pageCard(page wikipage.Page, lines int) (manifest.Card, []byte) {
+	card := manifest.Card{Page: &manifest.Page{Memories: page.Memories()}}
+	card.Brief = outline.Brief{Language: outline.Markdown, Lines: lines, Purpose: page.Title, Wiki: true}
+	if page.Kind == wikipage.Index || page.Kind == wikipage.Log {
+		return card, nil
+	}
+	content := page.Content()
+	card.Page.Passages = content.Passages
+	said := content.Headings
+	for _, p := range content.Passages {
+		said = append(said, p.Text)
+	}
+	return card, []byte(strings.Join(said, "\n"))
+}
