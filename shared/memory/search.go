@@ -63,6 +63,8 @@ func (s *searcher) search(ctx context.Context) ([]client.Result, error) {
 		{client.LayerDecision, s.decisions, true},
 		{client.LayerProject, s.summary, false},
 		{client.LayerTask, s.tasks, false},
+		{client.LayerDocument, s.documents, false},
+		{client.LayerConversation, s.turns, true},
 		{client.LayerDocument, s.pages, false},
 	} {
 		if s.req.Layer != "" && s.req.Layer != layer.name {

@@ -35,6 +35,8 @@ type StoredTask struct {
 	Digest string `json:"digest"` // of what was reported, to tell a repeat from a clash
 	// Pending is what closing the task needs. It is dropped once that is done.
 	Pending json.RawMessage `json:"pending,omitempty"`
+	// Person is whom its run served. It is erased with them.
+	Person PersonKey `json:"person,omitempty"`
 
 	key string
 }
@@ -43,11 +45,14 @@ func taskNamePrefix(name string) string {
 	return taskNameKeys + record.IDOf(strings.ToLower(name)) + "/"
 }
 
-// indexKeys returns the keys that point at the task: by id, by name and, if it
-// expires, by that day.
+// indexKeys returns the keys that point at the task: by id, by name, by its
+// person if it has one and, if it expires, by that day.
 func (t *StoredTask) indexKeys() []string {
 	place := strings.TrimPrefix(t.key, taskKeys)
 	keys := []string{taskIDKeys + t.ID, taskNamePrefix(t.Name) + place}
+	if t.Person != "" {
+		keys = append(keys, personTaskKeys+string(t.Person)+"/"+place)
+	}
 	if t.TTLDays != record.Forever {
 		keys = append(keys, taskEndKeys+t.SavedAt.AddDate(0, 0, t.TTLDays).Format(time.DateOnly)+"/"+place)
 	}
@@ -65,7 +70,7 @@ func (t *StoredTask) item() (shelf.Item, error) {
 	return shelf.Item{Key: t.key, Data: data, Title: joinText(" ", t.Name, t.Goal), Text: text}, err
 }
 
-// A taskShelf is the tasks that have not expired. Every branch sees them all.
+// A taskShelf is the tasks that have not expired or been erased. Every branch sees them all.
 type taskShelf struct {
 	*shelf.Shelf
 	now time.Time
@@ -84,6 +89,9 @@ func (s taskShelf) load(key string) (*StoredTask, error) {
 	}
 	t, ok, err := shelf.Value[StoredTask](s.Shelf, key)
 	if err != nil || !ok || record.Expired(t.SavedAt, t.TTLDays, s.now) {
+		return nil, err
+	}
+	if erased, err := t.Person.erasedOn(s.Shelf); err != nil || erased {
 		return nil, err
 	}
 	t.key = key
@@ -128,7 +136,7 @@ func (s taskShelf) named(nameOrID string) (*StoredTask, error) {
 }
 
 // AddTask logs a task as one entry, unless one has its id already. It returns
-// the task that the log holds.
+// the task that the log holds. The task of an erased person is not found.
 func (s *Service) AddTask(ctx context.Context, at Place, t StoredTask) (StoredTask, error) {
 	held := t
 	_, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
@@ -137,6 +145,9 @@ func (s *Service) AddTask(ctx context.Context, at Place, t StoredTask) (StoredTa
 		} else if first != nil {
 			held = *first
 			return nil, nil
+		}
+		if erased, err := t.Person.erasedOn(v.logged); err != nil || erased {
+			return nil, cmp.Or[error](err, client.Errorf(client.CodeNotFound, "task %s was erased with the person whom it served", t.ID))
 		}
 		t.key = fmt.Sprintf("%s%012d", taskKeys, v.logged.Seq+1)
 		item, err := t.item()

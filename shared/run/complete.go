@@ -42,7 +42,7 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 
 func (s *state) report(e end) task.Report {
 	trace := s.view()
-	return task.Report{Attempt: client.Attempt{Files: e.Files, Summary: e.Summary}, Status: e.Status, Check: e.Check, Run: &trace}
+	return task.Report{Attempt: client.Attempt{Files: e.Files, Summary: e.Summary}, Status: e.Status, Check: e.Check, Run: &trace, Person: s.PersonKey}
 }
 
 // conclude logs the task of a run that has ended, unless that has been done.

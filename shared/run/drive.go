@@ -84,7 +84,9 @@ func (r *Runner) drive(ctx context.Context, j *job.Job) (err error) {
 	}
 	runs := &Runs{app: r.app, at: memory.Place{Project: p}, driving: true}
 	s, err := runs.load(ctx, j.Subject)
-	if err != nil {
+	if client.CodeOf(err) == client.CodeNotFound {
+		return nil // its person has been erased
+	} else if err != nil {
 		return err
 	}
 	agent := r.Agents[s.Agent]

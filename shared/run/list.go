@@ -9,6 +9,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/memory"
 )
 
 const (
@@ -19,25 +20,30 @@ const (
 // A listing is a run in brief, as of an entry. It follows the log: the next
 // call or sweep mends one that a crash left behind.
 type listing struct {
-	Seq int64      `json:"seq"`
-	Run client.Run `json:"run"`
+	Seq    int64            `json:"seq"`
+	Run    client.Run       `json:"run"`
+	Person memory.PersonKey `json:"person,omitempty"`
 }
 
 func (r *Runs) listings() record.Table[listing] {
 	return record.NewTable[listing](r.app.Memory.DB(), r.at.Project.ID, "run")
 }
 
+// listingName sorts the newest first.
+func (s *state) listingName() string {
+	return fmt.Sprintf("%019d-%s", math.MaxInt64-s.startedAt.UnixMilli(), s.id)
+}
+
 // enlist writes a run's listing if its status has changed.
 func (r *Runs) enlist(ctx context.Context, s *state) error {
-	newestFirst := fmt.Sprintf("%019d-%s", math.MaxInt64-s.startedAt.UnixMilli(), s.id)
-	_, err := r.listings().Update(ctx, newestFirst, func(l *record.Record[listing]) error {
+	_, err := r.listings().Update(ctx, s.listingName(), func(l *record.Record[listing]) error {
 		if was := l.Value; was.Seq >= s.seq || was.Run.Status == s.status() && was.Run.TaskID == s.taskID {
 			return record.ErrUnchanged
 		}
-		l.Value = listing{Seq: s.seq, Run: s.brief()}
+		l.Value = listing{Seq: s.seq, Run: s.brief(), Person: s.PersonKey}
 		return nil
 	})
-	return err
+	return cmp.Or(err, r.undoIfErased(ctx, s))
 }
 
 // ShowRun implements [client.Runs].
@@ -64,6 +70,11 @@ func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list c
 			return client.RunList{}, err
 		}
 		if req.Status != "" && l.Value.Run.Status != req.Status {
+			continue
+		}
+		if erased, err := r.app.Memory.Erased(ctx, r.at.Project, l.Value.Person); err != nil {
+			return client.RunList{}, err
+		} else if erased {
 			continue
 		}
 		v, err := r.withReceipt(ctx, l.Value.Run)

@@ -68,7 +68,9 @@ func (r *Runs) recover(ctx context.Context, w watch, hasJob bool, count *Recover
 		})
 	}
 	s, err := r.load(ctx, w.ID)
-	if err != nil {
+	if client.CodeOf(err) == client.CodeNotFound { // its person has been erased
+		return r.watches().Delete(ctx, w.ID)
+	} else if err != nil {
 		return err
 	}
 	switch {

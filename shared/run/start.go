@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -34,8 +35,9 @@ func (r *Runs) StartRun(ctx context.Context, req client.StartRunRequest) (client
 // terms are what must be the same when a key is used again.
 type terms struct {
 	client.Contract
-	Agent string          `json:"agent,omitempty"`
-	Input json.RawMessage `json:"input,omitempty"`
+	UserID string          `json:"user_id,omitempty"`
+	Agent  string          `json:"agent,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
 }
 
 // start creates the run that has the request's key, or checks it against the request.
@@ -44,14 +46,15 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 		return nil, err
 	}
 	s := &state{id: record.IDOf(r.at.Project.ID, req.Key)}
-	exact, err := documentOf(terms{req.Contract, agent, input})
+	req.UserID = strings.TrimSpace(req.UserID)
+	exact, err := documentOf(terms{req.Contract, req.UserID, agent, input})
 	if err != nil {
 		return nil, err
 	}
 	o := origin{
 		Name: redact.String(req.Name), Owner: r.caller.Name, LocalOwner: r.caller.Local, Agent: agent,
 		Contract: req.Contract, Digest: exact.digest(s.id),
-		Head: r.at.Head, Branch: r.at.Branch, CompileID: req.CompileID,
+		Head: r.at.Head, Branch: r.at.Branch, CompileID: req.CompileID, UserID: req.UserID,
 	}
 	o.Contract.Goal, o.Contract.SuccessCriteria = redact.String(o.Contract.Goal), redactAll(o.Contract.SuccessCriteria)
 	if input != nil {
@@ -67,6 +70,9 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 		if err := r.survey(ctx, &o, req.Context); err != nil {
 			return nil, err
 		}
+		if err := r.meet(ctx, s.id, &o); err != nil {
+			return nil, err
+		}
 		// The watch comes first, so that no run escapes the sweep.
 		return &entry{Kind: started, Worker: req.Worker, Origin: &o}, r.watches().Put(ctx, s.id, watch{ID: s.id}, record.Forever)
 	})
@@ -78,7 +84,7 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 	}
 	if s.Digest != o.Digest {
 		return nil, conflict("run %s has that key and another contract: %s", s.id,
-			difference(terms{s.Contract, s.Agent, s.Input}, terms{o.Contract, o.Agent, o.Input}))
+			difference(terms{s.Contract, s.UserID, s.Agent, s.Input}, terms{o.Contract, o.UserID, o.Agent, o.Input}))
 	}
 	return s, nil
 }

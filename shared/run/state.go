@@ -55,6 +55,10 @@ type origin struct {
 	Commit    string               `json:"commit,omitempty"`
 	CompileID string               `json:"compile_id,omitempty"`
 	Context   client.ContextHealth `json:"context"`
+
+	UserID    string                `json:"user_id,omitempty"`
+	PersonKey memory.PersonKey      `json:"person_key,omitempty"`
+	Person    *client.PersonContext `json:"person,omitempty"`
 }
 
 // An intent is the governor's ruling on a step. Only the first has its plan.
@@ -260,7 +264,7 @@ func (s *state) status() client.RunStatus {
 func (s *state) brief() client.Run {
 	v := client.Run{
 		ID: s.id, Name: s.Name, Owner: s.Owner, Agent: s.Agent, Status: s.status(), Contract: s.Contract,
-		Commit: s.Commit, CompileID: s.CompileID, TaskID: s.taskID, StartedAt: s.startedAt, UpdatedAt: s.updatedAt,
+		Commit: s.Commit, CompileID: s.CompileID, UserID: s.UserID, TaskID: s.taskID, StartedAt: s.startedAt, UpdatedAt: s.updatedAt,
 	}
 	if s.end != nil {
 		v.Summary = s.end.Summary
@@ -270,7 +274,7 @@ func (s *state) brief() client.Run {
 
 func (s *state) view() client.Run {
 	v := s.brief()
-	v.Context, v.Recoveries = s.Context, s.recoveries
+	v.Context, v.Person, v.Recoveries = s.Context, s.Person, s.recoveries
 	for _, st := range s.steps {
 		v.Steps = append(v.Steps, st.Step)
 	}

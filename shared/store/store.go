@@ -133,3 +133,9 @@ type Store interface {
 
 	Close() error
 }
+
+// A Scrubber is a [Store] whose files can keep the bytes of rows that are gone.
+type Scrubber interface {
+	// Scrub removes those bytes. Its time grows with the size of the store.
+	Scrub(context.Context) error
+}

@@ -22,6 +22,9 @@ func freeze(t client.Task, run *client.Run) (p receipt.Predicate, err error) {
 		p.Check = &receipt.Check{Command: impersonal(c.Command), ExitStatus: c.ExitStatus, Output: c.OutputDigest}
 	}
 	if run != nil {
+		if run.UserID != "" { // its name may tell of the person, and a receipt is never erased
+			p.Task.Name = "run " + run.ID
+		}
 		p.Run, err = freezeRun(t.Salt, *run)
 	}
 	return p, err

@@ -29,6 +29,7 @@ type Report struct {
 	Status client.TaskStatus   // passed by default; a check overrides it
 	Check  *client.CheckResult // with one, the task is verified
 	Run    *client.Run         // the finished run, whole
+	Person memory.PersonKey    `json:"-"` // whom the run served
 
 	// Changed stands in for Files if there are none. A repeat may differ in it.
 	Changed []string

@@ -3,7 +3,7 @@
 //
 // A write is on disk before it is acknowledged. The bytes of a replaced or
 // deleted row are overwritten with zeros; a copy can stay in the write-ahead log
-// until the last process closes the store.
+// until the last process closes the store, or [Store.Scrub] is called.
 package sqlitestore
 
 import (

@@ -1,0 +1,127 @@
+package memory
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// removalsPerEntry keeps an entry well within a row.
+const removalsPerEntry = 3000
+
+func (k PersonKey) erasedOn(sum *shelf.Shelf) (bool, error) {
+	if k == "" {
+		return false, nil
+	}
+	mark, err := sum.Get(erasedKeys + string(k))
+	return mark.Data != nil, err
+}
+
+// Erased reports whether a person has been erased. The empty key has not.
+func (s *Service) Erased(ctx context.Context, p Project, k PersonKey) (bool, error) {
+	if k == "" {
+		return false, nil
+	}
+	return view(ctx, s, Place{Project: p}, func(v *View) (bool, error) { return k.erasedOn(v.logged) })
+}
+
+// HidePerson has every reader lose a person's profile, turns and tasks, in one
+// entry. It returns the number of those turns, and may be repeated.
+func (s *Service) HidePerson(ctx context.Context, p Project, k PersonKey) (turns int, err error) {
+	_, err = s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
+		turns = max(turns, len(v.logged.Keys(k.turns())))
+		person, held, err := shelf.Value[StoredPerson](v.logged, personKeys+string(k))
+		if !held {
+			return nil, err
+		}
+		items := removals(append(person.indexKeys(), personKeys+string(k))...)
+		return append(items, shelf.Item{Key: erasedKeys + string(k), Data: json.RawMessage("true")}), err
+	})
+	return turns, err
+}
+
+// ScrubPerson removes a hidden person's profile, turns and tasks from the log and
+// its checkpoints. It may be repeated.
+func (s *Service) ScrubPerson(ctx context.Context, p Project, k PersonKey) error {
+	for more := true; more; {
+		_, err := s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
+			keys, err := k.someKeys(v.logged)
+			more = len(keys) > 0
+			return removals(keys...), err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	theirs := func(item shelf.Item) bool {
+		return item.Data != nil && (item.Key == personKeys+string(k) || strings.HasPrefix(item.Key, k.turns()) ||
+			strings.HasPrefix(item.Key, taskKeys) && bytes.Contains(item.Data, []byte(k)))
+	}
+	for e, err := range s.log(p).After(ctx, 0) {
+		if err == nil && slices.ContainsFunc(e.Value.Items, theirs) {
+			err = s.log(p).Blank(ctx, e.Seq, func(e *entry) { e.Items = slices.DeleteFunc(e.Items, theirs) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	err := s.replaceCheckpoints(ctx, p)
+	if IsDamage(err) {
+		if err = s.distrustCheckpoint(ctx, p); err == nil {
+			err = s.replaceCheckpoints(ctx, p)
+		}
+	}
+	return err
+}
+
+// someKeys returns an entry's worth of the keys of a person's tasks and turns.
+func (k PersonKey) someKeys(sum *shelf.Shelf) (keys []string, err error) {
+	for _, index := range sum.Keys(personTaskKeys + string(k) + "/") {
+		key := taskKeys + index[strings.LastIndexByte(index, '/')+1:]
+		t, _, err := shelf.Value[StoredTask](sum, key)
+		if err != nil {
+			return nil, err
+		}
+		t.key = key
+		if keys = append(append(keys, key, index), t.indexKeys()...); len(keys) >= removalsPerEntry {
+			return keys, nil
+		}
+	}
+	turns := sum.Keys(k.turns())
+	return append(keys, turns[:min(len(turns), removalsPerEntry-len(keys))]...), nil
+}
+
+// LessonsOf returns the ids of the memories that were drawn from some tasks, on
+// any branch.
+func (s *Service) LessonsOf(ctx context.Context, p Project, taskIDs []string) ([]string, error) {
+	return view(ctx, s, Place{Project: p}, func(v *View) (ids []string, _ error) {
+		for _, key := range v.logged.Keys(memoryKeys) {
+			m, err := load(v.logged, idIn(key))
+			if err != nil {
+				return nil, err
+			}
+			if slices.Contains(taskIDs, m.Session) {
+				ids = append(ids, m.ID)
+			}
+		}
+		return ids, nil
+	})
+}
+
+// BlankPack drops a stored pack's text, and keeps its digest.
+func (s *Service) BlankPack(ctx context.Context, p Project, id string) error {
+	_, err := s.packs(p).Update(ctx, id, func(r *record.Record[client.StoredPack]) error {
+		if r.Value.Text == "" {
+			return record.ErrUnchanged
+		}
+		r.Value.Text = ""
+		return nil
+	})
+	return err
+}

@@ -1,0 +1,150 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+const (
+	// turnBytesPerEntry keeps an entry well within a row.
+	turnBytesPerEntry = 600 << 10
+
+	recentTurns    = 12
+	relevantTurns  = 8
+	shownTurnBytes = 1500
+)
+
+// A turn's key is its person's prefix, when it was said, its number, a digest of
+// its conversation and one of its id. So keys alone give the order of turns,
+// their neighbours, and which are held.
+const (
+	conversationDigits = 8
+	turnNameLength     = conversationDigits + 1 + 16
+)
+
+func (k PersonKey) turnName(t client.Turn) string {
+	return record.IDOf(string(k), t.ConversationID)[:conversationDigits] + "/" + record.IDOf(string(k), t.ConversationID, t.ID)[:16]
+}
+
+func turnNameIn(key string) string { return key[len(key)-turnNameLength:] }
+
+// A history is one person's turns, while an entry adds to them.
+type history struct {
+	key  PersonKey
+	held map[string]bool // by name
+}
+
+// openHistory also returns the items that make a profile, if there is none.
+func (v *View) openHistory(userID string) (h history, items []shelf.Item, err error) {
+	p, err := v.person(userID)
+	if err != nil {
+		return h, nil, err
+	}
+	if p == nil {
+		p = newPerson(userID)
+		items, err = p.items()
+	}
+	h = history{p.Key, map[string]bool{}}
+	for _, key := range v.logged.Keys(p.Key.turns()) {
+		h.held[turnNameIn(key)] = true
+	}
+	return h, items, err
+}
+
+// add returns a turn's item, which has no Data if the turn is held already.
+func (h history) add(t client.Turn) (shelf.Item, error) {
+	name := h.key.turnName(t)
+	if h.held[name] {
+		return shelf.Item{}, nil
+	}
+	h.held[name] = true
+	data, err := json.Marshal(t)
+	return shelf.Item{
+		Key:  fmt.Sprintf("%s%s/%09d/%s", h.key.turns(), t.At.UTC().Format("20060102150405.000"), len(h.held), name),
+		Data: data, Text: t.Text + "\n" + t.At.Format("2 January 2006"),
+	}, err
+}
+
+// AddTurns logs the turns that are new by their user, conversation and id, many to
+// an entry, and returns their number. Whoever has no profile is given an empty one.
+func (s *Service) AddTurns(ctx context.Context, at Place, turns []client.Turn) (added int, err error) {
+	for len(turns) > 0 {
+		var taken, fresh int
+		_, err := s.write(ctx, at, func(v *View) (items []shelf.Item, err error) {
+			items, taken, fresh, err = v.planTurns(turns)
+			return items, err
+		})
+		if err != nil {
+			return added, err
+		}
+		turns, added = turns[taken:], added+fresh
+	}
+	return added, nil
+}
+
+// planTurns takes as many of the first turns as fit in an entry.
+func (v *View) planTurns(turns []client.Turn) (items []shelf.Item, taken, fresh int, err error) {
+	histories := map[string]history{}
+	for size := 0; taken < len(turns) && size < turnBytesPerEntry; taken++ {
+		t := turns[taken]
+		h, ok := histories[t.UserID]
+		if !ok {
+			var profile []shelf.Item
+			if h, profile, err = v.openHistory(t.UserID); err != nil {
+				return nil, 0, 0, err
+			}
+			histories[t.UserID], items = h, append(items, profile...)
+			size += len(profile) * (100 + len(t.UserID))
+		}
+		item, err := h.add(t)
+		if err != nil {
+			return nil, 0, 0, err
+		}
+		if item.Data != nil {
+			items, fresh, size = append(items, item), fresh+1, size+len(item.Key)+2*len(item.Data)
+		}
+	}
+	return items, taken, fresh, nil
+}
+
+// PersonContext returns a profile, the latest turns, and the older ones that bear
+// on a goal. Long turns are cut short.
+func (s *Service) PersonContext(ctx context.Context, at Place, p StoredPerson, goal string) (client.PersonContext, error) {
+	return view(ctx, s, at, func(v *View) (client.PersonContext, error) {
+		c := client.PersonContext{Profile: p.Person, Recent: []client.Turn{}, Relevant: []client.Turn{}}
+		keys := v.logged.Keys(p.Key.turns())
+		recent := keys[max(0, len(keys)-recentTurns):]
+		for _, key := range recent {
+			t, _, err := shelf.Value[client.Turn](v.logged, key)
+			if err != nil {
+				return c, err
+			}
+			c.Recent = append(c.Recent, shortened(t))
+		}
+		found, err := rankTurns(v.logged, p.Key, goal, recentTurns+relevantTurns)
+		for _, m := range found {
+			if len(c.Relevant) < relevantTurns && !slices.Contains(recent, m.key) {
+				c.Relevant = append(c.Relevant, shortened(m.Turn))
+			}
+		}
+		return c, err
+	})
+}
+
+func shortened(t client.Turn) client.Turn {
+	if end := shownTurnBytes; len(t.Text) > end {
+		for !utf8.RuneStart(t.Text[end]) {
+			end--
+		}
+		t.Text = strings.TrimSpace(t.Text[:end]) + "…"
+	}
+	return t
+}
