@@ -35,6 +35,8 @@ type Project struct {
 
 	Checkpoint Checkpoint `json:"checkpoint,omitzero"` // of its log
 
+	Helpdesk client.HelpdeskSettings `json:"helpdesk,omitzero"`
+
 	GitUser string            `json:"git_user,omitempty"`
 	Sealed  map[Secret][]byte `json:"sealed,omitempty"`
 }

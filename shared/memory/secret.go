@@ -7,8 +7,10 @@ type Secret string
 
 // The credentials.
 const (
-	WebhookSecret Secret = "webhook"
-	GitToken      Secret = "git"
+	WebhookSecret  Secret = "webhook"
+	GitToken       Secret = "git"
+	HelpdeskSecret Secret = "helpdesk"
+	RefundToken    Secret = "refunds"
 )
 
 func (p Project) label(which Secret) string { return p.ID + "/" + string(which) }

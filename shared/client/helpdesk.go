@@ -1,0 +1,40 @@
+package client
+
+// HelpdeskKind names a helpdesk product.
+type HelpdeskKind string
+
+// The products.
+const (
+	Zendesk   HelpdeskKind = "zendesk"
+	Freshdesk HelpdeskKind = "freshdesk"
+)
+
+// HelpdeskSettings say where a project's tickets are and where its refunds go.
+// They hold no secret.
+type HelpdeskSettings struct {
+	Kind      HelpdeskKind `json:"kind,omitempty" doc:"zendesk or freshdesk."`
+	URL       string       `json:"url,omitempty" doc:"The account's address, such as https://acme.zendesk.com."`
+	ClientID  string       `json:"client_id,omitempty" doc:"Zendesk: the id of a confidential OAuth client."`
+	Email     string       `json:"email,omitempty" doc:"Zendesk: the agent's email, for an API token."`
+	RefundURL string       `json:"refund_url,omitempty" doc:"The endpoint that pays refunds."`
+}
+
+// Helpdesk is what may be shown of a project's settings.
+type Helpdesk struct {
+	ProjectID string `json:"project_id"`
+	HelpdeskSettings
+}
+
+// SetHelpdeskRequest replaces the helpdesk, the refund endpoint or both, each
+// with its secret. The one that it leaves out stays as it is.
+type SetHelpdeskRequest struct {
+	ProjectID string `json:"project_id,omitempty"`
+	HelpdeskSettings
+	Secret      string `json:"secret,omitempty" doc:"The OAuth client's secret, the API token or the API key. It is never returned."`
+	RefundToken string `json:"refund_token,omitempty" doc:"The refund endpoint's bearer token. It is never returned."`
+}
+
+// HelpdeskRequest names the project whose settings are meant.
+type HelpdeskRequest struct {
+	ProjectID string `json:"project_id,omitempty" query:"project_id"`
+}

@@ -1,0 +1,78 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+const (
+	maxTries  = 6
+	firstWait = 200 * time.Millisecond
+	maxWait   = 65 * time.Second // in all; both helpdesks count requests by the minute
+)
+
+// persist sends a request until its answer is final, or tries or patience run out.
+func (c *Client) persist(ctx context.Context, r Request, u *url.URL) (response, error) {
+	var waited time.Duration
+	for try := 1; ; try++ {
+		got, err := c.sendAuthorized(ctx, r, u)
+		wait := firstWait << (try - 1)
+		if err == nil && got.status == http.StatusTooManyRequests {
+			err = errors.New("the rate limit is used up (HTTP 429)")
+		} else {
+			if err == nil && errors.Is(got.failure(), ErrUncertain) {
+				err = got.failure()
+			}
+			if !r.Repeatable || !errors.Is(err, ErrUncertain) {
+				return got, err
+			}
+		}
+		if seconds, bad := strconv.ParseUint(got.header.Get("Retry-After"), 10, 32); bad == nil {
+			wait = max(wait, time.Duration(seconds)*time.Second)
+			err = fmt.Errorf("%w; try again in %v", err, wait)
+		}
+		if waited += wait; try == maxTries || waited > maxWait {
+			return got, err
+		}
+		if stopped := c.Wait(ctx, wait); stopped != nil {
+			return got, fmt.Errorf("%w: %w", stopped, err)
+		}
+	}
+}
+
+func (c *Client) sendAuthorized(ctx context.Context, r Request, u *url.URL) (response, error) {
+	if c.Authorize == nil || !c.Owns(u) {
+		return c.send(ctx, r, u, "")
+	}
+	header, err := c.Authorize(ctx, "")
+	if err != nil {
+		return response{}, err
+	}
+	got, err := c.send(ctx, r, u, header)
+	if err != nil || got.status != http.StatusUnauthorized {
+		return got, err
+	}
+	renewed, err := c.Authorize(ctx, header)
+	if err != nil || renewed == header {
+		return got, err
+	}
+	return c.send(ctx, r, u, renewed)
+}
+
+// Wait lets time pass, unless ctx ends first.
+func (c *Client) Wait(ctx context.Context, d time.Duration) error {
+	after := c.After
+	if after == nil {
+		after = time.After
+	}
+	select {
+	case <-ctx.Done():
+	case <-after(d):
+	}
+	return ctx.Err()
+}
