@@ -36,6 +36,8 @@ func (s *site) prepare(token string) (made subjects) {
 	s.must(err)
 	_, err = s.admin.Remember(ctx, client.RememberRequest{Scope: shop, Text: "A cart's total is in cents."})
 	s.must(err)
+	_, err = s.admin.AddDocument(ctx, client.AddDocumentRequest{Scope: shop, Name: "old.txt", Content: []byte("Hello")})
+	s.must(err)
 	pack, err := tome.Compile(ctx, client.CompileRequest{Scope: shop, Goal: "Total a cart", BudgetTokens: 500})
 	s.must(err)
 	_, err = tome.LogTask(ctx, client.TaskReport{Attempt: client.Attempt{Scope: shop, Name: "tidy"}})
@@ -89,6 +91,10 @@ func calls(s *site, of subjects) map[string]call {
 
 		"POST /api/media/read":  {shop, `{"content": "iVBORw0KGgo="}`, client.PermitWrite},
 		"POST /api/media/speak": {shop, `{"text": "Hello"}`, client.PermitWrite},
+
+		"POST /api/documents":        {shop, `{"name": "new.txt", "content": "SGVsbG8="}`, client.PermitWrite},
+		"GET /api/documents":         {shop, "", client.PermitRead},
+		"POST /api/documents/remove": {shop, `{"name": "old.txt"}`, client.PermitWrite},
 
 		"POST /api/observe":          observe,
 		"POST /observe":              observe,

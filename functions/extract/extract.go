@@ -1,11 +1,13 @@
 // Package extract is the function that needs file bodies: it fetches a branch
-// and turns its changed files into cards and segments.
+// and turns its changed files into cards and segments, and it reads documents.
 package extract
 
 import (
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/outline/treesitter"
+	"github.com/tome/tome/shared/pdf"
 	"github.com/tome/tome/shared/refresh"
 )
 
@@ -16,5 +18,7 @@ func Handler(a *app.App) job.Invoker {
 		Jobs:      a.Jobs,
 		Repo:      a.Repo,
 	}
-	return a.Jobs.Invoker(job.Handlers{job.Extract: pipeline.Extract})
+	handlers := kb.New(a).Handlers(pdf.New(a.Settings.CacheDir()))
+	handlers[job.Extract] = pipeline.Extract
+	return a.Jobs.Invoker(handlers)
 }

@@ -50,6 +50,10 @@ func routes() []route {
 		get("/api/files", client.Tome.ListFiles, "list-files", "List the files that are indexed"),
 		post("/api/passages", client.Tome.WritePassage, "write-passage", "Write a cited passage from given sources"),
 
+		post("/api/documents", client.Tome.AddDocument, "add-document", "Add a document, or replace the one of its name", maxBody(client.MaxDocumentBytes*3/2)),
+		get("/api/documents", client.Tome.ListDocuments, "list-documents", "List the documents"),
+		post("/api/documents/remove", client.Tome.RemoveDocument, "remove-document", "Delete a document"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),

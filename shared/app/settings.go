@@ -162,3 +162,11 @@ func (e *environment) key(name string) []byte {
 	}
 	return key
 }
+
+// CacheDir returns the folder for what can be made again, or "" if there is none.
+func (s Settings) CacheDir() string {
+	if s.Home == "" {
+		return ""
+	}
+	return filepath.Join(s.Home, "cache")
+}

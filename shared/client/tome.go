@@ -22,6 +22,7 @@ type Tome interface {
 	Decisions
 	Tasks
 	Runs
+	Documents
 	Media
 	Wiki
 	Admin

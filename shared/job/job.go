@@ -22,6 +22,7 @@ type Kind string
 // The kinds of job.
 const (
 	Extract    Kind = "extract"    // a branch's changed files become cards
+	Document   Kind = "document"   // an upload becomes passages
 	Synthesize Kind = "synthesize" // those become a published snapshot
 	Enrich     Kind = "enrich"     // a model adds to it
 	Judge      Kind = "judge"      // a model judges an event that it missed
@@ -43,7 +44,7 @@ const (
 // Worker returns the function that works jobs of this kind.
 func (k Kind) Worker() Worker {
 	switch k {
-	case Extract:
+	case Document, Extract:
 		return Extractor
 	case Close, Drive:
 		return Tasklog

@@ -15,6 +15,7 @@ import (
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/outline"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/service"
@@ -27,6 +28,8 @@ type Options struct {
 	Grammar outline.Grammar
 	Logger  *slog.Logger
 
+	// PDF, if set, makes what reads PDFs, given a folder for its cache.
+	PDF func(cacheDir string) kb.PDFReader
 	// Progress, if set, is told how many of the files that a refresh must read
 	// are done. It is called from several goroutines.
 	Progress func(done, total int)
@@ -41,6 +44,7 @@ type Laptop struct {
 	site   *site
 	owner  access.Caller
 	notify func(string)
+	pdf    kb.PDFReader
 }
 
 // Open opens the installation that the environment names.
@@ -53,7 +57,12 @@ func Open(ctx context.Context, opts Options) (*Laptop, error) {
 	if err != nil {
 		return nil, err
 	}
+	var pdf kb.PDFReader
+	if opts.PDF != nil {
+		pdf = opts.PDF(a.Settings.CacheDir())
+	}
 	return &Laptop{
+		pdf:    pdf,
 		App:    a,
 		notify: opts.Notify,
 		owner:  access.Owner(cmp.Or(opts.Getenv("USER"), opts.Getenv("USERNAME"), "owner")),

@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/enrich"
 	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/refresh"
@@ -56,7 +57,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if noModel {
 		delete(errands, job.Judge)
 	}
-	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, errands, run.New(a).Handlers(), task.New(a).Handlers())
+	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, run.New(a).Handlers(), task.New(a).Handlers())
 	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
 		return err
 	}

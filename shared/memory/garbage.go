@@ -124,6 +124,13 @@ func (s *Service) references(ctx context.Context, p Project) ([]BlobRef, error) 
 		return nil, err
 	}
 	refs := []BlobRef{current.Value.Checkpoint.BlobRef, notes}
+	documents, err := documentsOn(sum)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range documents {
+		refs = append(refs, d.blobs()...)
+	}
 	heads, err := s.Heads(ctx, p)
 	for _, h := range heads {
 		refs = append(refs, h.Blobs()...)

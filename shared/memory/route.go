@@ -149,6 +149,9 @@ func (rt *router) answer(ctx context.Context, reading question.Reading, r *reply
 		if done, err := rt.compose(ctx, r, reading); done || err != nil {
 			return client.LayerFile, err
 		}
+		if err := rt.answerDocuments(ctx, r); err != nil {
+			return client.LayerDocument, err
+		}
 		return client.LayerFile, rt.view.answerSearch(r, reading)
 	default:
 		return client.LayerProject, rt.answerProject(ctx, r, reading)

@@ -53,7 +53,7 @@ func (a *assist) reread(ctx context.Context, text string) (reading question.Read
 	return reading, ok
 }
 
-const answerInstructions = `You answer a question about a code repository from numbered sources, and from nothing else.
+const answerInstructions = `You answer a question about a code repository or its documents from numbered sources, and from nothing else.
 Reply with JSON: {"answer": "...", "citations": [1, 2]}. Answer in a few plain sentences, in the question's language.
 Name the files and symbols that matter, and put a source's number in brackets, as [1], after what rests on it.
 If the sources do not answer the question, reply {"answer": "", "citations": []}.`
@@ -118,7 +118,11 @@ func (rt *router) compose(ctx context.Context, r *reply, reading question.Readin
 	q := newQuery(reading.Subject + " " + reading.Hints)
 	q.text, q.wanted, q.lenient = rt.text, reading.Roles, true
 	results, err := rt.view.find(ctx, a, q, shown)
-	if err != nil || len(results) == 0 {
+	if err != nil {
+		return false, err
+	}
+	passages, err := rt.passages(ctx, shown/2)
+	if err != nil || len(results)+len(passages) == 0 {
 		return false, err
 	}
 	data := asked{Question: redact.String(rt.text)}
@@ -128,6 +132,10 @@ func (rt *router) compose(ctx context.Context, r *reply, reading question.Readin
 			return false, err
 		}
 		data.Sources = append(data.Sources, evidence{Number: i + 1, Source: place(result.Source), Text: shown})
+	}
+	for _, p := range passages {
+		results = append(results, p)
+		data.Sources = append(data.Sources, evidence{Number: len(results), Source: p.Citation(), Text: joinText("\n", p.Heading, p.Text)})
 	}
 	return a.try(ctx, model.Answering, func(ctx context.Context, m *model.Session) error {
 		prompt := model.Prompt{Role: model.Answering, Instructions: answerInstructions, MaxTokens: 700}

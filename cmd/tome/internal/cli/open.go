@@ -10,8 +10,10 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/laptop"
 	"github.com/tome/tome/shared/outline/treesitter"
+	"github.com/tome/tome/shared/pdf"
 )
 
 // A method is one of [client.Tome]'s, or a function of the same shape.
@@ -114,6 +116,7 @@ func (a *app) withLaptop(ctx context.Context, bar *progress, use func(*laptop.La
 		Getenv:   a.getenv,
 		Dir:      dir,
 		Grammar:  treesitter.New(),
+		PDF:      func(cacheDir string) kb.PDFReader { return pdf.New(cacheDir) },
 		Logger:   slog.New(slog.NewTextHandler(bar, &slog.HandlerOptions{Level: level})),
 		Progress: bar.update,
 		Notify:   bar.notify,

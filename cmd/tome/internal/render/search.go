@@ -75,6 +75,9 @@ func cites(answer string, s client.Source) bool {
 	if s.Layer == client.LayerDecision {
 		return strings.Contains(answer, s.ID)
 	}
+	if s.Layer == client.LayerDocument {
+		return strings.Contains(answer, s.Citation())
+	}
 	return strings.Contains(answer, place(s))
 }
 
@@ -82,6 +85,8 @@ func cites(answer string, s client.Source) bool {
 func place(s client.Source) string {
 	name := s.Path
 	switch {
+	case s.Layer == client.LayerDocument:
+		name = s.Citation()
 	case name == "":
 		name = s.ID
 	case len(s.Lines) > 0:

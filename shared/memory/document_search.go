@@ -1,0 +1,197 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/vector"
+)
+
+const (
+	headingWeight = 0.3 // of a title and headings, beside the text that holds the headings too
+	// surePassage is how well a passage must fit to stand beside other layers.
+	surePassage = 0.5
+)
+
+// A passageHit is a passage that a search found.
+type passageHit struct {
+	client.Result
+	item  int     // in the corpus
+	words bool    // it holds enough of the query's
+	fit   float64 // from 0 to 1: the share of the query that it holds, or a model's judgment
+}
+
+func (h *passageHit) add(signal string, value float64) {
+	h.Score, h.Signals = round(h.Score+value), append(h.Signals, client.Signal{Name: signal, Value: round(value)})
+}
+
+func bestPassages(hits []passageHit, n int) []passageHit {
+	slices.SortFunc(hits, func(a, b passageHit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.item, b.item)) })
+	return hits[:min(n, len(hits))]
+}
+
+// A library is the documents that are served, opened as one corpus.
+type library struct {
+	documents []StoredDocument
+	segments  []*index.Segment // by document
+	live      []index.Ref      // by item
+}
+
+// findPassages returns the best passages for a text: by keyword, and with a
+// model also by meaning, and then reranked.
+func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text string, limit int) ([]passageHit, error) {
+	all, err := documentsOn(v.logged)
+	l := library{documents: slices.DeleteFunc(all, func(d StoredDocument) bool { return d.Segment.Name == "" })}
+	if err != nil || len(l.documents) == 0 {
+		return nil, err
+	}
+	var hits []passageHit
+	if err = l.open(ctx, s); err == nil {
+		hits, err = l.find(ctx, a, text, limit)
+	}
+	if IsDamage(err) {
+		for _, d := range l.documents {
+			s.segments.Remove(d.Segment.Name)
+		}
+		return nil, s.blameDocument(ctx, v.Project, l.documents, err)
+	}
+	return hits, err
+}
+
+func (l *library) open(ctx context.Context, s *Service) error {
+	var opening errgroup.Group
+	opening.SetLimit(16)
+	l.segments = make([]*index.Segment, len(l.documents))
+	for i, d := range l.documents {
+		opening.Go(func() (err error) {
+			l.segments[i], err = s.Segment(ctx, d.Segment)
+			return err
+		})
+		for chunk := range d.Chunks {
+			l.live = append(l.live, index.Ref{Segment: i, Doc: chunk})
+		}
+	}
+	return opening.Wait()
+}
+
+func (l *library) find(ctx context.Context, a *assist, text string, limit int) ([]passageHit, error) {
+	hits, err := l.byKeyword(newQuery(text))
+	if err != nil {
+		return nil, err
+	}
+	if hits, err = l.fuse(ctx, a, text, bestPassages(hits, client.MaxResults)); err != nil {
+		return nil, err
+	}
+	hits = bestPassages(hits, max(limit, reranked))
+	shown := make([]string, len(hits))
+	for i := range hits {
+		ref := l.live[hits[i].item]
+		chunk, err := chunkIn(l.segments[ref.Segment], ref.Doc)
+		if err != nil {
+			return nil, err
+		}
+		name := l.documents[ref.Segment].Name
+		hits[i].Source = client.Source{Layer: client.LayerDocument, ID: fmt.Sprintf("%s#%d", name, ref.Doc+1), Path: name, Page: chunk.Page, Heading: chunk.Heading}
+		hits[i].Text, shown[i] = chunk.Text, Passage{Chunk: chunk}.Shown()
+	}
+	for i, score := range a.rerank(ctx, text, shown[:min(reranked, len(shown))]) {
+		hits[i].add("rerank", 2*score) // as much as keywords and meaning together
+		hits[i].fit = score
+	}
+	return bestPassages(slices.DeleteFunc(hits, func(h passageHit) bool { return !h.words && h.fit < minRelevance }), limit), nil
+}
+
+// byKeyword gives the best passage a score of 1.
+func (l *library) byKeyword(q *query) ([]passageHit, error) {
+	corpus, err := index.NewCorpus(l.segments, l.live)
+	if err != nil {
+		return nil, err
+	}
+	m, err := corpus.Match(q.terms)
+	if err != nil {
+		return nil, err
+	}
+	q.weigh(m)
+	score := func(item int) float64 { return float64(m.Body[item] + headingWeight*m.Names[item]) }
+	var hits []passageHit
+	var top float64
+	for item, terms := range m.Terms {
+		if q.answeredBy(terms) {
+			// A word that no passage holds says less against one than a word that others do.
+			fit := (q.coverage(terms) + q.coverage(terms)/q.coverage(^q.absent)) / 2
+			hits, top = append(hits, passageHit{item: item, words: true, fit: fit}), max(top, score(item))
+		}
+	}
+	for i, h := range hits {
+		hits[i].add("keywords", score(h.item)/top)
+	}
+	return hits, nil
+}
+
+// fuse adds similarity in meaning, with 1 for the nearest passage. That may
+// bring in passages which hold no word of the query.
+func (l *library) fuse(ctx context.Context, a *assist, text string, hits []passageHit) ([]passageHit, error) {
+	if !slices.ContainsFunc(l.documents, func(d StoredDocument) bool { return d.Embedded > 0 }) {
+		return hits, nil
+	}
+	asked, embedder := a.embed(ctx, text)
+	var near []passageHit
+	first := 0 // the item that the document starts at
+	for i, d := range l.documents {
+		if d.Embedded > 0 && d.Embedder == embedder {
+			vectors, err := vectorsIn(l.segments[i])
+			if err != nil {
+				return nil, err
+			}
+			for chunk, v := range vectors {
+				if cosine := vector.Cosine(asked, v); cosine > minSimilarity {
+					near = append(near, passageHit{Result: client.Result{Score: cosine - minSimilarity}, item: first + chunk, fit: cosine})
+				}
+			}
+		}
+		first += d.Chunks
+	}
+	near = bestPassages(near, nearest)
+	for _, n := range near {
+		i := slices.IndexFunc(hits, func(h passageHit) bool { return h.item == n.item })
+		if i < 0 {
+			i, hits = len(hits), append(hits, passageHit{item: n.item})
+		}
+		hits[i].add("meaning", n.Score/near[0].Score)
+		hits[i].fit = max(hits[i].fit, n.fit)
+	}
+	return hits, nil
+}
+
+// documents scores passages against the best result so far. Beside other layers
+// they take half the places at most, and lead only if they fit very well.
+func (s *searcher) documents(ctx context.Context) ([]client.Result, error) {
+	hits, err := s.findPassages(ctx, s.view, s.assist, s.req.Query, s.limit)
+	scale := 1.0
+	if len(s.results) > 0 {
+		if hits = sure(hits, (s.limit+1)/2); len(hits) > 0 {
+			scale = s.results[0].Score * (0.4 + 0.7*hits[0].fit) / hits[0].Score
+		}
+	}
+	var results []client.Result
+	for _, h := range hits {
+		h.Score = round(scale * h.Score)
+		for i := range h.Signals {
+			h.Signals[i].Value = round(scale * h.Signals[i].Value)
+		}
+		results = append(results, h.Result)
+	}
+	return results, err
+}
+
+// sure returns the first n of the hits that fit well.
+func sure(hits []passageHit, n int) []passageHit {
+	hits = slices.DeleteFunc(hits, func(h passageHit) bool { return h.fit < surePassage })
+	return hits[:min(n, len(hits))]
+}

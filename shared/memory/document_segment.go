@@ -1,0 +1,80 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/document"
+	"github.com/tome/tome/shared/internal/vector"
+)
+
+// A Passage is a chunk of a document, with its vector if it has one.
+type Passage struct {
+	document.Chunk
+	Vector vector.Vector
+}
+
+// Shown returns what a model is shown of the passage.
+func (p Passage) Shown() string { return joinText("\n", p.Heading, p.Text) }
+
+// PutPassages stores a document's passages as a segment. After an entry for
+// each comes one that holds their vectors end to end, zero where one has none.
+func (s *Service) PutPassages(ctx context.Context, p Project, title string, passages []Passage) (BlobRef, error) {
+	b, width := index.NewBuilder(), 0
+	for i, passage := range passages {
+		stored, err := json.Marshal(passage.Chunk)
+		if err != nil {
+			return BlobRef{}, err
+		}
+		b.Add(index.Document{Key: strconv.Itoa(i), Body: []byte(passage.Shown()), Names: joinText(" ", title, passage.Heading), Stored: stored})
+		width = max(width, len(passage.Vector))
+	}
+	vectors := make([]byte, width*len(passages))
+	for i, passage := range passages {
+		copy(vectors[i*width:], passage.Vector)
+	}
+	b.Add(index.Document{Key: "vectors", Stored: vectors})
+	return s.PutBlob(ctx, p, "document", b.Bytes())
+}
+
+// Passages returns those of the version of a document that is served.
+func (s *Service) Passages(ctx context.Context, d StoredDocument) ([]Passage, error) {
+	segment, err := s.Segment(ctx, d.Segment)
+	if err != nil {
+		return nil, err
+	}
+	passages := make([]Passage, d.Chunks)
+	for i := range passages {
+		if passages[i].Chunk, err = chunkIn(segment, i); err != nil {
+			return nil, err
+		}
+	}
+	vectors, err := vectorsIn(segment)
+	for i, v := range vectors {
+		if slices.Max(v) > 0 {
+			passages[i].Vector = v
+		}
+	}
+	return passages, err
+}
+
+func chunkIn(segment *index.Segment, i int) (chunk document.Chunk, err error) {
+	data, err := segment.Stored(i)
+	if err == nil {
+		err = json.Unmarshal(data, &chunk)
+	}
+	return chunk, err
+}
+
+// vectorsIn returns a vector for each passage, or none at all.
+func vectorsIn(segment *index.Segment) ([]vector.Vector, error) {
+	passages := segment.Len() - 1
+	data, err := segment.Stored(passages)
+	if err != nil || len(data) == 0 {
+		return nil, err
+	}
+	return slices.Collect(slices.Chunk(vector.Vector(data), len(data)/passages)), nil
+}

@@ -1,0 +1,102 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// documentKeys is followed by a document's name. Every branch sees them all.
+const documentKeys = "document/"
+
+// A StoredDocument is a document as the log holds it. Its text is in blobs alone.
+type StoredDocument struct {
+	client.Document
+	Segment  BlobRef `json:"segment,omitzero"`   // the version that is served
+	Embedder string  `json:"embedder,omitempty"` // of the vectors in Segment
+	Upload   BlobRef `json:"upload,omitzero"`    // the version that waits to be read
+}
+
+func (d StoredDocument) blobs() []BlobRef { return []BlobRef{d.Segment, d.Upload} }
+
+func documentsOn(logged *shelf.Shelf) ([]StoredDocument, error) {
+	var all []StoredDocument
+	for _, key := range logged.Keys(documentKeys) {
+		d, _, err := shelf.Value[StoredDocument](logged, key)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, d)
+	}
+	return all, nil
+}
+
+// Documents returns a project's documents, by name.
+func (s *Service) Documents(ctx context.Context, at Place) ([]StoredDocument, error) {
+	return view(ctx, s, at, func(v *View) ([]StoredDocument, error) { return documentsOn(v.logged) })
+}
+
+// Document returns the document that has a name, or one with no name.
+func (s *Service) Document(ctx context.Context, at Place, name string) (StoredDocument, error) {
+	return view(ctx, s, at, func(v *View) (StoredDocument, error) {
+		d, _, err := shelf.Value[StoredDocument](v.logged, documentKeys+name)
+		return d, err
+	})
+}
+
+// EditDocument changes a document in one entry of the log, and then deletes the
+// blobs that it no longer names. One with no name does not exist, before edit
+// or after it. edit may run more than once.
+func (s *Service) EditDocument(ctx context.Context, at Place, name string, edit func(*StoredDocument)) (StoredDocument, error) {
+	var before, after StoredDocument
+	_, err := s.write(ctx, at, func(v *View) (_ []shelf.Item, err error) {
+		item := shelf.Item{Key: documentKeys + name}
+		if before, _, err = shelf.Value[StoredDocument](v.logged, item.Key); err != nil {
+			return nil, err
+		}
+		after = before
+		if edit(&after); after == before {
+			return nil, nil
+		}
+		if after.Name != "" {
+			item.Data, err = json.Marshal(after)
+		}
+		return []shelf.Item{item}, err
+	})
+	if err != nil {
+		return after, err
+	}
+	for _, ref := range before.blobs() {
+		if ref.Name != "" && !slices.Contains(after.blobs(), ref) {
+			_ = s.blobs.Delete(ctx, ref.Name) // failing that, it is swept away
+		}
+	}
+	return after, nil
+}
+
+// DocumentBlob returns the whole of a document's upload or segment. [IsDamage]
+// tells if it is gone or corrupt.
+func (s *Service) DocumentBlob(ctx context.Context, ref BlobRef) ([]byte, error) {
+	return s.readBlob(ctx, ref)
+}
+
+// blameDocument explains the damage that a search of some documents met. No
+// refresh can mend a document, so an error that names one is not damage.
+func (s *Service) blameDocument(ctx context.Context, p Project, searched []StoredDocument, damage error) error {
+	for _, d := range searched {
+		if _, err := s.readBlob(ctx, d.Segment); !IsDamage(err) {
+			continue
+		}
+		now, err := s.Document(ctx, Place{Project: p}, d.Name)
+		if err != nil {
+			return err
+		}
+		if now.Segment == d.Segment { // or else it was replaced meanwhile
+			return client.Errorf(client.CodeConflict, "the stored copy of the document %q is damaged; add it again, or remove it with `tome kb remove`", d.Name)
+		}
+	}
+	return damage
+}

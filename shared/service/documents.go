@@ -1,0 +1,28 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/kb"
+	"github.com/tome/tome/shared/memory"
+)
+
+// AddDocument implements [client.Documents].
+func (s *Service) AddDocument(ctx context.Context, req client.AddDocumentRequest) (client.Document, error) {
+	return write(ctx, s, req.Scope, func(at memory.Place) (client.Document, error) {
+		return kb.New(s.app).Add(ctx, at, req.Name, req.Content)
+	})
+}
+
+// ListDocuments implements [client.Documents].
+func (s *Service) ListDocuments(ctx context.Context, req client.ListDocumentsRequest) (client.DocumentList, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.DocumentList, error) { return kb.New(s.app).List(ctx, at) })
+}
+
+// RemoveDocument implements [client.Documents].
+func (s *Service) RemoveDocument(ctx context.Context, req client.RemoveDocumentRequest) (client.Document, error) {
+	return write(ctx, s, req.Scope, func(at memory.Place) (client.Document, error) {
+		return kb.New(s.app).Remove(ctx, at, req.Name)
+	})
+}
