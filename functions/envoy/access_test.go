@@ -96,6 +96,19 @@ func calls(s *site, of subjects) map[string]call {
 		"GET /api/documents":         {shop, "", client.PermitRead},
 		"POST /api/documents/remove": {shop, `{"name": "old.txt"}`, client.PermitWrite},
 
+		"POST /api/conversations": {shop, `{"turns": [{"user_id": "mei", "text": "Hello"}]}`, client.PermitWrite},
+		"POST /api/people":        {shop, `{"user_id": "mei", "plan": "pro"}`, client.PermitWrite},
+		"POST /api/people/erase":  {shop, `{"user_id": "mei"}`, client.PermitAdmin},
+		"GET /api/people":         {shop, "", client.PermitRead},
+		"GET /api/people/show":    {shop + "&user_id=ada", "", client.PermitRead},
+
+		"GET /api/helpdesk":         {shop, "", client.PermitAdmin},
+		"POST /api/helpdesk":        {shop, `{"refund_url": "` + s.hostURL + `/refunds"}`, client.PermitAdmin},
+		"POST /api/helpdesk/remove": {shop, "{}", client.PermitAdmin},
+
+		"POST /api/tasks/run":             {shop, `{"goal": "My cart is empty"}`, client.PermitWrite},
+		"POST /api/demo/failure-recovery": {"", "{}", client.PermitWrite},
+
 		"POST /api/observe":          observe,
 		"POST /observe":              observe,
 		"POST /api/compile":          compile,
@@ -176,6 +189,8 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	_, err := s.admin.RevokeToken(t.Context(), client.RevokeTokenRequest{Name: "revoked"})
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
+	_, err = s.admin.SetPerson(t.Context(), client.SetPersonRequest{Scope: client.Scope{ProjectID: "shop"}, Person: client.Person{UserID: "ada"}})
+	s.must(err)
 	stranger := s.token("stranger", client.PermitAdmin, "other")
 	tooWeak := map[client.Permission][]client.Permission{
 		client.PermitRead:    nil,

@@ -54,9 +54,22 @@ func routes() []route {
 		get("/api/documents", client.Tome.ListDocuments, "list-documents", "List the documents"),
 		post("/api/documents/remove", client.Tome.RemoveDocument, "remove-document", "Delete a document"),
 
+		post("/api/people", client.Tome.SetPerson, "set-person", "Make or change a profile"),
+		get("/api/people/show", client.Tome.ShowPerson, "show-person", "Get a profile, with recent and relevant turns"),
+		get("/api/people", client.Tome.ListPeople, "list-people", "List the profiles"),
+		post("/api/people/erase", client.Tome.ErasePerson, "erase-person", "Erase all that is stored of a person"),
+		post("/api/conversations", client.Tome.AddTurns, "add-turns", "Record turns of conversations"),
+
+		post("/api/tasks/run", client.Tome.Investigate, "investigate", "Start the support agent on a ticket", maxBody(32<<20)),
+		post("/api/demo/failure-recovery", client.Tome.DemoRecovery, "demo-recovery", "Crash and resume the support agent, on made-up data"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),
+
+		get("/api/helpdesk", client.Tome.ShowHelpdesk, "show-helpdesk", "Get a project's helpdesk and refund endpoint"),
+		post("/api/helpdesk", client.Tome.SetHelpdesk, "set-helpdesk", "Connect a helpdesk or a refund endpoint", maxBody(16<<10)),
+		post("/api/helpdesk/remove", client.Tome.RemoveHelpdesk, "remove-helpdesk", "Disconnect both, and delete their secrets"),
 
 		get("/api/tokens", client.Tome.ListTokens, "list-tokens", "List the tokens"),
 		post("/api/tokens", client.Tome.CreateToken, "create-token", "Make a bearer token"),

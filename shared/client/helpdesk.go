@@ -1,5 +1,18 @@
 package client
 
+import "context"
+
+// Helpdesks connects projects to their ticket systems and refund endpoints. It
+// is for an admin of all projects.
+type Helpdesks interface {
+	// SetHelpdesk stores settings, after checking that a helpdesk accepts them.
+	SetHelpdesk(context.Context, SetHelpdeskRequest) (Helpdesk, error)
+	// ShowHelpdesk returns the settings, without their secrets.
+	ShowHelpdesk(context.Context, HelpdeskRequest) (Helpdesk, error)
+	// RemoveHelpdesk deletes all the settings and their secrets. It may be repeated.
+	RemoveHelpdesk(context.Context, HelpdeskRequest) (Helpdesk, error)
+}
+
 // HelpdeskKind names a helpdesk product.
 type HelpdeskKind string
 
@@ -28,7 +41,7 @@ type Helpdesk struct {
 // SetHelpdeskRequest replaces the helpdesk, the refund endpoint or both, each
 // with its secret. The one that it leaves out stays as it is.
 type SetHelpdeskRequest struct {
-	ProjectID string `json:"project_id,omitempty"`
+	Scope
 	HelpdeskSettings
 	Secret      string `json:"secret,omitempty" doc:"The OAuth client's secret, the API token or the API key. It is never returned."`
 	RefundToken string `json:"refund_token,omitempty" doc:"The refund endpoint's bearer token. It is never returned."`
@@ -36,5 +49,5 @@ type SetHelpdeskRequest struct {
 
 // HelpdeskRequest names the project whose settings are meant.
 type HelpdeskRequest struct {
-	ProjectID string `json:"project_id,omitempty" query:"project_id"`
+	Scope
 }

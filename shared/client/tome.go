@@ -22,9 +22,12 @@ type Tome interface {
 	Decisions
 	Tasks
 	Runs
+	People
 	Documents
 	Media
 	Wiki
+	Helpdesks
+	Support
 	Admin
 }
 

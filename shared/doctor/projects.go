@@ -30,12 +30,14 @@ func projectProbes(ctx context.Context, a *app.App) []probe {
 		if p.URL != "" {
 			probes = append(probes, probe{"repository " + p.Name, func(ctx context.Context) client.Check { return checkRepository(ctx, a, p) }})
 		}
+		probes = append(probes, helpdeskProbes(a, p)...)
 	}
 	return probes
 }
 
 const fixSecretKey = "Put back the TOME_SECRET_KEY that they were stored with (on a laptop, secret.key in the data folder). " +
-	"If it is lost, run `tome project add` again with --rotate-secret and the git token, and give the git host the new webhook secret."
+	"If it is lost, run `tome project add` again with --rotate-secret and the git token, and give the git host the new webhook secret; " +
+	"a helpdesk needs `tome helpdesk set` again."
 
 // CheckSecretKey checks that the secret key opens the projects' credentials.
 func CheckSecretKey(a *app.App, projects []memory.Project) client.Check {

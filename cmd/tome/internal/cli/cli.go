@@ -110,10 +110,10 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.envFile, "env-file", "", "read settings that the environment lacks from `FILE`")
 
 	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand(), a.recallTaskCommand())
-	section(root, "Remember", a.compileCommand(), a.rememberCommand(), a.observeCommand(), a.memoryCommand(), a.kbCommand())
-	section(root, "Prove", a.taskCommand(), a.receiptCommand(), a.runCommand())
+	section(root, "Remember", a.compileCommand(), a.rememberCommand(), a.observeCommand(), a.memoryCommand(), a.personCommand(), a.conversationCommand(), a.kbCommand())
+	section(root, "Prove", a.taskCommand(), a.receiptCommand(), a.runCommand(), a.supportCommand())
 	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
-	section(root, "Share", a.serveCommand(), a.projectCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
+	section(root, "Share", a.serveCommand(), a.projectCommand(), a.helpdeskCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	beStrict(root)
