@@ -15,7 +15,7 @@ type Project struct {
 // AddProjectRequest registers a repository.
 type AddProjectRequest struct {
 	ProjectID string   `json:"project_id,omitempty" doc:"By default it comes from the URL."`
-	URL       string   `json:"url"`
+	URL       string   `json:"url,omitempty" doc:"Leave it out for a project that has no repository."`
 	Branches  []string `json:"branches,omitempty" doc:"Names or patterns such as release/*, to follow besides the default branch."`
 	GitToken  string   `json:"git_token,omitempty" doc:"Reads a private repository. It is stored encrypted and never returned."`
 	GitUser   string   `json:"git_user,omitempty" doc:"The user name that goes with the token, where the host wants one."`

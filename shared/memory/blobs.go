@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
@@ -34,7 +36,11 @@ func (s *Service) PutBlob(ctx context.Context, p Project, kind string, data []by
 
 // Segment opens an index segment.
 func (s *Service) Segment(ctx context.Context, ref BlobRef) (*index.Segment, error) {
-	if segment, ok := s.segments.Get(ref.Name); ok {
+	return s.openSegment(ctx, s.segments, ref)
+}
+
+func (s *Service) openSegment(ctx context.Context, cache *lru.Cache[string, *index.Segment], ref BlobRef) (*index.Segment, error) {
+	if segment, ok := cache.Get(ref.Name); ok {
 		return segment, nil
 	}
 	r, err := s.blobs.Open(ctx, ref.Name)
@@ -46,7 +52,7 @@ func (s *Service) Segment(ctx context.Context, ref BlobRef) (*index.Segment, err
 		r.Close()
 		return nil, fmt.Errorf("open %s: %w", ref.Name, err)
 	}
-	s.segments.Add(ref.Name, segment)
+	cache.Add(ref.Name, segment)
 	return segment, nil
 }
 

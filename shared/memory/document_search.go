@@ -57,7 +57,7 @@ func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text str
 	}
 	if IsDamage(err) {
 		for _, d := range l.documents {
-			s.segments.Remove(d.Segment.Name)
+			s.documents.Remove(d.Segment.Name)
 		}
 		return nil, s.blameDocument(ctx, v.Project, l.documents, err)
 	}
@@ -70,7 +70,7 @@ func (l *library) open(ctx context.Context, s *Service) error {
 	l.segments = make([]*index.Segment, len(l.documents))
 	for i, d := range l.documents {
 		opening.Go(func() (err error) {
-			l.segments[i], err = s.Segment(ctx, d.Segment)
+			l.segments[i], err = s.openSegment(ctx, s.documents, d.Segment)
 			return err
 		})
 		for chunk := range d.Chunks {
@@ -122,7 +122,7 @@ func (l *library) byKeyword(q *query) ([]passageHit, error) {
 	var hits []passageHit
 	var top float64
 	for item, terms := range m.Terms {
-		if q.answeredBy(terms) {
+		if m.Body[item] > 0 && q.answeredBy(terms) { // the title alone is not enough
 			// A word that no passage holds says less against one than a word that others do.
 			fit := (q.coverage(terms) + q.coverage(terms)/q.coverage(^q.absent)) / 2
 			hits, top = append(hits, passageHit{item: item, words: true, fit: fit}), max(top, score(item))

@@ -42,7 +42,7 @@ func (s *Service) PutPassages(ctx context.Context, p Project, title string, pass
 
 // Passages returns those of the version of a document that is served.
 func (s *Service) Passages(ctx context.Context, d StoredDocument) ([]Passage, error) {
-	segment, err := s.Segment(ctx, d.Segment)
+	segment, err := s.openSegment(ctx, s.documents, d.Segment)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,7 @@ type Config struct {
 const (
 	cachedSnapshots = 8
 	cachedSegments  = 96
+	cachedDocuments = 512
 )
 
 // A Service is the memory of one installation. It is safe for concurrent use.
@@ -67,9 +68,10 @@ type Service struct {
 	model     model.Model
 
 	// Blobs never change, so these caches, by blob name, never go stale.
-	contents *lru.Cache[string, *contents]
-	segments *lru.Cache[string, *index.Segment]
-	notes    *lru.Cache[string, *Notes]
+	contents  *lru.Cache[string, *contents]
+	segments  *lru.Cache[string, *index.Segment]
+	documents *lru.Cache[string, *index.Segment] // apart, so that many do not push the code's out
+	notes     *lru.Cache[string, *Notes]
 
 	shelves *lru.Cache[string, openShelf] // by project id; each read catches up
 	recent  *lru.Cache[string, recentProject]
@@ -88,6 +90,7 @@ func New(cfg Config) *Service {
 		recent:    newCache[recentProject](cachedSegments),
 		contents:  newCache[*contents](cachedSnapshots),
 		segments:  newCache[*index.Segment](cachedSegments),
+		documents: newCache[*index.Segment](cachedDocuments),
 	}
 }
 

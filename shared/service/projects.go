@@ -26,6 +26,10 @@ func (s *Service) AddProject(ctx context.Context, req client.AddProjectRequest) 
 	if err := s.caller.May(client.PermitAdmin, client.AllProjects); err != nil {
 		return added, err
 	}
+	if req.ProjectID != "" && req.URL == "" && len(req.Branches) == 0 && !req.RotateSecret { // it has no repository
+		p, err := s.app.Memory.SaveProject(ctx, req.ProjectID, func(*memory.Project) error { return nil })
+		return client.AddedProject{Project: p.Describe()}, err
+	}
 	for _, pattern := range req.Branches {
 		if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
 			return added, client.Errorf(client.CodeInvalid, "%.100q is not a branch name or pattern", pattern)

@@ -39,17 +39,22 @@ func (a *app) projectAddCommand() *cobra.Command {
 	var req client.AddProjectRequest
 	var tokenOnStdin bool
 	cmd := &cobra.Command{
-		Use:   "add URL",
+		Use:   "add [URL]",
 		Short: "Register a repository, so that its pushes refresh its memory",
 		Long: `Register a repository, check that it can be fetched, start its first refresh,
 and print the webhook to give its git host. Run it again to change the
-registration: the webhook's secret stays, unless --rotate-secret is given.`,
+registration: the webhook's secret stays, unless --rotate-secret is given.
+With --project and no URL, make a project that has no repository.`,
 		Example: `  tome project add https://github.com/acme/shop
   tome project add https://github.com/acme/shop --project shop --branch 'release/*'
   gh auth token | tome project add https://github.com/acme/private --git-token-stdin`,
-		Args: takes("URL"),
+		Args: takes("[URL]"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			req.ProjectID, req.URL = a.project, args[0]
+			if req.ProjectID = a.project; len(args) > 0 {
+				req.URL = args[0]
+			} else if !cmd.Flags().Changed("project") {
+				return usagef("missing URL")
+			}
 			if tokenOnStdin {
 				if req.GitToken, err = a.readToken(cmd.Context(), "--git-token-stdin"); err != nil {
 					return err

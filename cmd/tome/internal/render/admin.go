@@ -9,6 +9,10 @@ import (
 
 // AddedProject shows a registration, and what the git host must be told.
 func (p *Page) AddedProject(added client.AddedProject) {
+	if added.WebhookURL == "" {
+		p.line("The project %s is ready; 'tome kb add FILE --project %s' gives it a document.", added.ProjectID, added.ProjectID)
+		return
+	}
 	p.line("Registered %s from %s%s.", added.ProjectID, cmp.Or(added.URL, added.Path), when(branches(added.Project) != "", ", following "+branches(added.Project)))
 	if added.Refresh.Queued {
 		p.line("A refresh is under way; 'tome status --project %s' shows how it stands.", added.ProjectID)
