@@ -8,13 +8,13 @@ import (
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/job"
-	"github.com/tome/tome/shared/run"
+	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/task"
 )
 
 // Handler works the job that an event names.
 func Handler(a *app.App) job.Invoker {
 	handlers := task.New(a).Handlers()
-	maps.Copy(handlers, run.New(a).Handlers())
+	maps.Copy(handlers, support.New(a).Runner().Handlers())
 	return a.Jobs.Invoker(handlers)
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/observe"
+	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/run"
+	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/sweep"
 	"github.com/tome/tome/shared/task"
 )
@@ -57,7 +59,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if noModel {
 		delete(errands, job.Judge)
 	}
-	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, run.New(a).Handlers(), task.New(a).Handlers())
+	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, support.New(a).Runner().Handlers(), task.New(a).Handlers())
 	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
 		return err
 	}

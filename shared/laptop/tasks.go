@@ -10,8 +10,8 @@ import (
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/redact"
-	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/source"
+	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/task"
 )
 
@@ -86,7 +86,7 @@ func (o owned) advanced(ctx context.Context, scope client.Scope, r client.Run) (
 	if err != nil {
 		return r, err
 	}
-	l.close(ctx, p, r.TaskID, run.New(l.App).Handlers())
+	l.close(ctx, p, r.TaskID, support.New(l.App).Runner().Handlers())
 	return o.ShowRun(ctx, client.RunRequest{Scope: scope, RunID: r.ID})
 }
 

@@ -42,6 +42,7 @@ const (
 	Answering  Role = "answer"     // a cited answer
 	Judging    Role = "judge"      // what a turn does to memory
 	Reflection Role = "reflection" // what a task taught
+	Planning   Role = "planning"   // what to do next on a ticket
 	Writing    Role = "wiki"       // a passage of a wiki's page
 	Embedding  Role = "embedding"
 	Reranking  Role = "rerank"

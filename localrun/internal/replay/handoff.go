@@ -18,8 +18,8 @@ import (
 // shownCase is the handoff that the replay shows.
 const shownCase = "courier"
 
-// handOver tells a second story, of a decision that is reversed. It has an
-// account of its own with no model, because the mock model cannot judge.
+// handOver tells of a decision that is reversed, and of the support agent. They
+// have an account with no model, because the mock model cannot judge or plan.
 func (s setup) handOver(ctx context.Context, opts cloud.Options, out transcript, end *ending) error {
 	c, err := handoff.Load(filepath.Join(s.data, "handoff", shownCase+".txtar"))
 	if err != nil {
@@ -38,7 +38,10 @@ func (s setup) handOver(ctx context.Context, opts cloud.Options, out transcript,
 		memory, err := st.reverse(ctx, c)
 		end.memory = append(end.memory, memory...)
 		end.cost.Faults += st.account.Counts().Faults
-		return err
+		if err != nil || opts.Chaos { // a fault may rightly ask for a second approval
+			return err
+		}
+		return st.support(ctx)
 	})
 }
 

@@ -53,7 +53,8 @@ func TestSample(t *testing.T) {
 	t.Parallel()
 	expect(t, nil, 0, "Nothing known", "defined at internal/retry/breaker.go", "defined at internal/payment/breaker.go", "7 answers", "11 deliveries",
 		"retry.go: [mock] Package retry", "[mock] See internal/retry/retry.go", "the sweep's timer fires", "row writes",
-		"per webhook delivery.  (superseded by m", "patch from pack", "an illustration, not evidence")
+		"per webhook delivery.  (superseded by m", "patch from pack", "an illustration, not evidence",
+		"repeats no tool", "holds that denial", "gets that draft, once")
 }
 
 func TestChaos(t *testing.T) {

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/plaintext"
+)
+
+// runPatience is how long a command follows a run that an envoy drives.
+const runPatience = 2 * time.Minute
+
+func (a *app) supportCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "support", Short: "Have the support agent work a ticket", Example: "  tome support investigate 4711"}
+	cmd.AddCommand(a.investigateCommand())
+	return cmd
+}
+
+func (a *app) investigateCommand() *cobra.Command {
+	var req client.InvestigateRequest
+	var attach []string
+	var speak string
+	cmd := &cobra.Command{
+		Use:   "investigate TICKET",
+		Short: "Diagnose a ticket, and draft a reply or a refund for approval",
+		Long:  "Diagnose a ticket, and draft a reply or a refund for approval.\nTICKET is a helpdesk's id or URL, or a text or JSON file, which ends in a draft.",
+		Example: `  tome support investigate 4711
+  tome support investigate ticket.txt --user ada --attach screen.png`,
+		Args: takes("TICKET"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := nameTicket(&req, args[0]); err != nil {
+				return err
+			}
+			for _, file := range attach {
+				content, err := readUpload(file)
+				if err != nil {
+					return err
+				}
+				req.Attachments = append(req.Attachments, client.Attached{Name: filepath.Base(file), Content: content})
+			}
+			return a.connect(cmd.Context(), func(c *connection) error { return a.investigate(cmd.Context(), c, req, speak) })
+		},
+	}
+	cmd.Flags().StringVar(&req.UserID, "user", "", "take the customer for the person with this `ID` (default: by their address)")
+	cmd.Flags().StringArrayVar(&attach, "attach", nil, "have the model read an image or a voice note in `FILE`; may be repeated")
+	cmd.Flags().StringVar(&speak, "speak", "", "have the model speak the summary into `OUT.wav`, in the customer's language")
+	return cmd
+}
+
+// nameTicket takes a number or a URL for the helpdesk's, and all else for a file.
+func nameTicket(req *client.InvestigateRequest, ticket string) error {
+	if strings.Trim(ticket, "#0123456789") == "" || strings.Contains(ticket, "://") {
+		req.Ticket = strings.TrimPrefix(ticket, "#")
+		return nil
+	}
+	data, err := readUpload(ticket)
+	if err != nil {
+		return err
+	}
+	text, err := plaintext.Decode(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", ticket, err)
+	}
+	if req.TicketText = strings.TrimSpace(string(text)); req.TicketText == "" {
+		return fmt.Errorf("%s is empty", ticket)
+	}
+	return nil
+}
+
+func (a *app) investigate(ctx context.Context, c *connection, req client.InvestigateRequest, speak string) error {
+	found, err := sendOver(ctx, c, client.Tome.Investigate, req)
+	if err != nil {
+		return err
+	}
+	found = client.InvestigationOf(follow(ctx, c, found.Run))
+	c.hideProgress()
+	if err := output(a, found, (*render.Page).Investigation); err != nil {
+		return err
+	}
+	switch {
+	case found.Proposal == nil && found.Status == client.RunFailed:
+		return exitError{status: exitFailure}
+	case speak == "":
+		return nil
+	case found.Proposal == nil:
+		return errors.New("the run has no summary to speak yet")
+	}
+	summary := found.Summary
+	if summary == "" {
+		summary = found.Proposal.Diagnosis
+	}
+	speech, err := sendOver(ctx, c, client.Tome.Speak, client.SpeakRequest{Text: summary, Language: found.Proposal.Language})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(speak, speech.WAV, 0o600)
+}
+
+// follow gives an envoy a while to drive a run until it waits or has its receipt.
+func follow(ctx context.Context, c *connection, r client.Run) client.Run {
+	if c.remote == nil || r.Agent == "" {
+		return r
+	}
+	ctx, cancel := context.WithTimeout(ctx, runPatience)
+	defer cancel()
+	for r.Status != client.RunWaiting && r.ReceiptID == "" && ctx.Err() == nil {
+		time.Sleep(receiptPoll)
+		if now, err := sendOver(ctx, c, client.Tome.ShowRun, client.RunRequest{RunID: r.ID}); err == nil {
+			r = now
+		}
+	}
+	return r
+}

@@ -1,0 +1,50 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// Investigation shows what the support agent found, and what it needs next.
+func (p *Page) Investigation(found client.Investigation) {
+	p.line("%s (%s): %s", found.Contract.Goal, found.ID, found.Status)
+	p.findings(found)
+	p.next(found.Run)
+}
+
+// findings shows the support agent's proposal while it stands, or else how its run ended.
+func (p *Page) findings(found client.Investigation) {
+	proposal := found.Proposal
+	if found.Agent != client.SupportAgent {
+		return
+	}
+	if p.prose(found.Summary); proposal == nil {
+		return
+	}
+	p.prose(when(found.Summary == "", "Diagnosis: "+proposal.Diagnosis))
+	p.section("Lessons", shortList, rows(proposal.Lessons, func(l client.UsedLesson) row { return row{l.ID, l.Text} }))
+	p.section("Sources", shortList, rows(proposal.Citations, func(s client.Source) row { return row{place(s)} }))
+	last := found.Steps[len(found.Steps)-1]
+	if last.Tool != client.ToolPlan && last.State != client.StepWaiting {
+		return // it has been decided, perhaps with edits
+	}
+	if r := proposal.Refund; r != nil {
+		p.gap()
+		p.line("Refund: %s %s on order %s", r.Amount, r.Currency, r.OrderID)
+	}
+	if proposal.Draft != "" {
+		p.gap()
+		p.line("Draft, by %s", proposal.MadeBy)
+		for line := range strings.SplitSeq(proposal.Draft, "\n") {
+			p.line("  %s", line)
+		}
+	}
+}
+
+// editHint says how to change what a step of the support agent would do.
+func (p *Page) editHint(r client.Run, step client.Step) {
+	if r.Agent == client.SupportAgent {
+		p.line("To edit it:   tome run approve %s %s", r.ID, choice(step.Tool == client.ToolReply, "--text TEXT", "--args JSON"))
+	}
+}

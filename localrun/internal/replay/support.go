@@ -1,0 +1,87 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"slices"
+
+	"github.com/tome/tome/localrun/mock/helpdesks"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/helpdesk"
+)
+
+// support shows the envoy's demonstration, and then has the deployed functions
+// answer a ticket on a mock helpdesk.
+func (s *story) support(ctx context.Context) error {
+	demo, err := s.envoy.DemoRecovery(ctx, client.DemoRequest{})
+	if err != nil {
+		return err
+	}
+	s.scene("Crash the support agent, and let it learn")
+	for _, scene := range demo.Story {
+		s.out.line("  %-11s  %s", scene.Name, scene.Text)
+	}
+	return s.answerTicket(ctx)
+}
+
+func (s *story) answerTicket(ctx context.Context) error {
+	const key, question = "mock", "How do I rotate my signing secret?"
+	desk := helpdesks.NewFreshdesk(helpdesks.Config{Secret: key})
+	server := httptest.NewServer(desk)
+	defer server.Close()
+	id := desk.Add(helpdesk.Ticket{
+		Subject: "Signing secret", Requester: helpdesk.Contact{Name: "Ada", Email: "ada@example.com"},
+		Messages: []helpdesk.Message{{Text: question, FromCustomer: true, Public: true}},
+	})
+	scope, settings := s.scope(mainBranch), client.HelpdeskSettings{Kind: "freshdesk", URL: server.URL}
+	if _, err := s.envoy.SetHelpdesk(ctx, client.SetHelpdeskRequest{ProjectID: s.project, HelpdeskSettings: settings, Secret: key}); err != nil {
+		return err
+	}
+	guide := []byte("# Signing\n\nTo rotate your signing secret, open Settings and choose Rotate.\n")
+	if _, err := s.envoy.AddDocument(ctx, client.AddDocumentRequest{Scope: scope, Name: "guide.md", Content: guide}); err != nil {
+		return err
+	}
+	token, err := s.envoy.CreateToken(ctx, client.CreateTokenRequest{Name: "desk", Projects: []string{s.project}, Scopes: []client.Permission{client.PermitWrite}})
+	if err != nil {
+		return err
+	}
+	agent, err := client.New(s.account.EnvoyURL, token.Secret)
+	if err != nil {
+		return err
+	}
+	s.settle(ctx, "a document")
+	found, err := agent.Investigate(ctx, client.InvestigateRequest{Scope: scope, Ticket: id})
+	if err != nil {
+		return err
+	}
+	r, err := s.driven(ctx, found.ID, client.RunWaiting)
+	if err != nil {
+		return err
+	}
+	if _, err := s.envoy.DecideStep(ctx, client.DecideStepRequest{Scope: scope, RunID: r.ID, Approve: true, ArgsDigest: r.Steps[len(r.Steps)-1].ArgsDigest}); err != nil {
+		return err
+	}
+	if r, err = s.driven(ctx, r.ID, client.RunCompleted); err != nil {
+		return err
+	}
+	if got, want := desk.Replies(id), []string{client.InvestigationOf(r).Proposal.Draft}; !slices.Equal(got, want) {
+		return fmt.Errorf("the helpdesk holds the replies %q, not %q", got, want)
+	}
+	s.out.gap()
+	s.out.sentence(fmt.Sprintf("On a mock of Freshdesk, tasklog answers %q", question))
+	s.out.sentence("One token starts the run and another approves it. The ticket gets that draft, once.")
+	return nil
+}
+
+// driven returns a run once the functions are idle, if it has the status.
+func (s *story) driven(ctx context.Context, id string, want client.RunStatus) (client.Run, error) {
+	if s.settle(ctx, "a run"); s.err != nil {
+		return client.Run{}, s.err
+	}
+	r, err := s.envoy.ShowRun(ctx, client.RunRequest{Scope: s.scope(mainBranch), RunID: id})
+	if err == nil && r.Status != want {
+		err = fmt.Errorf("the support agent's run is %s, not %s: %s", r.Status, want, r.Summary)
+	}
+	return r, err
+}

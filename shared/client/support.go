@@ -1,0 +1,121 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+)
+
+// Support is the built-in support agent.
+type Support interface {
+	// Investigate starts the agent's run on a ticket. On an envoy it returns at
+	// once, and [Runs.ShowRun] follows the run.
+	Investigate(context.Context, InvestigateRequest) (Investigation, error)
+	// DemoRecovery takes the agent through a crash, on made-up data in a scratch
+	// installation, and tells what happened.
+	DemoRecovery(context.Context, DemoRequest) (Demo, error)
+}
+
+// InvestigateRequest holds one of Ticket, TicketText and Goal.
+type InvestigateRequest struct {
+	Scope
+	Ticket      string     `json:"ticket,omitempty" doc:"A ticket's id, or its URL on the project's helpdesk."`
+	TicketText  string     `json:"ticket_text,omitempty" doc:"A ticket as text or JSON. It needs no helpdesk, and ends in a draft."`
+	Goal        string     `json:"goal,omitempty" doc:"A customer's problem in words. It ends in a draft."`
+	UserID      string     `json:"user_id,omitempty" doc:"By default the person who has the requester's address."`
+	Attachments []Attached `json:"attachments,omitempty" doc:"Images or voice notes. They need a model."`
+	Key         string     `json:"idempotency_key,omitempty" doc:"A repeat with it returns the same run."`
+}
+
+// Attached is a file that comes with a request.
+type Attached struct {
+	Name    string `json:"name"`
+	Content []byte `json:"content"`
+}
+
+// The support agent's name, and the tools that a caller may need to know.
+const (
+	SupportAgent = "support"
+
+	ToolPlan     = "find_next_action" // its result is a Proposal
+	ToolSearch   = "search_documents"
+	ToolReply    = "send_reply"   // its arguments are ReplyArgs
+	ToolRefund   = "refund_order" // its arguments are RefundArgs
+	ToolEscalate = "escalate"     // no step: the run ends, and says why
+)
+
+// An Investigation is a run of the support agent.
+type Investigation struct {
+	Run
+	Proposal *Proposal `json:"proposal,omitempty" doc:"The latest. Absent until the agent has one."`
+}
+
+// A Proposal is what the agent means to do next, and why.
+type Proposal struct {
+	Action    string       `json:"action" doc:"One of search_documents, send_reply, refund_order, escalate."`
+	Diagnosis string       `json:"diagnosis" doc:"For staff. It is never sent."`
+	Query     string       `json:"query,omitempty"`
+	Draft     string       `json:"draft,omitempty"`
+	Refund    *RefundArgs  `json:"refund,omitempty"`
+	Citations []Source     `json:"citations,omitempty"`
+	Lessons   []UsedLesson `json:"lessons,omitempty" doc:"The lessons that it was planned with."`
+	Language  string       `json:"language,omitempty" doc:"The customer's."`
+	MadeBy    string       `json:"made_by" doc:"The rules or the model."`
+}
+
+// A UsedLesson is a lesson that reached a run.
+type UsedLesson struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// ReplyArgs are the arguments of send_reply.
+type ReplyArgs struct {
+	Text string `json:"text"`
+}
+
+// RefundArgs are the arguments of refund_order.
+type RefundArgs struct {
+	OrderID  string `json:"order_id"`
+	Amount   string `json:"amount" doc:"A decimal number, such as 49.90."`
+	Currency string `json:"currency"`
+	Reason   string `json:"reason,omitempty"`
+}
+
+// InvestigationOf reads the latest proposal out of a run's steps.
+func InvestigationOf(r Run) Investigation {
+	for _, step := range slices.Backward(r.Steps) {
+		var p Proposal
+		if step.Tool == ToolPlan && step.State == StepDone && json.Unmarshal(step.Result, &p) == nil {
+			return Investigation{Run: r, Proposal: &p}
+		}
+	}
+	return Investigation{Run: r}
+}
+
+// DemoRequest asks for the demonstration.
+type DemoRequest struct{}
+
+// A Demo is what happened in a demonstration, in order.
+type Demo struct {
+	Story   []Scene   `json:"story"`
+	Runs    []Run     `json:"runs"`
+	Receipt Envelope  `json:"receipt" doc:"Of the first run."`
+	Key     PublicKey `json:"key" doc:"Verifies it. It was made for this demonstration alone."`
+}
+
+// A Scene is one step of a story.
+type Scene struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// Investigate implements [Support].
+func (h *HTTP) Investigate(ctx context.Context, req InvestigateRequest) (Investigation, error) {
+	return post[Investigation](ctx, h, "/api/tasks/run", req)
+}
+
+// DemoRecovery implements [Support].
+func (h *HTTP) DemoRecovery(ctx context.Context, req DemoRequest) (Demo, error) {
+	return post[Demo](ctx, h, "/api/demo/failure-recovery", req)
+}

@@ -1,0 +1,128 @@
+package support
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/tome/tome/shared/client"
+)
+
+const (
+	maxDraftBytes = 8 << 10
+	// leakWords in a row are a quotation.
+	leakWords = 4
+	// asking are the words of a question that are not its matter.
+	asking = "send provide tell confirm share give attach which what using use have has did does kindly 请 提供 告诉 告知 您的 什么"
+)
+
+var (
+	placeholder = lazy(`\[(?:EMAIL|PHONE|CARD|ID|REDACTED)\]`)
+	request     = lazy(`(?i)[?？]$|\b(?:please|kindly) (?:send|provide|tell|confirm|share|give|attach)\b|\b(?:let|tell|send) (?:us|me)\b|请(?:提供|告)`)
+	decimal     = lazy(`^\d{1,9}(?:\.\d{1,3})?$`)
+	currency    = lazy(`^[A-Z]{3}$`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// checkDraft holds what the agent wrote to every rule.
+func (d dossier) checkDraft(text string) error {
+	for _, s := range sentences(text) {
+		if d.asksAgain(s) {
+			return fmt.Errorf("the customer has already answered %.200q", s)
+		}
+	}
+	return d.checkPublic(text)
+}
+
+// checkPublic says why text must not reach the customer, whoever wrote it.
+func (d dossier) checkPublic(text string) error {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return errors.New("the reply is empty")
+	case len(text) > maxDraftBytes:
+		return fmt.Errorf("the reply is longer than %d bytes", maxDraftBytes)
+	case placeholder().MatchString(text):
+		return errors.New("the reply holds the mark of something redacted")
+	case d.leaks(text):
+		return errors.New("the reply repeats part of an internal note")
+	}
+	return nil
+}
+
+// leaks reports whether text has a run of words, or a code or number, that only
+// an internal note has.
+func (d dossier) leaks(text string) bool {
+	var notes, open []string
+	for _, t := range append([]thread{d.Ticket}, d.Earlier...) {
+		notes = append(notes, t.by(note)...)
+		open = slices.Concat(open, []string{t.Subject, t.Name}, t.by(customer), t.by(staff))
+	}
+	for _, p := range d.Passages {
+		open = append(open, p.Text, citation(p.Source))
+	}
+	for _, r := range d.Readings {
+		open = append(open, r.Text)
+	}
+	if r := d.Refunded; r != nil {
+		open = append(open, refundSentence(*r))
+	}
+	public, said := phrase(words(strings.Join(open, " "))), phrase(words(text))
+	secret := func(run []string) bool {
+		return strings.Contains(said, phrase(run)) && !strings.Contains(public, phrase(run))
+	}
+	for _, n := range notes {
+		w := words(n)
+		span := min(leakWords, len(w))
+		for i := range w {
+			if span > 1 && i+span <= len(w) && secret(w[i:i+span]) && len(termsOf(strings.Join(w[i:i+span], " "))) > 0 ||
+				len(w[i]) >= 4 && strings.ContainsFunc(w[i], unicode.IsDigit) && secret(w[i:i+1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// asksAgain reports whether a sentence asks what staff asked before the customer
+// wrote back, or what the customer has said unasked.
+func (d dossier) asksAgain(sentence string) bool {
+	if !request().MatchString(sentence) {
+		return false
+	}
+	matter := termsOf(sentence).without(asking)
+	covers := func(text string) bool { return len(matter) > 0 && 3*matter.shared(termsOf(text)) >= 2*len(matter) }
+	wroteBack := false
+	for _, m := range slices.Backward(d.Ticket.Messages) {
+		wroteBack = wroteBack || m.From == customer
+		if m.From == staff && wroteBack && slices.ContainsFunc(sentences(m.Text), func(s string) bool { return request().MatchString(s) && covers(s) }) {
+			return true
+		}
+	}
+	told := d.Ticket.by(customer)
+	for _, r := range d.Readings {
+		told = append(told, r.Text)
+	}
+	for _, turn := range slices.Concat(d.Person.Recent, d.Person.Relevant) {
+		if turn.Speaker == string(customer) || turn.Speaker == "user" {
+			told = append(told, turn.Text)
+		}
+	}
+	if orderIn(d.Ticket.problem()) != "" {
+		told = append(told, "order number id")
+	}
+	return slices.ContainsFunc(told, covers)
+}
+
+func checkRefund(r client.RefundArgs) error {
+	if strings.TrimSpace(r.OrderID) == "" || !decimal().MatchString(r.Amount) || strings.Trim(r.Amount, "0.") == "" || !currency().MatchString(r.Currency) {
+		return errors.New("a refund needs an order_id, an amount above zero such as 49.90, and a currency such as EUR")
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package support
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/helpdesk"
+	"github.com/tome/tome/shared/media"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/people"
+	"github.com/tome/tome/shared/redact"
+)
+
+const (
+	// goalPrefix opens a run's goal, and so each lesson that is drawn from it.
+	goalPrefix = "Support ticket: "
+
+	maxEarlier   = 5
+	maxLessons   = 3
+	maxPassages  = 5 // of one search
+	earlierBytes = 4 << 10
+)
+
+// A passage is a part of the knowledge base.
+type passage struct {
+	Source client.Source `json:"source"`
+	Text   string        `json:"text"`
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+// gather takes the steps that every run begins with.
+func (q *inquiry) gather(ctx context.Context) (err error) {
+	if err := q.readTicket(ctx); err != nil {
+		return err
+	}
+	d, at := &q.file, q.run.At
+	if q.in.UserID != "" {
+		d.Person, err = read(ctx, q, toolProfile, nil, func(ctx context.Context) (client.PersonContext, error) {
+			return people.New(q.app).Context(ctx, at, q.in.UserID, d.Ticket.problem())
+		})
+		if err = optional(err); err != nil {
+			return err
+		}
+	}
+	if q.in.Given == nil {
+		if d.Earlier, err = read(ctx, q, toolEarlier, nil, q.earlier); optional(err) != nil {
+			return err
+		}
+	}
+	d.Lessons, err = read(ctx, q, toolLessons, nil, func(ctx context.Context) ([]client.UsedLesson, error) {
+		lessons, err := q.lessons(ctx, at, d.Ticket)
+		return slices.DeleteFunc(lessons, func(l client.UsedLesson) bool {
+			return slices.ContainsFunc(q.run.Run().Context.Dropped, func(gone client.Dropped) bool { return gone.ID == l.ID })
+		}), err
+	})
+	if err = optional(err); err != nil {
+		return err
+	}
+	return q.search(ctx, d.problem())
+}
+
+// readTicket reads the thread and the customer's attachments.
+func (q *inquiry) readTicket(ctx context.Context) (err error) {
+	q.file.Readings = q.in.Attached
+	q.file.Ticket, err = read(ctx, q, toolTicket, nil, func(ctx context.Context) (thread, error) {
+		if q.in.Given != nil {
+			return *q.in.Given, nil
+		}
+		_, t, err := q.fetch(ctx)
+		return threadOf(t), err
+	})
+	if err != nil || q.file.Ticket.Files == 0 {
+		return err
+	}
+	readings, err := read(ctx, q, toolAttachments, nil, q.attachments)
+	q.file.Readings = slices.Concat(q.in.Attached, readings)
+	return optional(err)
+}
+
+func (q *inquiry) fetch(ctx context.Context) (helpdesk.Desk, helpdesk.Ticket, error) {
+	desk, err := q.Desk(q.run.At.Project)
+	if err != nil {
+		return nil, helpdesk.Ticket{}, err
+	}
+	t, err := desk.Ticket(ctx, q.in.TicketID)
+	return desk, t, err
+}
+
+// attachments reads the customer's latest files. It fetches the ticket afresh,
+// since their addresses expire.
+func (q *inquiry) attachments(ctx context.Context) (readings []reading, err error) {
+	desk, t, err := q.fetch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var files []helpdesk.Attachment
+	for _, m := range t.Messages {
+		if m.FromCustomer && m.Public {
+			files = append(files, m.Attachments...)
+		}
+	}
+	for _, f := range files[max(0, len(files)-maxAttachments):] {
+		r := reading{Name: clip(f.Name, maxSubjectBytes)}
+		data, err := desk.Download(ctx, f)
+		if err == nil {
+			r.Text, err = media.Read(ctx, q.app, q.run.At.Project, f.Name, data)
+		}
+		if r.Text = clip(r.Text, maxMessageBytes); err != nil {
+			r.Unread = clip(err.Error(), maxSubjectBytes)
+		}
+		readings = append(readings, r)
+	}
+	return readings, ctx.Err()
+}
+
+func (q *inquiry) earlier(ctx context.Context) (threads []thread, err error) {
+	desk, err := q.Desk(q.run.At.Project)
+	if err != nil {
+		return nil, err
+	}
+	tickets, err := desk.Earlier(ctx, helpdesk.Ticket{ID: q.in.TicketID, Requester: helpdesk.Contact{ID: q.in.RequesterID}})
+	for _, t := range tickets[:min(len(tickets), maxEarlier)] {
+		threads = append(threads, boundedThread(t, earlierBytes))
+	}
+	return threads, err
+}
+
+// lessons returns the lessons that hold and bear on a ticket, the closest first.
+func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) (related []client.UsedLesson, err error) {
+	all, err := a.app.Memory.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson})
+	problem, closeness := termsOf(t.problem()), map[string]int{}
+	for _, m := range all.Memories {
+		topic := strings.NewReplacer(goalPrefix, "", client.ToolReply, "", client.ToolRefund, "", "was denied", "").Replace(m.Text)
+		if closeness[m.ID] = problem.shared(termsOf(topic)); closeness[m.ID] >= minShared {
+			related = append(related, client.UsedLesson{ID: m.ID, Text: m.Text})
+		}
+	}
+	slices.SortStableFunc(related, func(a, b client.UsedLesson) int { return cmp.Compare(closeness[b.ID], closeness[a.ID]) })
+	return related[:min(len(related), maxLessons)], err
+}
+
+// search adds to the dossier what the knowledge base has on a query.
+func (q *inquiry) search(ctx context.Context, query string) error {
+	query = redact.Personal(query)
+	found, err := read(ctx, q, client.ToolSearch, searchArgs{query}, func(ctx context.Context) (found []passage, err error) {
+		results, err := q.app.Memory.Search(ctx, q.run.At, client.SearchRequest{Query: query, Layer: client.LayerDocument, Limit: maxPassages})
+		for _, r := range results.Results {
+			found = append(found, passage{r.Source, clip(r.Text, maxMessageBytes)})
+		}
+		return found, err
+	})
+	q.file.Queries = append(q.file.Queries, query)
+	for _, p := range found {
+		if !slices.ContainsFunc(q.file.Passages, func(had passage) bool { return had.Text == p.Text }) {
+			q.file.Passages = append(q.file.Passages, p)
+		}
+	}
+	return optional(err)
+}
+
+// problem is what the customer has written and shown.
+func (d dossier) problem() string {
+	text := d.Ticket.problem()
+	for _, r := range d.Readings {
+		text += "\n" + clip(r.Text, maxMessageBytes/8)
+	}
+	return strings.TrimSpace(text)
+}
