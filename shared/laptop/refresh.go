@@ -59,7 +59,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if noModel {
 		delete(errands, job.Judge)
 	}
-	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, support.New(a).Runner().Handlers(), task.New(a).Handlers())
+	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, people.New(a).Handlers(), support.New(a).Runner().Handlers(), task.New(a).Handlers())
 	if err = errors.Join(err, a.Memory.DropExpiredTasks(ctx, p)); err != nil {
 		return err
 	}
