@@ -35,7 +35,7 @@ func (s *story) answerTicket(ctx context.Context) error {
 		Messages: []helpdesk.Message{{Text: question, FromCustomer: true, Public: true}},
 	})
 	scope, settings := s.scope(mainBranch), client.HelpdeskSettings{Kind: "freshdesk", URL: server.URL}
-	if _, err := s.envoy.SetHelpdesk(ctx, client.SetHelpdeskRequest{ProjectID: s.project, HelpdeskSettings: settings, Secret: key}); err != nil {
+	if _, err := s.envoy.SetHelpdesk(ctx, client.SetHelpdeskRequest{Scope: scope, HelpdeskSettings: settings, Secret: key}); err != nil {
 		return err
 	}
 	guide := []byte("# Signing\n\nTo rotate your signing secret, open Settings and choose Rotate.\n")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func (a *app) investigateCommand() *cobra.Command {
 			for _, file := range attach {
 				content, err := readUpload(file)
 				if err != nil {
-					return err
+					return fmt.Errorf("%s: %w", file, err)
 				}
 				req.Attachments = append(req.Attachments, client.Attached{Name: filepath.Base(file), Content: content})
 			}
@@ -63,14 +64,13 @@ func nameTicket(req *client.InvestigateRequest, ticket string) error {
 		return nil
 	}
 	data, err := readUpload(ticket)
-	if err != nil {
-		return err
+	if err == nil {
+		data, err = plaintext.Decode(data)
 	}
-	text, err := plaintext.Decode(data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", ticket, err)
 	}
-	if req.TicketText = strings.TrimSpace(string(text)); req.TicketText == "" {
+	if req.TicketText = strings.TrimSpace(string(data)); req.TicketText == "" {
 		return fmt.Errorf("%s is empty", ticket)
 	}
 	return nil
@@ -82,27 +82,28 @@ func (a *app) investigate(ctx context.Context, c *connection, req client.Investi
 		return err
 	}
 	found = client.InvestigationOf(follow(ctx, c, found.Run))
-	c.hideProgress()
-	if err := output(a, found, (*render.Page).Investigation); err != nil {
-		return err
+	if found.Proposal == nil && found.Status == client.RunFailed {
+		return fmt.Errorf("run %s failed: %s", found.ID, found.Summary)
 	}
-	switch {
-	case found.Proposal == nil && found.Status == client.RunFailed:
-		return exitError{status: exitFailure}
-	case speak == "":
-		return nil
-	case found.Proposal == nil:
+	if speak != "" {
+		if err := speakSummary(ctx, c, found, speak); err != nil {
+			return fmt.Errorf("%w; 'tome run show %s' shows what the agent found", err, found.ID)
+		}
+	}
+	c.hideProgress()
+	return output(a, found, (*render.Page).Investigation)
+}
+
+func speakSummary(ctx context.Context, c *connection, found client.Investigation, file string) error {
+	if found.Proposal == nil {
 		return errors.New("the run has no summary to speak yet")
 	}
-	summary := found.Summary
-	if summary == "" {
-		summary = found.Proposal.Diagnosis
-	}
+	summary := cmp.Or(found.Summary, found.Proposal.Diagnosis)
 	speech, err := sendOver(ctx, c, client.Tome.Speak, client.SpeakRequest{Text: summary, Language: found.Proposal.Language})
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(speak, speech.WAV, 0o600)
+	return os.WriteFile(file, speech.WAV, 0o600)
 }
 
 // follow gives an envoy a while to drive a run until it waits or has its receipt.
