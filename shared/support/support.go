@@ -12,7 +12,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/tome/tome/shared/access"
@@ -137,7 +136,7 @@ func (a *Agent) readAttached(ctx context.Context, p memory.Project, files []clie
 	for _, f := range files {
 		text, err := media.Read(ctx, a.app, p, f.Name, f.Content)
 		if err != nil {
-			return nil, fmt.Errorf("read %.80q: %w", f.Name, err)
+			return nil, err
 		}
 		read = append(read, reading{Name: clip(f.Name, maxSubjectBytes), Text: redact.Personal(clip(text, maxMessageBytes))})
 	}
