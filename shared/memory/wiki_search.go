@@ -103,7 +103,7 @@ func (v *View) answerFromPages(r *reply, topic string) error {
 		r.say("The wiki says:")
 	}
 	for _, found := range results {
-		r.say("- %s: %s", joinText(", ", found.Path, found.Heading), clip(found.Text, 400))
+		r.say("- %s: %s", found.Citation(), clip(found.Text, 400))
 		r.cite(found.Source)
 	}
 	return err

@@ -21,7 +21,7 @@ const (
 	maxNesting = 100
 )
 
-// A Passage is a paragraph or a list item, without its markup.
+// A Passage is a paragraph or a list item, with no markup but backticks.
 type Passage struct {
 	Heading string `json:"heading,omitempty"`
 	Line    int    `json:"line"`
@@ -71,6 +71,9 @@ func (p Page) Content() Content {
 func (c *Content) inline(block ast.Node, source []byte) string {
 	var said, written []byte // the latter keeps its escapes, and has no code
 	_ = ast.Walk(block, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if n.Kind() == ast.KindCodeSpan {
+			said = append(said, '`')
+		}
 		if !entering {
 			return ast.WalkContinue, nil
 		}
@@ -79,6 +82,8 @@ func (c *Content) inline(block ast.Node, source []byte) string {
 			c.Links = append(c.Links, Link{Target: string(util.UnescapePunctuations(n.Destination))})
 		case *ast.Image:
 			c.Links = append(c.Links, Link{Target: string(util.UnescapePunctuations(n.Destination))})
+		case *ast.AutoLink:
+			said = append(said, n.Label(source)...)
 		case *ast.Text:
 			value := slices.Clone(n.Segment.Value(source))
 			if n.SoftLineBreak() || n.HardLineBreak() {
