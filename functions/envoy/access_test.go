@@ -36,6 +36,8 @@ func (s *site) prepare(token string) (made subjects) {
 	s.must(err)
 	_, err = s.admin.Remember(ctx, client.RememberRequest{Scope: shop, Text: "A cart's total is in cents."})
 	s.must(err)
+	_, err = s.admin.AddDocument(ctx, client.AddDocumentRequest{Scope: shop, Name: "old.txt", Content: []byte("Hello")})
+	s.must(err)
 	pack, err := tome.Compile(ctx, client.CompileRequest{Scope: shop, Goal: "Total a cart", BudgetTokens: 500})
 	s.must(err)
 	_, err = tome.LogTask(ctx, client.TaskReport{Attempt: client.Attempt{Scope: shop, Name: "tidy"}})
@@ -69,6 +71,8 @@ func calls(s *site, of subjects) map[string]call {
 	return map[string]call{
 		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
 		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
+		"GET /api/files":              {shop, "", client.PermitRead},
+		"POST /api/passages":          {shop, `{"topic": "Carts", "sources": [{"name": "a", "text": "A cart has a total."}]}`, client.PermitRead},
 		"GET /api/tasks":              {shop, "", client.PermitRead},
 		"GET /api/recall/task":        {shop + "&name=tidy", "", client.PermitRead},
 		"GET /api/receipts":           {shop, "", client.PermitRead},
@@ -84,6 +88,26 @@ func calls(s *site, of subjects) map[string]call {
 		"GET /api/runs/show":          {shop + "&run_id=" + of.fresh, "", client.PermitRead},
 		"GET /api/policy":             {shop, "", client.PermitRead},
 		"POST /api/policy":            {shop, `{"rules": []}`, client.PermitAdmin},
+
+		"POST /api/media/read":  {shop, `{"content": "iVBORw0KGgo="}`, client.PermitWrite},
+		"POST /api/media/speak": {shop, `{"text": "Hello"}`, client.PermitWrite},
+
+		"POST /api/documents":        {shop, `{"name": "new.txt", "content": "SGVsbG8="}`, client.PermitWrite},
+		"GET /api/documents":         {shop, "", client.PermitRead},
+		"POST /api/documents/remove": {shop, `{"name": "old.txt"}`, client.PermitWrite},
+
+		"POST /api/conversations": {shop, `{"turns": [{"user_id": "mei", "text": "Hello"}]}`, client.PermitWrite},
+		"POST /api/people":        {shop, `{"user_id": "mei", "plan": "pro"}`, client.PermitWrite},
+		"POST /api/people/erase":  {shop, `{"user_id": "mei"}`, client.PermitAdmin},
+		"GET /api/people":         {shop, "", client.PermitRead},
+		"GET /api/people/show":    {shop + "&user_id=ada", "", client.PermitRead},
+
+		"GET /api/helpdesk":         {shop, "", client.PermitAdmin},
+		"POST /api/helpdesk":        {shop, `{"refund_url": "` + s.hostURL + `/refunds"}`, client.PermitAdmin},
+		"POST /api/helpdesk/remove": {shop, "{}", client.PermitAdmin},
+
+		"POST /api/tasks/run":             {shop, `{"goal": "My cart is empty"}`, client.PermitWrite},
+		"POST /api/demo/failure-recovery": {"", "{}", client.PermitWrite},
 
 		"POST /api/observe":          observe,
 		"POST /observe":              observe,
@@ -165,6 +189,8 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	_, err := s.admin.RevokeToken(t.Context(), client.RevokeTokenRequest{Name: "revoked"})
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
+	_, err = s.admin.SetPerson(t.Context(), client.SetPersonRequest{Scope: client.Scope{ProjectID: "shop"}, Person: client.Person{UserID: "ada"}})
+	s.must(err)
 	stranger := s.token("stranger", client.PermitAdmin, "other")
 	tooWeak := map[client.Permission][]client.Permission{
 		client.PermitRead:    nil,
@@ -200,6 +226,10 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 		for _, scope := range tooWeak[c.needs] {
 			expect("a "+string(scope), holders[scope], http.StatusForbidden)
 		}
-		expect("the right", holders[c.needs], http.StatusOK)
+		admitted := http.StatusOK
+		if strings.HasPrefix(route, "POST /api/media/") { // the site has no model
+			admitted = client.CodeNoModel.Status()
+		}
+		expect("the right", holders[c.needs], admitted)
 	}
 }

@@ -44,9 +44,32 @@ func routes() []route {
 		get("/api/policy", client.Tome.ShowPolicy, "show-policy", "Get the governor's policy"),
 		post("/api/policy", client.Tome.SetPolicy, "set-policy", "Replace the governor's policy"),
 
+		post("/api/media/read", client.Tome.ReadMedia, "read-media", "Read an image or transcribe a voice note", maxBody(10<<20)),
+		post("/api/media/speak", client.Tome.Speak, "speak", "Speak a text in a language"),
+
+		get("/api/files", client.Tome.ListFiles, "list-files", "List the files that are indexed"),
+		post("/api/passages", client.Tome.WritePassage, "write-passage", "Write a cited passage from given sources"),
+
+		post("/api/documents", client.Tome.AddDocument, "add-document", "Add a document, or replace the one of its name", maxBody(client.MaxDocumentBytes*3/2)),
+		get("/api/documents", client.Tome.ListDocuments, "list-documents", "List the documents"),
+		post("/api/documents/remove", client.Tome.RemoveDocument, "remove-document", "Delete a document"),
+
+		post("/api/people", client.Tome.SetPerson, "set-person", "Make or change a profile"),
+		get("/api/people/show", client.Tome.ShowPerson, "show-person", "Get a profile, with recent and relevant turns"),
+		get("/api/people", client.Tome.ListPeople, "list-people", "List the profiles"),
+		post("/api/people/erase", client.Tome.ErasePerson, "erase-person", "Erase all that is stored of a person"),
+		post("/api/conversations", client.Tome.AddTurns, "add-turns", "Record turns of conversations"),
+
+		post("/api/tasks/run", client.Tome.Investigate, "investigate", "Start the support agent on a ticket", maxBody(32<<20)),
+		post("/api/demo/failure-recovery", client.Tome.DemoRecovery, "demo-recovery", "Crash and resume the support agent, on made-up data"),
+
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),
+
+		get("/api/helpdesk", client.Tome.ShowHelpdesk, "show-helpdesk", "Get a project's helpdesk and refund endpoint"),
+		post("/api/helpdesk", client.Tome.SetHelpdesk, "set-helpdesk", "Connect a helpdesk or a refund endpoint", maxBody(16<<10)),
+		post("/api/helpdesk/remove", client.Tome.RemoveHelpdesk, "remove-helpdesk", "Disconnect both, and delete their secrets"),
 
 		get("/api/tokens", client.Tome.ListTokens, "list-tokens", "List the tokens"),
 		post("/api/tokens", client.Tome.CreateToken, "create-token", "Make a bearer token"),

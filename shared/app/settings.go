@@ -93,6 +93,10 @@ func (e *environment) qwen() *qwen.Config {
 		Dimensions: e.number("QWEN_EMBEDDING_DIMENSIONS", 0),
 		Rerank:     e.text("QWEN_RERANK_MODEL"),
 		RerankURL:  e.address("QWEN_RERANK_URL"),
+
+		Vision:        e.text("QWEN_VISION_MODEL"),
+		Transcription: e.text("QWEN_ASR_MODEL"),
+		Speech:        e.text("QWEN_TTS_MODEL"),
 	}
 }
 
@@ -157,4 +161,12 @@ func (e *environment) key(name string) []byte {
 		e.problems = append(e.problems, fmt.Errorf("%s must be %d hexadecimal digits; `openssl rand -hex %d` makes them", name, 2*seal.KeyBytes, seal.KeyBytes))
 	}
 	return key
+}
+
+// CacheDir returns the folder for what can be made again, or "" if there is none.
+func (s Settings) CacheDir() string {
+	if s.Home == "" {
+		return ""
+	}
+	return filepath.Join(s.Home, "cache")
 }

@@ -28,9 +28,10 @@ const (
 // SearchRequest asks what is remembered about a query.
 type SearchRequest struct {
 	Scope
-	Query string `json:"query"`
-	Layer Layer  `json:"layer,omitempty" doc:"Search this layer alone."`
-	Limit int    `json:"limit,omitempty" doc:"At most this many results: 10 by default, and up to 200."`
+	Query  string `json:"query"`
+	Layer  Layer  `json:"layer,omitempty" doc:"Search this layer alone."`
+	UserID string `json:"user_id,omitempty" doc:"Whose conversations to search. Without it nobody's are."`
+	Limit  int    `json:"limit,omitempty" doc:"At most this many results: 10 by default, and up to 200."`
 }
 
 // SearchResults are what a search found, best first.
@@ -46,6 +47,8 @@ type Source struct {
 	ID          string `json:"id"`
 	Path        string `json:"path,omitempty"`
 	Lines       []int  `json:"lines,omitempty" doc:"The first and the last line of the part that matters."`
+	Page        int    `json:"page,omitempty" doc:"Of a PDF, counted from 1."`
+	Heading     string `json:"heading,omitempty" doc:"In a document, after those above it."`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
 	History     bool   `json:"history,omitempty" doc:"It no longer holds."`
 }

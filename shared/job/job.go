@@ -22,12 +22,15 @@ type Kind string
 // The kinds of job.
 const (
 	Extract    Kind = "extract"    // a branch's changed files become cards
+	Document   Kind = "document"   // an upload becomes passages
 	Synthesize Kind = "synthesize" // those become a published snapshot
 	Enrich     Kind = "enrich"     // a model adds to it
 	Judge      Kind = "judge"      // a model judges an event that it missed
 	Erase      Kind = "erase"      // a forgotten memory's copies are blanked
 	Close      Kind = "close"      // a task gets its lessons and its receipt
 	Drive      Kind = "drive"      // a run that Tome drives goes on
+
+	ErasePerson Kind = "erase-person" // all that is stored of a person is removed
 )
 
 // A Worker is a function that works jobs.
@@ -43,7 +46,7 @@ const (
 // Worker returns the function that works jobs of this kind.
 func (k Kind) Worker() Worker {
 	switch k {
-	case Extract:
+	case Document, Extract:
 		return Extractor
 	case Close, Drive:
 		return Tasklog

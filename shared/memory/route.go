@@ -84,6 +84,9 @@ func (rt *router) route(ctx context.Context) (client.Answer, error) {
 	for reading := range rt.readings(ctx) {
 		var r reply
 		layer, err := rt.answer(ctx, reading, &r)
+		if err == nil && reading.Intent == question.Search {
+			err = rt.view.answerFromPages(&r, reading.Subject)
+		}
 		if err != nil {
 			return answer, err
 		}
@@ -145,6 +148,9 @@ func (rt *router) answer(ctx context.Context, reading question.Reading, r *reply
 		}
 		if done, err := rt.compose(ctx, r, reading); done || err != nil {
 			return client.LayerFile, err
+		}
+		if err := rt.answerDocuments(ctx, r); err != nil {
+			return client.LayerDocument, err
 		}
 		return client.LayerFile, rt.view.answerSearch(r, reading)
 	default:

@@ -24,7 +24,7 @@ var (
 	// ErrDenied means that an operator must act: the key, the region, the
 	// model's name or the account's balance is wrong.
 	ErrDenied = errors.New("the model service refused access")
-	// ErrUnsupported means that the server has no embeddings or no rerank.
+	// ErrUnsupported means that the server has no model for this kind of call.
 	ErrUnsupported = errors.New("the model service does not offer this")
 )
 
@@ -42,6 +42,8 @@ const (
 	Answering  Role = "answer"     // a cited answer
 	Judging    Role = "judge"      // what a turn does to memory
 	Reflection Role = "reflection" // what a task taught
+	Planning   Role = "planning"   // what to do next on a ticket
+	Writing    Role = "wiki"       // a passage of a wiki's page
 	Embedding  Role = "embedding"
 	Reranking  Role = "rerank"
 )
