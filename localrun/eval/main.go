@@ -40,6 +40,7 @@ var sets = []struct {
 	{"locate.jsonl", locate},
 	{"supersede_chat.jsonl", supersedeChat},
 	{"supersede_real.jsonl", supersedeReal},
+	{"conv_questions.jsonl", conversations},
 	{"testdata/handoff", handoffs}, // a path, so it is not sought in the data folder
 }
 

@@ -15,8 +15,8 @@ type People interface {
 	ShowPerson(context.Context, ShowPersonRequest) (PersonContext, error)
 	// ListPeople returns the profiles, in the order of their ids.
 	ListPeople(context.Context, ListPeopleRequest) (PersonList, error)
-	// ErasePerson hides a person at once, and starts the job that removes their
-	// text from storage. It may be repeated.
+	// ErasePerson hides a person at once, and a job then removes their text from
+	// storage. A repeat finds nobody.
 	ErasePerson(context.Context, ErasePersonRequest) (Erasure, error)
 	// AddTurns records turns of conversations. It may be repeated.
 	AddTurns(context.Context, AddTurnsRequest) (AddedTurns, error)

@@ -29,6 +29,8 @@ const (
 	Erase      Kind = "erase"      // a forgotten memory's copies are blanked
 	Close      Kind = "close"      // a task gets its lessons and its receipt
 	Drive      Kind = "drive"      // a run that Tome drives goes on
+
+	ErasePerson Kind = "erase-person" // all that is stored of a person is removed
 )
 
 // A Worker is a function that works jobs.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/shelf"
 )
 
@@ -112,16 +110,4 @@ func (s *Service) LessonsOf(ctx context.Context, p Project, taskIDs []string) ([
 		}
 		return ids, nil
 	})
-}
-
-// BlankPack drops a stored pack's text, and keeps its digest.
-func (s *Service) BlankPack(ctx context.Context, p Project, id string) error {
-	_, err := s.packs(p).Update(ctx, id, func(r *record.Record[client.StoredPack]) error {
-		if r.Value.Text == "" {
-			return record.ErrUnchanged
-		}
-		r.Value.Text = ""
-		return nil
-	})
-	return err
 }

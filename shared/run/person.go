@@ -14,11 +14,10 @@ import (
 
 const maxUserIDBytes = 256
 
-// A service notes that a run served a person. It holds ids alone, and outlives an
+// A service notes that a run served a person. It holds an id alone, and outlives an
 // erasure so that the erasure can be repeated.
 type service struct {
-	RunID     string `json:"run_id"`
-	CompileID string `json:"compile_id,omitempty"`
+	RunID string `json:"run_id"`
 }
 
 func (r *Runs) services(k memory.PersonKey) record.Table[service] {
@@ -43,7 +42,7 @@ func (r *Runs) meet(ctx context.Context, id string, o *origin) error {
 		return err
 	}
 	o.PersonKey, o.Person = p.Key, &known
-	return r.services(p.Key).Put(ctx, id, service{RunID: id, CompileID: o.CompileID}, record.Forever)
+	return r.services(p.Key).Put(ctx, id, service{RunID: id}, record.Forever)
 }
 
 // refuseErased fails once the run's person has been erased.
@@ -74,7 +73,7 @@ func (r *Runs) wipe(ctx context.Context, s *state) error {
 	)
 }
 
-// Erase removes the traces and the packs of a hidden person's runs, and returns
+// Erase removes the traces of a hidden person's runs, and returns
 // the ids that those runs' tasks have. It may be repeated.
 func (r *Runner) Erase(ctx context.Context, p memory.Project, k memory.PersonKey) (taskIDs []string, err error) {
 	runs := &Runs{app: r.app, at: memory.Place{Project: p}}
@@ -94,10 +93,7 @@ func (r *Runner) Erase(ctx context.Context, p memory.Project, k memory.PersonKey
 		if s.PersonKey != k {
 			continue // it never started, or another took its key
 		}
-		if served.CompileID != "" {
-			err = r.app.Memory.BlankPack(ctx, p, served.CompileID)
-		}
-		if err := cmp.Or(err, runs.wipe(ctx, s)); err != nil {
+		if err := runs.wipe(ctx, s); err != nil {
 			return nil, err
 		}
 		taskIDs = append(taskIDs, task.IDOfRun(s.id))

@@ -53,6 +53,7 @@ func (a *app) searchCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&layer, "layer", "", "search one `LAYER` alone")
 	cmd.Flags().IntVarP(&req.Limit, "limit", "n", client.DefaultResults, "show at most `N` results")
+	cmd.Flags().StringVar(&req.UserID, "user", "", "search the conversations of the person with this `ID` too")
 	offer(cmd, "layer", client.Layers())
 	return cmd
 }

@@ -27,20 +27,25 @@ Sending an event again changes nothing, so a file can be mended and sent again w
   echo '{"session_id":"s1","event_id":"e1","sequence_no":1,"actor":"user","text":"Use Postgres for orders."}' | tome observe --json`,
 		Args: takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			in := a.Stdin
-			if len(args) > 0 && args[0] != "-" {
-				file, err := os.Open(args[0])
-				if err != nil {
-					return err
-				}
-				defer file.Close()
-				in = file
-			} else if _, typed := terminal(in); typed {
-				fmt.Fprintln(a.Stderr, "Reading events from the terminal, one JSON object on each line. Ctrl-D ends them.")
-			}
-			return a.connect(cmd.Context(), func(c *connection) error { return a.observe(cmd.Context(), c, in) })
+			return a.withLines(cmd.Context(), args, "events", a.observe)
 		},
 	}
+}
+
+// withLines connects, and gives use the file that args name, or else standard input.
+func (a *app) withLines(ctx context.Context, args []string, things string, use func(context.Context, *connection, io.Reader) error) error {
+	in := a.Stdin
+	if len(args) > 0 && args[0] != "-" {
+		file, err := os.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		in = file
+	} else if _, typed := terminal(in); typed {
+		fmt.Fprintf(a.Stderr, "Reading %s from the terminal, one JSON object on each line. Ctrl-D ends them.\n", things)
+	}
+	return a.connect(ctx, func(c *connection) error { return use(ctx, c, in) })
 }
 
 // observe prints each event's result as it is done. A fault of one event is

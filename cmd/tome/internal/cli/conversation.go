@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/jsonl"
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/people"
+)
+
+const (
+	// maxTurnLine has room for the longest text with every byte escaped.
+	maxTurnLine = 8 * client.MaxTurnBytes
+	// batchBytes leaves room for one more such turn in a request's megabyte.
+	batchBytes = 700 << 10
+)
+
+func (a *app) conversationCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "conversation",
+		Short:   "Record conversations with people",
+		Example: "  tome conversation add turns.jsonl",
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use:   "add [FILE]",
+		Short: "Read turns as JSON Lines",
+		Long: `Read turns as JSON Lines, from FILE or standard input.
+A turn has user_id and text, and may have id, conversation_id, speaker and at.
+Sending a turn again changes nothing, so a file can be mended and sent again whole.`,
+		Example: `  tome conversation add turns.jsonl
+  tome search "delivery address" --layer conversation --user c-17`,
+		Args: takes("[FILE]"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withLines(cmd.Context(), args, "turns", a.addTurns)
+		},
+	})
+	return cmd
+}
+
+// addTurns sends turns in batches. A bad line is reported and passed over.
+func (a *app) addTurns(ctx context.Context, c *connection, in io.Reader) error {
+	var total client.AddedTurns
+	var batch []client.Turn
+	var size, lines, refused int
+	flush := func() error {
+		if len(batch) == 0 {
+			return nil
+		}
+		n, err := sendOver(ctx, c, client.Tome.AddTurns, client.AddTurnsRequest{Scope: client.Scope{ProjectID: a.project}, Turns: batch})
+		c.hideProgress()
+		total.Added, total.Repeated, batch, size = total.Added+n.Added, total.Repeated+n.Repeated, nil, 0
+		return err
+	}
+	err := jsonl.Read(ctx, in, maxTurnLine, func(line jsonl.Line[people.Line]) error {
+		if lines++; line.Err != nil {
+			refused++
+			fmt.Fprintf(a.Stderr, "tome: line %d: %s\n", line.Number, render.Clean(line.Err.Error()))
+			return nil
+		}
+		sent, err := json.Marshal(line.Value)
+		batch, size = append(batch, client.Turn(line.Value)), size+len(sent)
+		if err != nil || len(batch) < client.MaxTurns && size < batchBytes {
+			return err
+		}
+		return flush()
+	})
+	if err == nil {
+		err = flush()
+	}
+	if err == nil {
+		err = output(a, total, (*render.Page).AddedTurns)
+	}
+	if err == nil && refused > 0 {
+		err = fmt.Errorf("%d of %s refused; mend the input and send it again, since a repeat changes nothing", refused, english.Plural(lines, "turn", ""))
+	}
+	return err
+}
