@@ -74,11 +74,11 @@ func (a *app) addTurns(ctx context.Context, c *connection, in io.Reader) error {
 	if err == nil {
 		err = flush()
 	}
-	if err == nil {
-		err = output(a, total, (*render.Page).AddedTurns)
+	if err != nil {
+		return err
 	}
-	if err == nil && refused > 0 {
-		err = fmt.Errorf("%d of %s refused; mend the input and send it again, since a repeat changes nothing", refused, english.Plural(lines, "turn", ""))
+	if refused > 0 {
+		return fmt.Errorf("%d of %s refused, and %d added; mend the input and send it again, since a repeat changes nothing", refused, english.Plural(lines, "turn", ""), total.Added)
 	}
-	return err
+	return output(a, total, (*render.Page).AddedTurns)
 }
