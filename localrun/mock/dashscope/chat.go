@@ -13,6 +13,7 @@ type Chat struct {
 	System string
 	User   string // the first user message
 	Tool   string // the function that must be called, if any
+	File   string // the type and size of the image or recording, if any
 	Repair bool   // the request holds an earlier reply
 }
 
@@ -31,6 +32,8 @@ type message struct {
 	Role      string     `json:"role"`
 	Content   string     `json:"content"`
 	ToolCalls []toolCall `json:"tool_calls,omitempty"`
+
+	files []part
 }
 
 type chatRequest struct {
@@ -70,7 +73,7 @@ func chatModelNamed(name string) (chatModel, bool) {
 		return chatModel{1_000_000, 64 << 10, true}, true
 	case "qwen-flash":
 		return chatModel{1_000_000, 32 << 10, false}, true
-	case "qwen-vl-max":
+	case visionModel, asrModel:
 		return chatModel{128 << 10, 8 << 10, false}, true
 	}
 	return chatModel{}, false
@@ -81,14 +84,15 @@ func (s *Server) chat(r chatRequest) (reply chatReply, _ *Refusal) {
 	if !ok {
 		return reply, unknownModel(r.Model)
 	}
-	if refusal := cmp.Or(r.checkParameters(m), r.checkMessages(m)); refusal != nil {
+	file, badFile := r.file()
+	if refusal := cmp.Or(r.checkParameters(m), r.checkMessages(m), badFile); refusal != nil {
 		return reply, refusal
 	}
 	if refusal := s.screen(r.texts()...); refusal != nil {
 		return reply, refusal
 	}
 	text := s.config.Reply(Chat{
-		Model: r.Model, System: r.first("system"), User: r.first("user"), Tool: r.forcedTool(), Repair: r.first("assistant") != "",
+		Model: r.Model, System: r.first("system"), User: r.first("user"), Tool: r.forcedTool(), File: file, Repair: r.first("assistant") != "",
 	})
 	if refusal := s.screen(text); refusal != nil {
 		return reply, refusal
@@ -103,6 +107,9 @@ func (s *Server) chat(r chatRequest) (reply chatReply, _ *Refusal) {
 		c.Message.Content, c.Message.ToolCalls = "", []toolCall{{"call_mock", "function", function{name, text}}}
 	}
 	in, out := tokens(r.texts()...), tokens(text)
+	if file != "" {
+		in += fileTokens
+	}
 	s.bill(&s.stats.Chats, in+out)
 	return chatReply{"chat.completion", r.Model, []choice{c}, usage{in, out, in + out}}, nil
 }
@@ -138,14 +145,14 @@ func (r chatRequest) checkMessages(m chatModel) *Refusal {
 			return invalid("%s is not one of ['system', 'assistant', 'user', 'tool']", msg.Role)
 		case msg.Role == "system" && i > 0:
 			return invalid("The system message must be the first message.")
-		case msg.Content == "" && len(msg.ToolCalls) == 0:
+		case msg.Content == "" && len(msg.ToolCalls)+len(msg.files) == 0:
 			return invalid("The content field is a required field.")
 		case msg.Role == "system" || msg.Role == "user":
 			saysJSON = saysJSON || strings.Contains(strings.ToLower(msg.Content), "json")
 		}
 	}
 	switch {
-	case r.first("user") == "":
+	case !slices.ContainsFunc(r.Messages, func(m message) bool { return m.Role == "user" }):
 		return invalid("The input messages do not contain elements with the role of user.")
 	case tokens(r.texts()...) > m.context:
 		return invalid("Range of input length should be [1, %d]", m.context)

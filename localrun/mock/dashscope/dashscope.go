@@ -1,9 +1,10 @@
-// Package dashscope is a mock of Alibaba Cloud Model Studio: chat, embeddings and
-// rerank, at the real paths, with the real limits and errors. Where the service
-// is strict for some models only, the mock is strict for all.
+// Package dashscope is a mock of Alibaba Cloud Model Studio: chat, embeddings,
+// rerank, images and voice, at the real paths, with the real limits and errors.
+// Where the service is strict for some models only, the mock is strict for all.
 //
 // No model runs. Replies come from [Standin], and vectors and scores from the
-// words of a text, so the same request always gets the same reply.
+// words of a text, so the same request always gets the same reply. A file is
+// described by its type and size, and speech is a tone.
 package dashscope
 
 import (
@@ -27,7 +28,7 @@ type Config struct {
 	APIKey string // if empty, any key or none will do
 	Chaos  *chaos.Plan
 
-	// Reply writes the model's reply, and defaults to [Standin].
+	// Reply writes the model's reply, and defaults to stand-ins; see [Standin].
 	Reply func(Chat) string
 	// Refuse sees each text of each valid request, and each chat reply. It
 	// returns nil to let the text pass.
@@ -56,7 +57,7 @@ func unknownModel(name string) *Refusal {
 
 // Stats counts the calls that were carried out, and so would be billed, whether
 // or not their replies arrived.
-type Stats struct{ Chats, Embeddings, Reranks, Tokens int }
+type Stats struct{ Chats, Embeddings, Reranks, Speeches, Tokens int }
 
 // A Server is the service. It is safe for concurrent use.
 type Server struct {
@@ -72,13 +73,17 @@ type Server struct {
 // New returns a server that has seen no call.
 func New(c Config) *Server {
 	if c.Reply == nil {
-		c.Reply = Standin
+		c.Reply = standinWithMedia
 	}
 	s := &Server{config: c}
 	mux := http.NewServeMux()
 	mux.Handle("POST "+BasePath+"/chat/completions", serve(s, s.chat))
 	mux.Handle("POST "+BasePath+"/embeddings", serve(s, s.embed))
 	mux.Handle("POST /compatible-api/v1/reranks", serve(s, s.rerank))
+	mux.HandleFunc("POST "+speechPath, func(w http.ResponseWriter, r *http.Request) {
+		serve(s, func(request speechRequest) (speechReply, *Refusal) { return s.speak(r.Host, request) })(w, r)
+	})
+	mux.HandleFunc("GET /mock-speech.wav", serveSpeech)
 	s.handler = c.Chaos.Wrap(mux, http.HandlerFunc(s.throttle))
 	return s
 }
@@ -108,7 +113,7 @@ func serve[Request, Reply any](s *Server, do func(Request) (Reply, *Refusal)) ht
 			reply, refusal = do(request)
 		}
 		if refusal != nil {
-			refusal.write(w)
+			refusal.write(w, r.URL.Path)
 			return
 		}
 		writeJSON(w, http.StatusOK, reply)
@@ -152,16 +157,20 @@ func (s *Server) bill(calls *int, tokens int) {
 }
 
 // throttle takes the service's three limits in turn.
-func (s *Server) throttle(w http.ResponseWriter, _ *http.Request) {
+func (s *Server) throttle(w http.ResponseWriter, r *http.Request) {
 	codes := []string{"limit_requests", "insufficient_quota", "limit_burst_rate"}
 	s.mu.Lock()
 	code := codes[s.throttled%len(codes)]
 	s.throttled++
 	s.mu.Unlock()
-	(&Refusal{http.StatusTooManyRequests, code, "You exceeded your current limit, please try again later."}).write(w)
+	(&Refusal{http.StatusTooManyRequests, code, "You exceeded your current limit, please try again later."}).write(w, r.URL.Path)
 }
 
-func (r *Refusal) write(w http.ResponseWriter) {
+func (r *Refusal) write(w http.ResponseWriter, path string) {
+	if path == speechPath {
+		r.writeNative(w)
+		return
+	}
 	type detail struct {
 		Code    string  `json:"code"`
 		Message string  `json:"message"`
