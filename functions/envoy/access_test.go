@@ -189,8 +189,6 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	_, err := s.admin.RevokeToken(t.Context(), client.RevokeTokenRequest{Name: "revoked"})
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
-	_, err = s.admin.SetPerson(t.Context(), client.SetPersonRequest{Scope: client.Scope{ProjectID: "shop"}, Person: client.Person{UserID: "ada"}})
-	s.must(err)
 	stranger := s.token("stranger", client.PermitAdmin, "other")
 	tooWeak := map[client.Permission][]client.Permission{
 		client.PermitRead:    nil,
@@ -205,6 +203,8 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 
 	// The project is removed after the last call that needs it.
 	all := calls(s, s.prepare(holders[client.PermitWrite]))
+	_, err = s.admin.SetPerson(t.Context(), client.SetPersonRequest{Scope: client.Scope{ProjectID: "shop"}, Person: client.Person{UserID: "ada"}})
+	s.must(err)
 	routes := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(route string) bool { return route == "POST /api/projects/remove" })
 	for _, route := range append(routes, "POST /api/projects/remove") {
 		c := all[route]
