@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +18,7 @@ const (
 	headingWeight = 0.3 // of a title and headings, beside the text that holds the headings too
 	// surePassage is how well a passage must fit to stand beside other layers.
 	surePassage = 0.5
+	fewPassages = 100
 )
 
 // A passageHit is a passage that a search found.
@@ -122,7 +124,10 @@ func (l *library) byKeyword(q *query) ([]passageHit, error) {
 	var hits []passageHit
 	var top float64
 	for item, terms := range m.Terms {
-		if m.Body[item] > 0 && q.answeredBy(terms) { // the title alone is not enough
+		// A few pages lack most of the words that people use, so there two
+		// words, or one in a heading, are not chance.
+		telling := len(l.live) <= fewPassages && (bits.OnesCount64(terms) > 1 || m.Names[item] > 0)
+		if m.Body[item] > 0 && (telling || q.answeredBy(terms)) { // the title alone is not enough
 			// A word that no passage holds says less against one than a word that others do.
 			fit := (q.coverage(terms) + q.coverage(terms)/q.coverage(^q.absent)) / 2
 			hits, top = append(hits, passageHit{item: item, words: true, fit: fit}), max(top, score(item))

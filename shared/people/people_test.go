@@ -22,18 +22,18 @@ import (
 
 const private = "zanzibar"
 
-// A world is an installation on SQLite, in which mei has said something private
+// An office is an installation on SQLite, in which mei has said something private
 // long ago, and bob has said something else.
-type world struct {
+type office struct {
 	client.Tome
 	app  *app.App
 	home string
 	shop client.Scope
 }
 
-func newWorld(t *testing.T) *world {
+func newOffice(t *testing.T) *office {
 	t.Helper()
-	w := &world{home: t.TempDir(), shop: client.Scope{ProjectID: "shop"}}
+	w := &office{home: t.TempDir(), shop: client.Scope{ProjectID: "shop"}}
 	w.app = must(app.Open(t.Context(), app.Options{Getenv: func(name string) string { return map[string]string{"TOME_HOME": w.home}[name] }}))
 	t.Cleanup(func() { w.app.Close() })
 	must(w.app.Memory.SaveProject(t.Context(), "shop", func(*memory.Project) error { return nil }))
@@ -48,14 +48,14 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-func (w *world) start(t *testing.T, user string) client.Lease {
+func (w *office) start(t *testing.T, user string) client.Lease {
 	t.Helper()
 	contract := client.Contract{Goal: "Find the parcel", AllowedTools: []string{"get_parcel"}}
 	return must(w.StartRun(t.Context(), client.StartRunRequest{Scope: w.shop, Key: user, Worker: "w", UserID: user, Contract: contract}))
 }
 
 func TestARunGetsItsOwnPersonsTurns(t *testing.T) {
-	w := newWorld(t)
+	w := newOffice(t)
 	mei, bob := string(must(json.Marshal(w.start(t, "mei")))), string(must(json.Marshal(w.start(t, "bob"))))
 	if !strings.Contains(mei, "went to "+private) || !strings.Contains(mei, "Small talk 199") || strings.Contains(mei, "Small talk 100") || strings.Contains(mei, "Oslo") {
 		t.Errorf("want mei's relevant and recent turns and no others, got %s", mei)
@@ -66,7 +66,7 @@ func TestARunGetsItsOwnPersonsTurns(t *testing.T) {
 }
 
 func TestErasureLeavesNoTextAndAValidReceipt(t *testing.T) {
-	w, ctx := newWorld(t), t.Context()
+	w, ctx := newOffice(t), t.Context()
 	id := w.start(t, "mei").ID
 	must(w.BeginStep(ctx, client.BeginStepRequest{Scope: w.shop, RunID: id, Worker: "w", Number: 1, Tool: "get_parcel"}))
 	must(w.FinishStep(ctx, client.FinishStepRequest{Scope: w.shop, RunID: id, Worker: "w", Number: 1, Result: json.RawMessage(`"` + private + `"`)}))
@@ -99,7 +99,7 @@ func TestErasureLeavesNoTextAndAValidReceipt(t *testing.T) {
 }
 
 // holders returns the stored files that hold the private text.
-func (w *world) holders() (files []string) {
+func (w *office) holders() (files []string) {
 	for _, pattern := range []string{"tome.db*", "blobs/*+*"} {
 		for _, file := range must(filepath.Glob(filepath.Join(w.home, pattern))) {
 			if bytes.Contains(must(os.ReadFile(file)), []byte(private)) {
@@ -108,11 +108,4 @@ func (w *world) holders() (files []string) {
 		}
 	}
 	return files
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

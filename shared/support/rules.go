@@ -37,7 +37,7 @@ func (d dossier) byRules(mayRefund bool) client.Proposal {
 	if d.Refunded != nil {
 		p.Action, p.Draft, p.Diagnosis = client.ToolReply, d.letter(refundSentence(*d.Refunded)), "The refund is paid, and the customer has not been told."
 	} else if quote == "" {
-		p.Diagnosis = "The knowledge base has nothing on this that the customer has not been told."
+		p.Diagnosis = "The knowledge base has nothing on this, or only what the customer has been told; `tome kb add` extends it."
 	} else {
 		p.Citations, p.Diagnosis = []client.Source{best.Source}, "The closest match in the knowledge base is "+citation(best.Source)+"."
 		if r, asked := d.refundAsked(); asked && mayRefund && !d.refundWasDenied() && refundWord().MatchString(best.Text) {

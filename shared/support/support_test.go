@@ -63,7 +63,7 @@ func TestEscalates(t *testing.T) {
 	w.write(helpdesk.Message{Text: w.investigate().Draft, Public: true})
 	contains(t, w.investigate().Diagnosis, "Staff wrote last")
 	w.write(helpdesk.Message{Text: "That changed nothing.", FromCustomer: true, Public: true})
-	contains(t, w.investigate().Diagnosis, "has not been told")
+	contains(t, w.investigate().Diagnosis, "only what the customer has been told")
 }
 
 func TestRefund(t *testing.T) {

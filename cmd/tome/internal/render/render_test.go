@@ -103,7 +103,9 @@ func TestNoControlReachesTheTerminal(t *testing.T) {
 				taint(args[i])
 			}
 			method.Func.Call(args)
-			if got := page.text.String(); !strings.Contains(got, "seen") || strings.ContainsFunc(got, unsafe) {
+			// These print only counts, or only documents that are ready.
+			quiet := method.Name == "AddedTurns" || method.Name == "AddedDocuments"
+			if got := page.text.String(); !quiet && !strings.Contains(got, "seen") || strings.ContainsFunc(got, unsafe) {
 				t.Errorf("%s: got %q", method.Name, got)
 			}
 		}
