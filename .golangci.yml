@@ -11,6 +11,11 @@ linters:
     - revive
     - unconvert
     - usetesting
+  settings:
+    misspell:
+      ignore-rules:
+        - mosquitto # a message broker
+        - portugues # as it is typed without an accent
   exclusions:
     presets:
       - std-error-handling

@@ -42,10 +42,10 @@ func (q *inquiry) reply(ctx context.Context, p client.Proposal) (*client.Outcome
 func (q *inquiry) send(ctx context.Context, step client.Step) (effect, error) {
 	var args client.ReplyArgs
 	if json.Unmarshal(step.Args, &args) != nil {
-		return effect{Held: `the edit is not of the form {"text": "..."}`}, nil
+		return effect{Held: `the edit is not of the form {"text": "..."}`}, nil //nolint:nilerr // the approver is asked again
 	}
 	if err := q.file.checkPublic(args.Text); err != nil {
-		return effect{Held: "the edit cannot be sent, as " + err.Error()}, nil
+		return effect{Held: "the edit cannot be sent, as " + err.Error()}, nil //nolint:nilerr // the approver is asked again
 	}
 	desk, err := q.Desk(q.run.At.Project)
 	if err == nil {
@@ -75,7 +75,7 @@ func (q *inquiry) refund(ctx context.Context, r client.RefundArgs) error {
 func (q *inquiry) pay(ctx context.Context, step client.Step) (effect, error) {
 	var r client.RefundArgs
 	if json.Unmarshal(step.Args, &r) != nil || checkRefund(r) != nil {
-		return effect{Held: "the edit needs order_id, amount and currency, each as a string"}, nil
+		return effect{Held: "the edit needs order_id, amount and currency, each as a string"}, nil //nolint:nilerr // the approver is asked again
 	}
 	// A later attempt may follow one that paid, so it must go out under this key.
 	if step.Attempts == 1 {

@@ -42,7 +42,7 @@ func (o *oauth) authorize(ctx context.Context, rejected string) (string, error) 
 		return "", err
 	case err != nil:
 		// Not wrapped: the call that wanted the token is neither uncertain nor missing.
-		return "", fmt.Errorf("get an access token: %v", err)
+		return "", fmt.Errorf("get an access token: %v", err) //nolint:errorlint // see above
 	case got.AccessToken == "":
 		return "", errors.New("get an access token: the answer holds none")
 	}

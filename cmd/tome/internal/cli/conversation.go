@@ -62,7 +62,7 @@ func (a *app) addTurns(ctx context.Context, c *connection, in io.Reader) error {
 		if lines++; line.Err != nil {
 			refused++
 			fmt.Fprintf(a.Stderr, "tome: line %d: %s\n", line.Number, render.Clean(line.Err.Error()))
-			return nil
+			return nil //nolint:nilerr // it is reported, and the other lines are still read
 		}
 		sent, err := json.Marshal(line.Value)
 		batch, size = append(batch, client.Turn(line.Value)), size+len(sent)
