@@ -101,10 +101,12 @@ func TestNoControlReachesTheTerminal(t *testing.T) {
 			for i := 1; i < method.Type.NumIn(); i++ {
 				args = append(args, reflect.New(method.Type.In(i)).Elem())
 				taint(args[i])
+				if list, ok := args[i].Interface().(client.DocumentList); ok {
+					list.Documents[0].State = client.DocumentReady // or AddedDocuments passes over it
+				}
 			}
 			method.Func.Call(args)
-			// These print only counts, or only documents that are ready.
-			quiet := method.Name == "AddedTurns" || method.Name == "AddedDocuments"
+			quiet := method.Name == "AddedTurns" // it is given only counts
 			if got := page.text.String(); !quiet && !strings.Contains(got, "seen") || strings.ContainsFunc(got, unsafe) {
 				t.Errorf("%s: got %q", method.Name, got)
 			}
