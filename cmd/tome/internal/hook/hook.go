@@ -1,0 +1,2 @@
+// Package hook is what runs when an agent's hook or a git hook fires.
+package hook
