@@ -1,0 +1,121 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/pack"
+)
+
+// A kind is a sort of thing that can be recalled.
+type kind string
+
+const (
+	kindFile    kind = "file"
+	kindProject kind = "project"
+	kindTask    kind = "task"
+	kindMemory  kind = "memory"
+)
+
+type recallArgs struct {
+	Kind   kind   `json:"kind"`
+	Name   string `json:"name,omitempty" jsonschema:"Path, task name or memory id"`
+	Budget budget `json:"budget_tokens,omitempty"`
+	inProject
+}
+
+func recall(ctx context.Context, tome client.Tome, scope client.Scope, args recallArgs) (string, error) {
+	b := cmp.Or(args.Budget, recallBudget)
+	switch {
+	case args.Kind == kindProject:
+		o, err := tome.RecallProject(ctx, client.RecallProjectRequest{Scope: scope})
+		return overviewReply(o).within(b), err
+	case isEmpty(args.Name):
+		return "", client.Errorf(client.CodeInvalid, "give the %s to recall as name", args.Kind)
+	case args.Kind == kindFile:
+		f, err := tome.RecallFile(ctx, client.RecallFileRequest{Scope: scope, Path: args.Name})
+		return fileReply(f).within(b), err
+	case args.Kind == kindTask:
+		t, err := tome.RecallTask(ctx, client.RecallTaskRequest{Scope: scope, Name: args.Name})
+		return taskReply(t).within(b), err
+	default:
+		m, err := tome.ShowMemory(ctx, client.MemoryRequest{Scope: scope, ID: args.Name})
+		return memoryReply(m).within(b), err
+	}
+}
+
+func fileReply(f client.File) *reply {
+	r := &reply{head: heading(f.Basis), narrow: "ask about one symbol"}
+	about := joined(", ", f.Language, f.Role, fmt.Sprint(f.Lines, " lines"), when(f.Uncommitted, "uncommitted"), when(f.Partial, "read in part"))
+	r.list("File", joined(": ", f.Path+" ("+about+")", f.Purpose))
+	r.list("Symbols", each(f.Symbols, func(s client.Symbol) string {
+		signature := cmp.Or(s.Signature, s.Kind+" "+s.Name)
+		return joined(" — ", fmt.Sprintf("%d-%d %s", s.Line, s.EndLine, signature)+when(!strings.Contains(signature, s.Parent), " in "+s.Parent), clip(s.Doc, 160))
+	})...)
+	r.list("Importers", f.ImportedBy...)
+	r.list("Tests", f.Tests...)
+	r.list("Imports", f.Imports...)
+	r.list("Conventions", f.Conventions...)
+	return r
+}
+
+func overviewReply(o client.Overview) *reply {
+	r := &reply{head: heading(o.Basis), narrow: "ask about one part"}
+	languages := each(o.Languages, func(l client.Language) string { return fmt.Sprint(l.Name, " ", l.Files) })
+	r.list("Project", o.Purpose, joined(": ", fmt.Sprint(o.Files, " files"), strings.Join(languages, ", ")), labelled("Depends on", strings.Join(o.Dependencies, ", ")))
+	r.list("Components", each(o.Components, func(c client.Component) string {
+		return joined(": ", fmt.Sprintf("%s (%s)", c.Path, joined("; ", fmt.Sprint(c.Files, " files"), labelled("start at", strings.Join(c.KeyFiles, ", ")))), c.Purpose)
+	})...)
+	r.list("Entry points", each(o.EntryPoints, func(e client.EntryPoint) string { return e.Path + " (" + e.Kind + ")" })...)
+	r.list("Commands", each(o.Commands, func(c client.Command) string { return c.Kind + ": " + c.Run + when(c.Dir != "", " (in "+c.Dir+")") })...)
+	r.list("Conventions", each(o.Conventions, func(c client.Convention) string { return c.Text })...)
+	return r
+}
+
+func taskReply(t client.Task) *reply {
+	r := &reply{head: atCommit(t.Commit) + when(t.Changes != "", " plus uncommitted changes")}
+	r.list("Task", taskLine(t), labelled("goal:", when(t.Goal != t.Name, t.Goal)), labelled("summary:", t.Summary), labelled("lessons:", strings.Join(t.Lessons, ", ")))
+	r.list("Files", t.Files...)
+	if c := t.Check; c != nil {
+		r.list("Check", fmt.Sprintf("exit status %d: %s", c.ExitStatus, strings.Join(c.Command, " ")))
+		r.quote("Output", c.OutputTail)
+	}
+	r.list("Earlier attempts", each(t.Earlier, func(e client.EarlierTask) string {
+		return joined(" ", e.ID, outcome(e.Status, e.Verified), labelled("at", fmt.Sprintf("%.12s", e.Commit)))
+	})...)
+	return r
+}
+
+func taskLine(t client.Task) string {
+	return joined(", ", t.ID+" "+outcome(t.Status, t.Verified), labelled("receipt", t.ReceiptID)) + ": " + t.Name
+}
+
+func outcome(status client.TaskStatus, verified bool) string {
+	if verified {
+		return string(status) + " (verified by a check)"
+	}
+	return string(status) + " (reported, not verified)"
+}
+
+func memoryReply(m client.Memory) *reply {
+	r := &reply{head: atCommit(m.Commit) + ", when it was made"}
+	if m.Commit == "" {
+		r.head = atCommit("")
+	}
+	r.list("Memory", memoryLine(m), labelled("supersedes", strings.Join(m.Supersedes, ", ")))
+	r.list("Changes", each(m.Changes, func(c client.Change) string {
+		return joined(": ", joined(" ", c.At.Format("2006-01-02"), string(c.Action), labelled("by", c.By), when(c.Other != "", "("+c.Other+")")), c.Reason)
+	})...)
+	if m.Status != client.Active {
+		r.note = "It no longer holds. " + labelled("Recall what replaced it:", strings.Join(m.SupersededBy, ", "))
+	}
+	return r
+}
+
+// memoryLine has the tag before the text, where no cut can lose a warning.
+func memoryLine(m client.Memory) string {
+	return fmt.Sprintf("%s %s [%s]: %s", m.Status, m.Type, pack.Tag(m), cmp.Or(m.Text, "(its text is gone)"))
+}
