@@ -134,6 +134,7 @@ resources:
       environmentVariables:
         <<: [*lifetimes, *model, *roles]
         TOME_WEBHOOK_URL: ${env('TOME_WEBHOOK_URL', '')}
+        TOME_DOMAIN: ${env('TOME_DOMAIN', '')}
       triggers:
         - triggerName: http
           triggerType: http

@@ -36,7 +36,7 @@ func (s set) has(pkg string) bool {
 const (
 	mains      set = "cmd/... localrun/... functions/*/cmd"
 	functions  set = "functions/*"
-	frontDoors set = "shared/api shared/service shared/laptop"
+	frontDoors set = "shared/api shared/mcpserver shared/console shared/service shared/laptop"
 	workflows  set = "shared/kb shared/refresh shared/wiki shared/media shared/enrich shared/observe shared/people shared/task shared/run shared/support/... shared/notary shared/merge shared/sweep shared/doctor"
 	core       set = "shared/memory shared/access"
 	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/... shared/helpdesk/*/..."

@@ -75,7 +75,7 @@ func (e *envoy) start(env variables) error {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = errors.Join(server.Serve(ctx, a, listener), a.Close()) }) // the story's next command fails
+	serving.Go(func() { _ = errors.Join(server.Serve(ctx, a, listener, nil), a.Close()) }) // the story's next command fails
 	e.app, e.stop = a, func() { cancel(); serving.Wait() }
 	env.Setenv("ENVOY", "http://"+listener.Addr().String())
 	env.Setenv("TOME_URL", env.Getenv("ENVOY"))

@@ -1,5 +1,5 @@
-// Package envoy is the function that people and agents talk to: the HTTP API,
-// behind bearer tokens.
+// Package envoy is the function that people and agents talk to: the HTTP API and
+// MCP, behind bearer tokens, and the console.
 package envoy
 
 import (
@@ -9,14 +9,17 @@ import (
 	"github.com/tome/tome/shared/api"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/console"
+	"github.com/tome/tome/shared/mcpserver"
 	"github.com/tome/tome/shared/service"
 )
 
-// Handler serves the API.
+// Handler serves all three.
 func Handler(a *app.App) http.Handler {
-	return api.New(api.Config{
+	return console.Handler(a.Settings.Domain, api.New(api.Config{
 		Logger:  a.Log,
 		Version: app.Version(),
+		MCP:     mcpserver.Handler(app.Version(), a.Log, api.Caller),
 		Authenticate: func(ctx context.Context, token string) (client.Tome, error) {
 			caller, err := a.Tokens.Authenticate(ctx, token)
 			if err != nil {
@@ -24,5 +27,5 @@ func Handler(a *app.App) http.Handler {
 			}
 			return service.New(a, service.Hosted{App: a}, caller), nil
 		},
-	})
+	}))
 }

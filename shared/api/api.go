@@ -29,6 +29,9 @@ type Config struct {
 	// Authenticate returns a Tome that acts as the token's holder and checks
 	// scopes itself, or a [*client.Error]. The token is never empty.
 	Authenticate func(ctx context.Context, token string) (client.Tome, error)
+	// MCP, if set, answers at /mcp once the token has been checked. [Caller]
+	// gives it the token's Tome.
+	MCP http.Handler
 	// Logger gets internal failures, and each request at debug level. With
 	// nil, nothing is logged.
 	Logger *slog.Logger
@@ -67,6 +70,9 @@ func New(cfg Config) http.Handler {
 	}, func(context.Context, *struct{}) (*reply[health], error) {
 		return &reply[health]{health{Status: "ok", Version: cfg.Version}}, nil
 	})
+	if cfg.MCP != nil {
+		s.mux.Handle("/mcp", cfg.MCP)
+	}
 	forbidNullLists(s.api.OpenAPI())
 	allowAlternatives(s.api.OpenAPI())
 	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(s.api.OpenAPI()) })
@@ -103,6 +109,37 @@ func (s *server) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 // tomeKey is the context key of the caller's [client.Tome].
 type tomeKey struct{}
 
+// Caller returns the Tome that acts for an admitted request, or nil.
+func Caller(ctx context.Context) client.Tome {
+	tome, _ := ctx.Value(tomeKey{}).(client.Tome)
+	return tome
+}
+
+// WithCaller admits a request whose token has been checked in some other way.
+func WithCaller(ctx context.Context, tome client.Tome) context.Context {
+	return context.WithValue(ctx, tomeKey{}, tome)
+}
+
+// Token returns a request's bearer token, or "".
+func Token(r *http.Request) string {
+	words := strings.Fields(r.Header.Get("Authorization"))
+	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
+		return ""
+	}
+	return words[1]
+}
+
+func (s *server) caller(r *http.Request) (client.Tome, error) {
+	if tome := Caller(r.Context()); tome != nil {
+		return tome, nil
+	}
+	token := Token(r)
+	if token == "" {
+		return nil, client.Errorf(client.CodeUnauthorized, "send the header Authorization: Bearer TOKEN; `tome token create NAME` makes a token")
+	}
+	return s.Authenticate(r.Context(), token)
+}
+
 // admit checks a request's route and token without touching its body, and
 // returns it with the caller's Tome in its context.
 func (s *server) admit(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
@@ -112,15 +149,11 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request) (*http.Request, e
 	if r.URL.Path == healthPath || r.URL.Path == documentPath {
 		return r, nil
 	}
-	words := strings.Fields(r.Header.Get("Authorization"))
-	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-		return nil, client.Errorf(client.CodeUnauthorized, "send the header Authorization: Bearer TOKEN; `tome token create NAME` makes a token")
-	}
-	tome, err := s.Authenticate(r.Context(), words[1])
+	tome, err := s.caller(r)
 	if err != nil {
 		return nil, err
 	}
-	r = r.Clone(context.WithValue(r.Context(), tomeKey{}, tome))
+	r = r.Clone(WithCaller(r.Context(), tome))
 	// A body is JSON whatever it is labelled, so that a plain `curl -d` works.
 	r.Header.Set("Content-Type", jsonType)
 	return r, nil

@@ -74,7 +74,7 @@ func operation(method, path, id, summary string) huma.Operation {
 }
 
 func answer[Request, Result any](ctx context.Context, s *server, id string, call method[Request, Result], req Request) (*reply[Result], error) {
-	result, err := call(ctx.Value(tomeKey{}).(client.Tome), ctx, req)
+	result, err := call(Caller(ctx), ctx, req)
 	if err != nil {
 		return nil, s.explain(ctx, id, err)
 	}

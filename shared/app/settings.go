@@ -36,6 +36,7 @@ type Settings struct {
 	Home       string // local data; empty if the user has no home folder
 	SecretKey  []byte // encrypts credentials; locally one is made on first use
 	WebhookURL string // where git hosts reach the webhook function
+	Domain     string // the host name at which browsers reach the console, besides loopback
 	Lifetimes  memory.Lifetimes
 
 	SigningSeed []byte // of the Ed25519 key that signs receipts; see [App.SigningKey]
@@ -64,6 +65,7 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 		SecretKey:   env.key("TOME_SECRET_KEY"),
 		SigningSeed: env.key("TOME_SIGNING_KEY"),
 		WebhookURL:  strings.TrimSuffix(env.text("TOME_WEBHOOK_URL"), "/"),
+		Domain:      env.text("TOME_DOMAIN"),
 		Lifetimes: memory.Lifetimes{
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),

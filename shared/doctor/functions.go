@@ -74,3 +74,14 @@ func knock(ctx context.Context, base string) error {
 	}
 	return nil
 }
+
+func checkConsole(s app.Settings) client.Check {
+	switch {
+	case s.Domain != "":
+		return ok("it is served at %s; that was not called", s.Domain)
+	case s.Cloud == nil:
+		return ok("`tome serve` prints a link to it")
+	}
+	return warning("it needs a custom domain: Function Compute's own makes a browser download every page",
+		"Set TOME_DOMAIN, TOME_DOMAIN_CERT and TOME_DOMAIN_KEY, and run `make deploy`. Until then, `tome serve` after `tome login` shows this envoy's console.")
+}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net"
 
@@ -17,8 +19,10 @@ func (a *app) serveCommand() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the HTTP API and the webhook from this machine",
-		Long:  "Serve the HTTP API and the webhook from this machine's memory, whatever the login or TOME_URL says.",
+		Short: "Serve the console, the HTTP API, MCP and the webhook from this machine",
+		Long: `Serve the HTTP API, MCP and the webhook from this machine's memory, whatever the login or TOME_URL says,
+and print a link that signs in to the console. The link shows what other commands would: an envoy in remote mode.
+It works from this machine only, until the server stops.`,
 		Example: `  tome serve
   tome serve --addr :0 --json      # any free port, on loopback
   tome serve --addr 0.0.0.0:7420   # for other machines, behind a TLS proxy`,
@@ -30,15 +34,31 @@ func (a *app) serveCommand() *cobra.Command {
 			}
 			defer listener.Close()
 			return a.withLaptop(cmd.Context(), newProgress(a.Stderr, false), func(l *laptop.Laptop) error {
-				if err := output(a, render.Server{URL: "http://" + listener.Addr().String()}, (*render.Page).Server); err != nil {
-					return err
-				}
-				return server.Serve(cmd.Context(), l.App, listener)
+				return a.serve(cmd.Context(), l, listener)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", loopback+":7420", "listen on `HOST:PORT`")
 	return cmd
+}
+
+func (a *app) serve(ctx context.Context, l *laptop.Laptop, listener net.Listener) error {
+	shown, started := l.Tome(), render.Server{URL: "http://" + listener.Addr().String()}
+	if envoy, err := a.envoy(); err != nil {
+		l.App.Log.WarnContext(ctx, "the console shows this machine's memory", "because", err)
+	} else if envoy != nil {
+		shown, started.Envoy = envoy, envoy.String()
+	}
+	var here laptop.Checkout
+	if dir, err := a.folder(); err == nil {
+		here, _ = laptop.Here(ctx, dir) // with none, the console opens on the first project
+	}
+	owner := server.NewSignIn(shown)
+	started.Console = owner.Link(listener.Addr(), cmp.Or(a.project, here.Project))
+	if err := output(a, started, (*render.Page).Server); err != nil {
+		return err
+	}
+	return server.Serve(ctx, l.App, listener, owner)
 }
 
 // listen stays on loopback unless addr names another host.

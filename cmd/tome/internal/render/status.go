@@ -63,7 +63,9 @@ func (p *Page) unmerged(branches []client.UnmergedBranch) {
 
 // A Server is an envoy that has started on this machine.
 type Server struct {
-	URL string `json:"url"`
+	URL     string `json:"url"`
+	Console string `json:"console"`         // a link that signs in
+	Envoy   string `json:"envoy,omitempty"` // whose memory that link shows, if not this machine's
 }
 
 // Server says where an envoy listens, and how to call it.
@@ -71,9 +73,14 @@ func (p *Page) Server(s Server) {
 	p.line("Serving at %s (Ctrl-C stops it)", s.URL)
 	p.gap()
 	p.table("  ", []row{
+		{"Open the console", s.Console},
 		{"Make a token", "tome token create NAME"},
 		{"Log in with it", "tome login " + s.URL},
 		{"Call with it", `curl -H "Authorization: Bearer TOKEN" ` + s.URL + "/api/projects"},
 		{"All routes", s.URL + "/openapi.json"},
 	})
+	if s.Envoy != "" {
+		p.gap()
+		p.line("The console shows %s. Tokens and pushes are for this machine's own memory.", s.Envoy)
+	}
 }

@@ -28,13 +28,29 @@ const (
 	sweepEvery = 5 * time.Minute
 )
 
-// Serve answers on the listener, works jobs and sweeps, until ctx ends.
-func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
+// Serve answers on the listener, works jobs and sweeps, until ctx ends. The
+// owner may be nil.
+func Serve(ctx context.Context, a *app.App, listener net.Listener, owner *SignIn) error {
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer stop()
+	background.Go(func() { Background(ctx, a) })
 
+	hooks, doors := webhook.Handler(a), envoy.Handler(a)
+	return app.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, webhook.Prefix) {
+			hooks.ServeHTTP(w, r)
+		} else {
+			doors.ServeHTTP(w, owner.admit(r))
+		}
+	}))
+}
+
+// Background works jobs and sweeps, until ctx ends.
+func Background(ctx context.Context, a *app.App) {
+	var background sync.WaitGroup
+	defer background.Wait()
 	background.Go(func() {
 		a.Runner.Run(ctx, localjob.Workers{
 			job.Extractor: extract.Handler(a), job.Synthesizer: synthesize.Handler(a), job.Tasklog: tasklog.Handler(a),
@@ -47,15 +63,6 @@ func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 		})
 	})
 	background.Go(func() { repeat(ctx, a.Log, sweepEvery, sweep.Handler(a)) })
-
-	hooks, api := webhook.Handler(a), envoy.Handler(a)
-	return app.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, webhook.Prefix) {
-			hooks.ServeHTTP(w, r)
-		} else {
-			api.ServeHTTP(w, r)
-		}
-	}))
 }
 
 // repeat runs a chore at once and then after each pause, until ctx ends.

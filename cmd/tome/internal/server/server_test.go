@@ -47,7 +47,7 @@ func TestServeFindsACommitThatNobodyAnnounced(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(err)
 	served := make(chan error)
-	go func() { served <- server.Serve(ctx, a, listener) }()
+	go func() { served <- server.Serve(ctx, a, listener, nil) }()
 	for head := (memory.Head{}); head.Commit != want; time.Sleep(10 * time.Millisecond) {
 		if head, err = a.Memory.Head(ctx, p, main); err != nil {
 			t.Errorf("the head did not reach %s: %v", want, err)

@@ -1,0 +1,68 @@
+// What surrounds every page: the menu, the project, the theme, and the way in.
+
+import {session} from './api.js';
+import {button, failure, field, form, go, h, href, prose, svg} from './ui.js';
+
+// An icon is a path on a grid of 24.
+export const pages = [
+  {group: 'Memory', name: 'ask', title: 'Ask', icon: 'M11 4a7 7 0 1 0 0 14a7 7 0 0 0 0-14M16 16l5 5'},
+  {group: 'Memory', name: 'code', title: 'Code', icon: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4'},
+  {group: 'Memory', name: 'decisions', title: 'Decisions', icon: 'M6 3v18M6 7h14M6 12h9M6 17h12'},
+  {group: 'Memory', name: 'review', title: 'Review', icon: 'M5 21V4M5 4h13l-3 4.5l3 4.5H5'},
+  {group: 'Memory', name: 'pack', title: 'Pack', icon: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5l8-4.5M12 12v9'},
+  {group: 'Work', name: 'runs', title: 'Runs', icon: 'M7 4l13 8l-13 8z'},
+  {group: 'Work', name: 'support', title: 'Support', icon: 'M4 5h16v11H10l-5 4v-4H4z'},
+  {group: 'Work', name: 'receipts', title: 'Receipts', icon: 'M6 3h12v18l-3-2l-3 2l-3-2l-3 2zM9 11l2 2l4-4'},
+  {group: 'Library', name: 'documents', title: 'Documents', icon: 'M6 3h8l5 5v13H6zM14 3v5h5'},
+  {group: 'Library', name: 'wiki', title: 'Wiki', icon: 'M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1c2-2 6-2 9-1V5c-3-1-7-1-9 1v14'},
+  {group: 'Library', name: 'people', title: 'People', icon: 'M12 4a4 4 0 1 0 0 8a4 4 0 0 0 0-8M4 21c1-7 15-7 16 0'},
+  {group: 'System', name: 'status', title: 'Status', icon: 'M3 12h4l3-8l4 16l3-8h4'},
+];
+
+const brand = () => h('div', {class: 'brand'}, h('img', {src: '/console/tome.svg', alt: ''}), 'Tome');
+
+const chooser = (label, options, chosen, choose) => h('select', {'aria-label': label, onchange: event => choose(event.target.value)},
+  options.map(([value, text]) => h('option', {value, selected: value === chosen}, text)));
+
+function applyTheme(theme) {
+  localStorage.setItem('tome.theme', theme);
+  document.documentElement.dataset.theme = theme;
+}
+applyTheme(localStorage.getItem('tome.theme') ?? 'system');
+
+/** Returns the frame's nodes, the element that holds a page, and `mark`, which shows a page as the present one. */
+export function frame(projects, signOut) {
+  let present;
+  const main = h('main', {tabindex: -1});
+  const links = new Map(pages.map(page => [page, h('a', {href: href(page.name)},
+    svg('svg', {viewBox: '0 0 24 24', 'aria-hidden': 'true'}, svg('path', {d: page.icon})), page.title)]));
+  const side = h('aside', {class: 'side'},
+    brand(),
+    projects.length > 0 && chooser('Project', projects.map(name => [name, name]), session.project, name => {
+      session.project = name;
+      go(present?.name ?? 'ask');
+    }),
+    h('nav', {'aria-label': 'Pages'}, [...Map.groupBy(pages, page => page.group)].map(([group, members]) =>
+      [h('p', {}, group), members.map(page => links.get(page))])),
+    h('footer', {},
+      chooser('Theme', [['system', 'Auto'], ['light', 'Light'], ['dark', 'Dark']], document.documentElement.dataset.theme, applyTheme),
+      button('Sign out', signOut, 'quiet')));
+  return {
+    main,
+    nodes: [button('Skip to the page', () => main.focus(), 'skip'), side, main, h('div', {id: 'toasts', 'aria-live': 'polite'})],
+    mark(page) {
+      present = page;
+      for (const [other, link] of links) link.ariaCurrent = other === page ? 'page' : null;
+      links.get(page)?.scrollIntoView({block: 'nearest', inline: 'nearest'});
+    },
+  };
+}
+
+export const signInForm = (problem, signIn) => h('main', {class: 'sign-in'},
+  form({class: 'card'}, ({token}) => signIn(token.trim()),
+    brand(),
+    h('h1', {}, 'Sign in'),
+    problem && failure(problem),
+    field('Token', h('input', {name: 'token', type: 'password', required: true, pattern: '\\s*[!-~]+\\s*', autocomplete: 'off'})),
+    h('button', {class: 'primary'}, 'Sign in'),
+    h('p', {class: 'muted'}, prose('`tome serve` prints a link that signs in, and `tome token create NAME` makes a token. This tab keeps it until you close it.'))));

@@ -1,0 +1,55 @@
+// A question, its answer, and what the answer rests on.
+
+import {get, post, session, unless} from '../api.js';
+import {badge, card, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
+
+export default function ask({q = ''}) {
+  return [
+    header('Ask', 'About the code, what was decided, what was tried, or the documents. Every answer names its sources.'),
+    form({class: 'row ask', role: 'search'}, values => go('ask', values),
+      h('input', {class: 'grow', name: 'q', value: q, required: true, autofocus: true, autocomplete: 'off', 'aria-label': 'Question', placeholder: 'Which files handle retries?'}),
+      h('button', {class: 'primary'}, 'Ask')),
+    later(q ? answer(q) : suggestions()),
+  ];
+}
+
+async function suggestions() {
+  const overview = await unless(get('/api/recall/project'), ['not_indexed'], {components: []});
+  const file = overview.components.flatMap(component => component.key_files)[0];
+  const questions = ['What does this project do?', 'How do I run the tests?', file && `Who imports ${file}?`, 'What have we decided?'];
+  return [
+    h('div', {class: 'row'}, questions.filter(Boolean).map(q => h('a', {class: 'chip', href: href('ask', {q})}, q))),
+    overview.purpose && card(session.project, h('p', {}, prose(overview.purpose)),
+      h('div', {}, h('a', {href: href('code')}, 'See how it is put together'))),
+  ];
+}
+
+async function answer(question) {
+  const [routed, found] = await Promise.all([post('/api/route', {question}), post('/api/search', {query: question, limit: 20})]);
+  const same = (a, b) => a.layer === b.layer && a.id === b.id;
+  const others = found.results.filter(result => !routed.sources.some(source => same(source, result))).slice(0, 5);
+  return [
+    routed.notice && notice('warn', routed.notice),
+    card('',
+      h('p', {class: 'answer text'}, prose(routed.answer)),
+      h('p', {class: 'muted'}, `By ${routed.made_by}`, routed.commit && [', at ', commit(routed.commit)], routed.dirty && ' with uncommitted changes')),
+    routed.sources.length > 0 && card('Sources', h('ol', {class: 'list sources'},
+      routed.sources.map(source => item(source, found.results.find(result => same(source, result))?.text)))),
+    others.length > 0 && card('Also found', h('ul', {class: 'list'}, others.map(result => item(result, result.text)))),
+  ];
+}
+
+const item = (source, text) => h('li', {class: 'stack tight'},
+  h('div', {class: 'row'}, badge(source.layer, 'accent'), link(source),
+    source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
+  text && h('p', {class: 'muted text excerpt'}, text));
+
+function link({layer, id, path, lines, page, heading}) {
+  switch (layer) {
+    case 'decision': return h('a', {href: href('decisions', {id})}, id);
+    case 'document': return h('a', {href: href('documents')}, [path, page ? `page ${page}` : heading].filter(Boolean).join(', '));
+    case 'project': return h('a', {href: href('code')}, path ?? id);
+    case 'file': return fileLink(path ?? id, lines);
+    default: return h('span', {}, id);
+  }
+}

@@ -1,0 +1,84 @@
+// Memories on a timeline, each with those that it replaced.
+
+import {get, post} from '../api.js';
+import {button, card, code, commit, confirmed, empty, facts, fill, form, h, header, href, notice, reload, time, toast} from '../ui.js';
+import {badges, byline, change, memoryLink, memoryText, retireButton} from './memory.js';
+
+const types = [['', 'All'], ['decision', 'Decisions'], ['preference', 'Preferences'], ['lesson', 'Lessons']];
+const atFirst = 100;
+
+export default async function decisions({id, type = ''}) {
+  if (id) return history(id);
+  const {memories, more} = await get('/api/memories', {all: true, type});
+  const timeline = h('div', {class: 'stack'});
+  const filter = (words, limit = atFirst) => {
+    const found = chains(memories).filter(chain => chain.some(memory => memory.text.toLowerCase().includes(words.toLowerCase())));
+    fill(timeline, h('ol', {class: 'timeline'}, found.slice(0, limit).map(entry)),
+      found.length > limit && h('div', {}, button('Show older', () => filter(words, limit + atFirst))),
+      found.length === 0 && empty('Nothing matches', 'Try fewer words.'));
+  };
+  filter('');
+  return [
+    header('Decisions', 'What holds today, and what it replaced. Only what holds reaches an agent.'),
+    form({class: 'row'}, remember,
+      h('input', {class: 'grow', name: 'text', required: true, autocomplete: 'off', 'aria-label': 'Something to remember', placeholder: 'Retry a failed charge 3 times'}),
+      h('button', {class: 'primary'}, 'Remember')),
+    h('div', {class: 'row apart'},
+      h('div', {class: 'row'}, types.map(([value, label]) => h('a', {class: 'chip', href: href('decisions', {type: value}), 'aria-current': value === type && 'true'}, label))),
+      memories.length > 0 && h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the memories', oninput: event => filter(event.target.value)})),
+    memories.length > 0 ? timeline : empty('Nothing is remembered yet', 'Say what you have decided above, or connect your agents and let them bring it in.', 'tome setup'),
+    more && h('p', {class: 'muted'}, 'These are the newest 1,000. Ask finds older ones.'),
+  ];
+}
+
+async function remember({text}) {
+  const {final_result: result} = await post('/api/remember', {text});
+  const replaced = result.superseded_memory_ids.join(', ');
+  if (result.operation === 'write') toast(`Remembered ${result.memory.id}${replaced && `, in place of ${replaced}`}.`);
+  else toast(`Nothing was stored: ${result.reason}`, 'warn');
+  reload();
+}
+
+/** Groups memories so that each comes before those that it replaced. */
+function chains(memories) {
+  const byID = new Map(memories.map(memory => [memory.id, memory]));
+  const replaced = memory => memory?.status === 'superseded';
+  return memories.filter(memory => !replaced(memory) || !memory.superseded_by.some(id => byID.has(id))).map(head => {
+    const chain = new Set([head]);
+    for (const memory of chain) memory.supersedes.map(id => byID.get(id)).filter(replaced).forEach(old => chain.add(old));
+    return [...chain];
+  });
+}
+
+const entry = ([memory, ...replaced]) => h('li', {class: memory.status}, card('',
+  h('div', {class: 'stack tight'}, h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), statusButton(memory)), memoryText(memory), byline(memory)),
+  replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old))))));
+
+const statusButton = memory => memory.status === 'active' ? retireButton(memory, 'quiet')
+  : memory.text && button('Restore', () => change({id: memory.id, action: 'restore'}, `Restored ${memory.id}.`), 'quiet');
+
+async function forget({id}) {
+  if (await confirmed(`Erase the text of ${id} from memory, events and packs? This cannot be undone.`, 'Forget')) {
+    await change({id, action: 'forget'}, `Forgot ${id}.`);
+  }
+}
+
+async function history(id) {
+  const {memories} = await get('/api/memories/history', {id});
+  const links = ids => ids.length > 0 && h('div', {class: 'row'}, ids.map(memoryLink));
+  return [
+    h('nav', {class: 'crumbs muted'}, h('a', {href: href('decisions')}, 'Decisions')),
+    header(`History of ${id}`, 'The newest comes first.'),
+    h('ol', {class: 'timeline'}, memories.toReversed().map(memory => h('li', {class: memory.status}, card('',
+      h('div', {class: 'stack tight'},
+        h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)),
+          h('div', {}, statusButton(memory), memory.text && button('Forget', () => forget(memory), 'quiet'))),
+        memoryText(memory), byline(memory)),
+      memory.reviews?.map(review => notice('warn', review.reason)),
+      facts([
+        ['Source', code(memory.source_ref)], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
+        ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)], ['Conflicts with', links(memory.conflicts_with)],
+        ['Since then', memory.changes?.map(step => h('div', {}, `${step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
+      ]))))),
+  ];
+}

@@ -1,0 +1,69 @@
+// The knowledge base: what is in it, adding to it, and searching it.
+
+import {base64, get, post} from '../api.js';
+import {badge, busy, button, card, confirmed, count, empty, form, go, h, header, later, live, reload, table, time, toast} from '../ui.js';
+
+const maxBytes = 20 << 20;
+const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
+
+export default async function documents({q = ''}, signal) {
+  const picker = h('input', {type: 'file', multiple: true, 'aria-label': 'Documents to add', onchange: () => upload(zone, picker.files)});
+  const zone = h('label', {
+    class: 'drop',
+    ondragover: event => event.preventDefault(),
+    ondrop(event) {
+      event.preventDefault();
+      upload(zone, event.dataTransfer.files);
+    },
+  }, picker, h('strong', {}, 'Choose files, or drop them here'), h('span', {class: 'muted'}, 'Markdown, HTML, PDF or text, up to 20 MiB each. A file replaces the document of its name.'));
+  return [
+    header('Documents', 'Manuals, policies and notes. Answers cite them by page or heading.'),
+    zone,
+    await live(signal, list),
+    form({class: 'row', role: 'search'}, values => go('documents', values),
+      h('input', {class: 'grow', name: 'q', value: q, required: true, 'aria-label': 'Search the documents', placeholder: 'Search the documents'}), h('button', {}, 'Search')),
+    q && later(search(q)),
+  ];
+}
+
+const upload = (zone, files) => busy(zone, async () => {
+  for (const file of [...files]) {
+    try {
+      if (file.size > maxBytes) throw new Error('it is over 20 MiB');
+      const added = await post('/api/documents', {name: file.name, content: await base64(file)});
+      if (added.state === 'failed') throw new Error(added.error);
+      toast(added.unchanged ? `${added.name} is unchanged.` : `Uploaded ${added.name}.`);
+    } catch (error) {
+      toast(`${file.name} was not added: ${error.message}`, 'bad');
+    }
+  }
+  reload();
+});
+
+async function remove(name) {
+  if (!await confirmed(`Remove ${name}? Answers will no longer cite it.`, 'Remove')) return;
+  await post('/api/documents/remove', {name});
+  toast(`Removed ${name}.`);
+  reload();
+}
+
+async function list() {
+  const {documents} = await get('/api/documents');
+  return {
+    again: documents.some(document => document.state === 'pending'),
+    nodes: documents.length === 0 ? empty('No documents yet', 'Add one above, or from a terminal.', 'tome kb add handbook.pdf') : card('',
+      table(['Document', 'State', 'Size', 'Added', ''], documents.map(document => [
+        [h('div', {}, document.title || document.name), h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
+        badge(document.state, tones[document.state]),
+        [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].filter(Boolean).join(', '),
+        time(document.saved_at),
+        button('Remove', () => remove(document.name), 'quiet'),
+      ]))),
+  };
+}
+
+async function search(query) {
+  const {results} = await post('/api/search', {query, layer: 'document'});
+  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card('', h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
+    h('li', {class: 'stack tight'}, h('h3', {}, [path, page ? `page ${page}` : heading].filter(Boolean).join(', ')), h('p', {class: 'text'}, text)))));
+}

@@ -1,0 +1,35 @@
+// What a person must settle: conflicts, and memories whose code has changed.
+
+import {get} from '../api.js';
+import {button, card, commit, count, empty, h, header, notice} from '../ui.js';
+import {badges, byline, change, memoryText, retireButton} from './memory.js';
+
+export default async function review() {
+  const {memories} = await get('/api/memories', {review: true});
+  const pairs = memories.flatMap((newer, i) => memories.slice(i + 1).filter(older => newer.conflicts_with.includes(older.id)).map(older => [older, newer]));
+  const drifted = memories.filter(memory => memory.needs_review);
+  return [
+    header('Review', 'Tome does not guess. Until you settle these, agents get them with a warning.'),
+    pairs.length + drifted.length === 0 && empty('Nothing needs you', 'Decisions that contradict each other appear here, and so do those whose code has changed since.'),
+    pairs.length > 0 && h('h2', {}, count(pairs.length, 'conflict')),
+    pairs.map(conflict),
+    drifted.length > 0 && h('h2', {}, `${count(drifted.length, 'memory', 'memories')} whose code has changed`),
+    drifted.map(drift),
+  ];
+}
+
+const describe = memory => h('div', {class: 'stack tight'}, h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory));
+
+const side = (memory, other) => h('div', {class: 'rival'}, describe(memory),
+  h('div', {}, button('Keep this one', () => change({id: memory.id, action: 'confirm', over: other.id}, `${memory.id} now replaces ${other.id}.`), 'primary')));
+
+const conflict = ([older, newer]) => card('',
+  h('div', {class: 'rivals'}, side(older, newer), side(newer, older)),
+  // A plain confirmation settles all of a memory's conflicts, so it goes to one that has no other.
+  [newer, older].filter(memory => memory.conflicts_with.length === 1).slice(0, 1).map(({id}) =>
+    h('div', {class: 'row end'}, button('Both hold', () => change({id, action: 'confirm'}, `${older.id} and ${newer.id} both hold.`)))));
+
+const drift = memory => card('', describe(memory),
+  memory.reviews?.map(({reason, commit: at}) => notice('warn', reason, at ? [' (', commit(at), ')'] : ' (uncommitted)')),
+  h('div', {class: 'row'},
+    button('It still holds', () => change({id: memory.id, action: 'confirm'}, `Confirmed ${memory.id}.`), 'primary'), retireButton(memory)));

@@ -1,0 +1,56 @@
+// What is indexed, what is waiting or stuck, and what the model has cost.
+
+import {get, post} from '../api.js';
+import {badge, button, card, code, commit, count, empty, facts, h, header, live, number, reload, stat, table, time, toast} from '../ui.js';
+
+const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
+
+export default async function status(_, signal) {
+  return [
+    header('Status', 'Memory follows each push and commit. Work that is waiting or stuck shows here.', button('Refresh now', refresh, 'primary')),
+    await live(signal, async () => {
+      const state = await get('/api/status');
+      return {nodes: sections(state), again: state.jobs.some(job => job.state !== 'parked')};
+    }),
+  ];
+}
+
+async function refresh() {
+  const report = await post('/api/refresh', {no_model: true});
+  toast(report.queued ? 'A refresh is queued.' : `Read ${count(report.extracted, 'file')}, and reused ${number(report.reused)}.`);
+  reload();
+}
+
+const size = bytes => bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+function sections({project, heads, jobs, unmerged, enrichment, model_totals: totals}) {
+  const main = heads.find(head => head.name === project.default_branch) ?? heads[0];
+  const passedOver = [...main?.skipped ?? [], ...main?.warnings ?? [], ...enrichment?.refused ?? []];
+  return [
+    h('div', {class: 'stats'},
+      stat(number(main?.files ?? 0), 'files indexed'), stat(number(jobs.length), 'unfinished jobs'),
+      stat(number(sum(totals, total => total.calls)), 'model calls'), stat(number(sum(totals, total => total.input_tokens + total.output_tokens)), 'model tokens')),
+    heads.length === 0 ? empty('Nothing is indexed yet', 'Refresh now, or from a terminal in the repository.', 'tome refresh') : card('Indexed',
+      table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
+        [head.name, head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),
+        `${number(head.extracted)} read, ${number(head.reused)} reused`, size(head.bytes), time(head.saved_at)])),
+      passedOver.length > 0 && h('details', {}, h('summary', {}, `Passed over: ${count(passedOver.length, 'file')}`),
+        h('div', {class: 'stack tight'}, passedOver.slice(0, 500).map(({path, reason}) => h('div', {class: 'muted'}, code(path), ' ', reason))))),
+    jobs.length > 0 && card('Jobs', table(['Job', 'State', 'Last failure', 'When'], jobs.map(job =>
+      [`${job.kind} ${job.subject}`, badge(job.state, tones[job.state]), job.error && `${job.error} (${count(job.failures, 'failure')})`, time(job.updated_at)]))),
+    unmerged.length > 0 && card('Decisions that hold on one branch', table(['Branch', 'Memories', ''], unmerged.map(({branch, memories, vanished}) => [
+      [branch, vanished && [' ', badge('gone, with no merge seen', 'warn')]], memories.join(', '),
+      button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
+    card('Model spend',
+      enrichment ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
+        : h('p', {class: 'muted'}, 'No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),
+      totals.length > 0 && table(['Role', 'Model', 'Calls', 'Failed', 'Tokens in', 'Tokens out'], totals.map(total =>
+        [total.role, total.model, ...[total.calls, total.failed, total.input_tokens, total.output_tokens].map(number)]))),
+    card('Project', facts([
+      ['Name', project.project_id], ['Repository', project.url], ['Folder', code(project.path)],
+      ['Follows', [project.default_branch, ...project.branches].filter(Boolean).join(', ')], ['Created', project.created_at > '1' && time(project.created_at)],
+    ])),
+  ];
+}

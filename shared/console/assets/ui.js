@@ -1,0 +1,149 @@
+// The parts that pages are made of. A string is always text, never markup.
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, '');
+    else if (value !== false && value !== undefined && value !== null) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+/** Replaces an element's children. Lists are flattened; false, null, undefined and '' are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(child => child || child === 0));
+  return element;
+}
+
+/** h('a', {href, onclick}, 'text') makes an element. */
+export const h = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+
+/** The address of a page of the console. */
+export function href(page, query = {}) {
+  const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
+  return `#/${page}${search && '?'}${search}`;
+}
+
+/** Draws the present page again. */
+export const reload = () => dispatchEvent(new Event('reload'));
+
+export function go(page, query) {
+  if (location.hash === href(page, query)) reload();
+  else location.hash = href(page, query);
+}
+
+export const header = (title, lead, ...actions) => h('header', {class: 'page-header'},
+  h('div', {}, h('h1', {tabindex: -1}, title), lead && h('p', {class: 'lead'}, lead)),
+  actions.some(Boolean) && h('div', {class: 'row'}, actions));
+
+export const card = (title, ...children) => h('section', {class: 'card'}, title && h('h2', {}, title), children);
+
+/** `tone` is good, warn, bad or accent, or nothing. */
+export const badge = (text, tone = '') => h('span', {class: `badge ${tone}`}, text);
+
+export const notice = (tone, ...children) => h('div', {class: `notice ${tone}`, role: tone === 'bad' && 'alert'}, children);
+
+export const failure = error => notice('bad', prose(sentence(error.message)));
+
+/** What a page says when it has nothing: why, and a command that changes that. */
+export const empty = (title, advice, command) => h('div', {class: 'empty'},
+  h('h2', {}, title), h('p', {}, advice), command && h('pre', {}, command));
+
+/** A table that becomes a list of labelled cells on a phone. */
+export const table = (headings, rows) => h('table', {},
+  h('thead', {}, h('tr', {}, headings.map(heading => h('th', {scope: 'col'}, heading)))),
+  h('tbody', {}, rows.map(cells => h('tr', {}, cells.map((cell, i) => h('td', {'data-label': headings[i]}, h('div', {}, cell)))))));
+
+/** Pairs of a name and a value. Those with no value are left out. */
+export const facts = pairs => h('dl', {class: 'facts'},
+  pairs.filter(([, value]) => value || value === 0).map(([name, value]) => [h('dt', {}, name), h('dd', {}, value)]));
+
+export const stat = (value, label) => h('div', {class: 'stat'}, h('strong', {}, value), h('span', {}, label));
+
+export const field = (label, control) => h('label', {class: 'field'}, h('span', {}, label), control);
+
+export const code = text => text && h('code', {}, text);
+
+export const commit = hash => code(hash?.slice(0, 7));
+
+export const fileLink = (path, lines) =>
+  h('a', {class: 'path', href: href('code', {path})}, path, lines && `:${[...new Set(lines)].join('-')}`);
+
+/** Text in which `backticks` mark code. */
+export const prose = text => text.split(/`([^`\n]+)`/).map((part, i) => i % 2 ? code(part) : part);
+
+export const sentence = text => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const number = n => n.toLocaleString('en');
+
+export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+
+export const time = at => at && h('time', {datetime: at, title: at},
+  new Date(at).toLocaleString(undefined, {dateStyle: 'medium', timeStyle: 'short'}));
+
+/** Says something for a few seconds, aloud too. */
+export function toast(text, tone = 'good') {
+  const message = h('div', {class: `notice ${tone}`}, prose(text));
+  document.getElementById('toasts').append(message);
+  setTimeout(() => message.remove(), tone === 'bad' ? 10000 : 4000);
+}
+
+/** Runs `work` once at a time for an element, and shows its failure. */
+export async function busy(element, work) {
+  if (element.ariaBusy === 'true') return;
+  element.ariaBusy = 'true';
+  try {
+    await work();
+  } catch (error) {
+    toast(sentence(error.message), 'bad');
+  } finally {
+    element.ariaBusy = null;
+  }
+}
+
+/** `kind` is primary, danger or quiet, or nothing. */
+export const button = (label, work, kind = '') =>
+  h('button', {type: 'button', class: kind, onclick: event => busy(event.currentTarget, work)}, label);
+
+/** `submit` gets the values of the controls that have a name. */
+export const form = (attributes, submit, ...children) => h('form', {
+  ...attributes,
+  onsubmit(event) {
+    event.preventDefault();
+    busy(event.currentTarget, () => submit(Object.fromEntries(new FormData(event.target))));
+  },
+}, children);
+
+/** Asks before something that cannot be undone, and resolves to the answer. */
+export const confirmed = (question, verb) => new Promise(resolve => {
+  const dialog = h('dialog', {'aria-label': verb, onclose: () => { dialog.remove(); resolve(dialog.returnValue === 'yes'); }},
+    h('p', {}, question),
+    h('div', {class: 'row end'}, button('Cancel', () => dialog.close()), button(verb, () => dialog.close('yes'), 'danger')));
+  document.body.append(dialog);
+  dialog.showModal();
+});
+
+export const spinner = () => h('div', {class: 'spinner', role: 'status', 'aria-label': 'Loading'});
+
+/** A place that shows a spinner until `promise` gives its nodes. */
+export function later(promise) {
+  const place = h('div', {class: 'stack'}, spinner());
+  promise.then(nodes => fill(place, nodes), error => fill(place, failure(error)));
+  return place;
+}
+
+/** A place that `draw` fills, and fills again every two seconds while it returns `{nodes, again: true}`. */
+export async function live(signal, draw) {
+  const place = h('div', {class: 'stack'});
+  const turn = async () => {
+    const {nodes, again} = await draw();
+    const next = fill(h('div'), nodes);
+    if (!place.hasChildNodes() || next.textContent !== place.textContent) fill(place, [...next.childNodes]);
+    if (again) setTimeout(() => signal.aborted || turn().catch(error => place.prepend(failure(error))), 2000);
+  };
+  await turn();
+  return place;
+}
