@@ -42,7 +42,8 @@ func (o *Observer) newHearing(ctx context.Context, at memory.Place, e event) (*h
 		deadline: time.Now().Add(patience),
 	}
 	if e.Told != nil {
-		h.Type = e.Told.Type
+		// What an agent tells is judged as a user's words are. Memory limits what it may replace.
+		h.Type, h.Actor = e.Told.Type, client.User
 	}
 	h.probe = memory.Probe{Origin: e.origin(), Text: h.Text}
 	for i, before := range earlier {

@@ -85,7 +85,7 @@ func (p *Page) entries(memories []client.Memory) {
 
 // entry writes a memory whole, under a line that says whether and where it holds.
 func (p *Page) entry(m client.Memory) {
-	p.line("%s  (%s)", m.ID, facts(string(m.Type), standing(m), when(m.Author != "", "by "+m.Author), when(p.verbose, m.SourceRef)))
+	p.line("%s  (%s)", m.ID, facts(string(m.Type), standing(m), when(m.Author != "", "by "+m.Author+when(m.ByAgent, "'s agent")), when(p.verbose, m.SourceRef)))
 	p.wrap("  ", cmp.Or(m.Text, "(its text is gone)"))
 	for _, review := range m.Reviews {
 		p.wrap("  ", "Review: "+review.Reason+" ("+cmp.Or(p.commit(review.Commit), "uncommitted")+")")

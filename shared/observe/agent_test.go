@@ -1,0 +1,140 @@
+package observe_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+)
+
+func (w *world) tell(req client.RememberRequest) client.FinalResult {
+	w.now = w.now.Add(time.Minute)
+	return must(w.Remember(w.ctx, w.as("ada"), req)).FinalResult
+}
+
+func (w *world) agentTells(text string, supersedes ...string) client.FinalResult {
+	return w.tell(client.RememberRequest{Text: text, Supersedes: supersedes, ByAgent: true})
+}
+
+// wantConflict wants two memories to hold, each in conflict with the other alone.
+func (w *world) wantConflict(a, b string) {
+	w.t.Helper()
+	for id, rival := range map[string]string{a: b, b: a} {
+		m := must(w.Memory.Show(w.ctx, w.as("ada"), id))
+		if m.Status != client.Active || !slices.Equal(m.ConflictsWith, []string{rival}) || len(m.Amends) > 0 {
+			w.t.Errorf("got %+v, want it active and in conflict with %s", m, rival)
+		}
+	}
+}
+
+func verdict(relation string) string {
+	return `{"relation":"` + relation + `","targets":["m1"],"reason":"r","subject":"retries","text":"Retry uploads 9 times","type":"decision"}`
+}
+
+func TestAnAgentCannotOverrideAPerson(t *testing.T) {
+	for name, try := range map[string]func(*world){
+		"by the rules": func(w *world) { w.agentTells("Retry uploads 9 times") },
+		"by naming it": func(w *world) { w.agentTells("Logs go to stdout", " M1") },
+		"as a lesson": func(w *world) {
+			w.tell(client.RememberRequest{Text: "Retries hide faults", Type: client.Lesson, Supersedes: []string{"m1"}, ByAgent: true})
+		},
+		"by the model": func(w *world) {
+			w.connect(always(verdict("supersedes")))
+			w.agentTells("Nine is better")
+		},
+		"by amending": func(w *world) {
+			w.connect(always(verdict("amends")))
+			w.agentTells("Nine is better for large ones")
+		},
+		"by the model's second turn": func(w *world) {
+			w.connect(always("I think so."))
+			w.agentTells("Logs go to stdout")
+			w.connect(always(verdict("supersedes")))
+			w.work()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.say("Retry uploads 3 times")
+			try(w)
+			w.wantConflict("m1", "m2")
+			listed := must(w.Memory.List(w.ctx, w.as("ada"), client.ListMemoriesRequest{Review: true})).Memories
+			if len(listed) != 2 || !listed[0].ByAgent || listed[1].ByAgent {
+				t.Errorf("got %+v to review, want the agent's and then the person's", listed)
+			}
+			if text := w.compile("retry uploads").Text; !strings.Contains(text, "[m2 ada agent:") || !strings.Contains(text, "3 times") {
+				t.Errorf("got the pack\n%s", text)
+			}
+			must(w.Memory.Change(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m2", Action: client.Confirm, Over: "m1"}))
+			w.wantActive("m2")
+		})
+	}
+}
+
+func TestAnyoneMayReplaceAnAgentsMemory(t *testing.T) {
+	w := newWorld(t)
+	w.agentTells("Retry uploads 3 times")
+	w.agentTells("Retry uploads 5 times")
+	w.wantActive("m2")
+	w.agentTells("Uploads are tried until they succeed", "m2")
+	w.wantActive("m3")
+	w.tell(client.RememberRequest{Text: "Give an upload up after a minute", Supersedes: []string{"m3"}})
+	w.wantActive("m4")
+}
+
+func TestAnAgentsReplacementKeepsTheConflict(t *testing.T) {
+	for _, supersedes := range [][]string{{"m2"}, {"m1", "m2"}} {
+		w := newWorld(t)
+		w.say("Retry uploads 3 times")
+		w.agentTells("Retry uploads 5 times")
+		if got := w.agentTells("Keep on until it works", supersedes...); !slices.Equal(got.SupersededMemoryIDs, []string{"m2"}) {
+			t.Errorf("naming %v: got %v superseded, want m2", supersedes, got.SupersededMemoryIDs)
+		}
+		w.wantConflict("m1", "m3")
+	}
+}
+
+func TestAPersonStandsBehindAnAgentsMemory(t *testing.T) {
+	for name, standBehind := range map[string]func(*world){
+		"confirms it":  func(w *world) { w.change("m1", client.Confirm) },
+		"restores it":  func(w *world) { w.change("m1", client.Retire); w.change("m1", client.Restore) },
+		"says so too":  func(w *world) { w.say("Retry uploads 3 times"); w.say("retry uploads 3 times") },
+		"tells it too": func(w *world) { w.tell(client.RememberRequest{Text: "Retry uploads 3 times"}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.agentTells("Retry uploads 3 times")
+			standBehind(w)
+			w.wantConflict("m1", w.agentTells("Retry uploads 9 times").Memory.ID)
+		})
+	}
+}
+
+func TestAnAgentCannotStandBehindItself(t *testing.T) {
+	w := newWorld(t)
+	w.agentTells("Retry uploads 3 times")
+	w.agentTells("Retry uploads 3 times")
+	w.agentTells("Retry uploads 9 times")
+	w.wantActive("m2")
+}
+
+func TestAPersonsDecisionThatArrivesAfterAnAgentsIsNotSuperseded(t *testing.T) {
+	w := newWorld(t)
+	queued := w.next("s", client.User, "Retry uploads 3 times")
+	queued.ObservedAt = w.now.Format(time.RFC3339)
+	w.agentTells("Retry uploads 9 times")
+	w.send(queued)
+	w.wantConflict("m1", "m2")
+}
+
+func TestForgettingAnAgentsMemoryErasesItsEvent(t *testing.T) {
+	w := newWorld(t)
+	w.agentTells("Deploy from the zanzibar cluster")
+	must(w.Forget(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m1", Action: client.Forget}))
+	w.work()
+	if holders := w.holders("zanzibar"); len(holders) > 0 {
+		t.Errorf("it is still in %v", holders)
+	}
+}
