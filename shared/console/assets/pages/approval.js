@@ -1,0 +1,67 @@
+// The step that a run waits on, and a person's decision about it.
+
+import {post} from '../api.js';
+import {button, code, field, h, notice, prose, reload, sentence, toast} from '../ui.js';
+import {json, link, standing} from '../work.js';
+
+/** `named` says which run it is, for a page that shows several. */
+export function approval(run, {named = false, decided = reload} = {}) {
+  const step = run.steps.at(-1);
+  const {title, nodes, edit} = subject(run, step);
+  const held = run.steps.findLast(earlier => earlier !== step && earlier.approvals)?.result?.held;
+  const reason = h('input', {autocomplete: 'off', placeholder: 'A denial’s reason becomes a lesson'});
+  const decide = async approve => {
+    await post('/api/runs/decide', {
+      run_id: run.id, approve, args_digest: step.args_digest, attempts: step.attempts,
+      args: approve ? edit?.() : undefined, reason: reason.value.trim(),
+    });
+    toast(`${approve ? 'Approved' : 'Denied'} \`${step.tool}\`.`);
+    decided();
+  };
+  return h('section', {class: 'card approval'},
+    h('div', {class: 'row apart'}, h('h2', {}, title), standing(step.state)),
+    named && h('p', {}, link(run.name, run.agent === 'support' ? 'support' : 'runs', {id: run.id}), ` · ${run.contract.goal}`),
+    step.state === 'outcome_unknown' && notice('warn',
+      `Attempt ${step.attempts} was cut off, and may have had its effect. Find out first: an approval runs it again, and a denial goes on without it.`),
+    run.agent === 'support' && held && notice('warn', `The last approval was not acted on: ${held}.`),
+    nodes,
+    h('p', {class: 'muted'}, step.state === 'waiting_approval' && `${sentence(step.reason)}. `,
+      `An approval allows one attempt at step ${step.number}, with exactly these arguments.`),
+    h('div', {class: 'row decision'},
+      h('div', {class: 'grow'}, field('Reason (optional)', reason)),
+      button('Approve', () => decide(true), 'primary'),
+      button('Deny', () => decide(false), 'danger')));
+}
+
+/** What is to be approved. `edit` gives the arguments if the person has changed them. */
+function subject(run, {tool, args}) {
+  if (run.agent === 'support' && tool === 'send_reply') {
+    const text = h('textarea', {rows: 9, dir: 'auto', required: true}, args.text);
+    return {title: 'Send this reply?', nodes: field('Draft, which you may edit', text), edit: editor(args, {text})};
+  }
+  if (run.agent === 'support' && tool === 'refund_order') {
+    const labels = {order_id: 'Order', amount: 'Amount', currency: 'Currency', reason: 'Refunded for'};
+    const inputs = Object.fromEntries(Object.keys(labels).map(name => [name, h('input', {value: args[name], required: name !== 'reason'})]));
+    return {title: 'Pay this refund?', edit: editor(args, inputs), nodes: [
+      h('div', {class: 'fields'}, Object.entries(inputs).map(([name, input]) => field(labels[name], input))),
+      h('p', {}, 'Tome cannot look an order up, so check the order and the amount.'),
+    ]};
+  }
+  return {title: ['Run ', code(tool), '?'], nodes: [
+    json(args),
+    rounded(args) && notice('warn', prose(`A number here is too long for a browser to show exactly. \`tome run show ${run.id}\` prints it.`)),
+  ]};
+}
+
+function editor(args, controls) {
+  const fields = Object.entries(controls).map(([name, control]) => ({name, control, was: control.value}));
+  return () => {
+    const changed = fields.filter(({control, was}) => control.value !== was);
+    if (changed.some(({control}) => control.required && !control.value.trim())) throw new Error('fill in what is empty, or deny the step');
+    return changed.length > 0 ? {...args, ...Object.fromEntries(changed.map(({name, control}) => [name, control.value]))} : undefined;
+  };
+}
+
+const rounded = value => typeof value === 'number'
+  ? Math.abs(value) > Number.MAX_SAFE_INTEGER
+  : typeof value === 'object' && Object.values(value ?? {}).some(rounded);

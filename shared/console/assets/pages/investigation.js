@@ -1,0 +1,84 @@
+// A run of the support agent, read out of its steps: the thread, the person, the evidence and the draft.
+
+import {badge, button, card, h, header, href, toast} from '../ui.js';
+import {back, disclosure, link, list, profile, split, thread} from '../work.js';
+import {approval} from './approval.js';
+import {follow, progress, receiptLink} from './run.js';
+
+export const subjectOf = run => run.contract.goal.replace(/^Support ticket:\s*/, '') || run.name;
+
+const results = (run, tool) => run.steps.filter(step => step.tool === tool && step.state === 'done' && step.result).map(step => step.result);
+
+export const investigation = (id, signal) => follow(id, signal, run => {
+  const [ticket, proposal] = ['get_ticket', 'find_next_action'].map(tool => results(run, tool).at(-1));
+  const sends = run.contract.allowed_tools.includes('send_reply');
+  return [
+    back('Support', 'support'),
+    header(subjectOf(run), sends && `Ticket ${run.name.replace(/^support-/, '')} of the helpdesk`,
+      h('a', {class: 'button', href: href('runs', {id})}, 'Steps'), receiptLink(run)),
+    progress(run),
+    split([
+      ticket && conversation(run, ticket),
+      proposal && !run.summary?.includes(proposal.diagnosis) && card('Diagnosis', h('p', {class: 'text'}, proposal.diagnosis)),
+      run.status === 'waiting_approval' && approval(run),
+      !sends && run.receipt_id && proposal?.draft && draft(proposal.draft),
+    ], [person(run), proposal && evidence(run, proposal)]),
+  ];
+});
+
+function conversation(run, ticket) {
+  const speakers = {
+    customer: {speaker: ticket.customer ?? 'Customer'},
+    staff: {speaker: 'Staff', tone: 'accent'},
+    internal_note: {speaker: 'Internal note, never sent', tone: 'warn'},
+  };
+  const readings = results(run, 'read_attachments').at(-1) ?? [];
+  return card('Thread', thread([
+    ...ticket.messages.map(({from, text}) => ({...speakers[from], text})),
+    ...readings.map(file => ({speaker: `Attachment: ${file.name}`, text: file.text ?? `It could not be read: ${file.unread}`})),
+    ...results(run, 'send_reply').filter(reply => reply.sent).map(reply => ({speaker: 'Reply, approved and sent', text: reply.sent, tone: 'good'})),
+  ]));
+}
+
+function draft(proposed) {
+  const text = h('textarea', {rows: 9, dir: 'auto', 'aria-label': 'Draft'}, proposed);
+  const copy = async () => {
+    text.select();
+    if (!navigator.clipboard) return toast('The draft is selected. This page may not copy it for you.', 'warn');
+    await navigator.clipboard.writeText(text.value);
+    return toast('Copied.');
+  };
+  return card('Draft', text, h('div', {class: 'row'}, button('Copy', copy, 'primary'),
+    h('span', {class: 'muted grow'}, 'A typed ticket has nowhere to reply to. Edit the draft here, and send it yourself.')));
+}
+
+function person(run) {
+  if (!run.person) return card('Person', h('p', {class: 'muted'}, 'The ticket names nobody, so there is no profile or history.'));
+  const turns = [...run.person.relevant, ...run.person.recent];
+  const tickets = results(run, 'list_earlier_tickets').at(-1) ?? [];
+  return card('Person',
+    h('h3', {}, link(run.person.profile.name ?? run.user_id, 'people', {id: run.user_id})),
+    profile(run.person.profile),
+    turns.length > 0 && disclosure(`Earlier messages (${turns.length})`, thread(turns)),
+    tickets.length > 0 && disclosure(`Earlier tickets (${tickets.length})`,
+      list(tickets, ticket => [h('h3', {}, ticket.subject), h('p', {class: 'muted brief'}, ticket.messages[0]?.text)])));
+}
+
+const place = ({path, id, page, heading}) => [path ?? id, page ? `page ${page}` : heading].filter(Boolean).join(', ');
+
+function evidence(run, {citations = [], lessons = [], made_by: madeBy}) {
+  const found = [...new Map(results(run, 'search_documents').flat().map(passage => [passage.text, passage])).values()];
+  const identity = source => `${source.id} ${source.lines} ${place(source)}`;
+  const cited = found.filter(passage => citations.some(source => identity(source) === identity(passage.source)));
+  const others = found.filter(passage => !cited.includes(passage));
+  const quote = passage => [
+    h('div', {}, cited.includes(passage) && [badge('cited', 'accent'), ' '], link(place(passage.source), 'documents')),
+    h('p', {class: 'muted text'}, passage.text),
+  ];
+  return card('Evidence',
+    found.length === 0 && h('p', {class: 'muted'}, 'Nothing in the ', link('documents', 'documents'), ' bears on this ticket.'),
+    cited.length > 0 && list(cited, quote),
+    lessons.length > 0 && list(lessons, lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), h('p', {class: 'muted'}, lesson.text)]),
+    others.length > 0 && disclosure(`Found and not cited (${others.length})`, list(others, quote)),
+    h('p', {class: 'muted'}, `Proposed by ${madeBy}`));
+}

@@ -1,0 +1,93 @@
+// Those whom the agents serve: their profiles, and what was said.
+
+import {get, post} from '../api.js';
+import {button, card, confirmed, count, empty, field, fill, form, go, h, header, href, later, table, toast} from '../ui.js';
+import {back, link, list, profile, split, thread} from '../work.js';
+
+const shown = 200;
+const labels = {name: 'Name', contact: 'Contact', channel: 'Channel', plan: 'Plan', language: 'Language'};
+
+export default async function people({id, view, q = ''}) {
+  if (view === 'edit') return editor(id && (await get('/api/people/show', {user_id: id})).profile);
+  if (id) return one(await get('/api/people/show', {user_id: id}), q);
+  const {people} = await get('/api/people');
+  return [
+    header('People', 'Those whom your agents serve. A run is given a person’s profile, and the parts of their conversations that matter.',
+      h('a', {class: 'button', href: href('people', {view: 'edit'})}, 'Add a person')),
+    people.length > 0 ? directory(people) : empty('Nobody yet', 'The support agent adds whoever writes a ticket. You can also import conversations.',
+      'tome person set c-17 --name Mei --plan pro\ntome conversation add turns.jsonl'),
+  ];
+}
+
+function directory(people) {
+  const place = h('div', {class: 'stack'});
+  const show = text => {
+    const found = people.filter(person => ['user_id', ...Object.keys(labels)].some(name => person[name]?.toLowerCase().includes(text)));
+    return fill(place,
+      found.length > 0 && table(['Person', 'Contact', 'Plan', 'Language'], found.slice(0, shown).map(person =>
+        [link(person.name ?? person.user_id, 'people', {id: person.user_id}), person.contact, person.plan, person.language])),
+      h('p', {class: 'muted', role: 'status'}, found.length > shown && `The first ${shown} of `, count(found.length, 'person', 'people')));
+  };
+  return card('',
+    h('input', {type: 'search', 'aria-label': 'Filter', placeholder: 'Filter by name, contact or plan', oninput: event => show(event.target.value.trim().toLowerCase())}),
+    show(''));
+}
+
+function one({profile: person, recent}, q) {
+  const id = person.user_id;
+  const name = person.name ?? id;
+  const erase = async () => {
+    if (!await confirmed(`Erase ${name}? Their profile, conversations and runs go for good, with the lessons drawn from them. Receipts stay.`, 'Erase')) return;
+    const {turns} = await post('/api/people/erase', {user_id: id});
+    toast(`Erased, with ${count(turns, 'turn')}.`);
+    go('people');
+  };
+  const details = profile(person);
+  return [
+    back('People', 'people'),
+    header(name, person.name && id, h('a', {class: 'button', href: href('support', {user: id})}, 'Investigate a ticket')),
+    split(recent.length === 0 ? empty('No conversations yet', 'A reply that the support agent sends is kept here. You can also import turns.', 'tome conversation add turns.jsonl') : [
+      form({class: 'row', role: 'search'}, values => go('people', {id, ...values}),
+        h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations', placeholder: 'Search their conversations'}),
+        h('button', {}, 'Search')),
+      q.trim() && later(search(id, q)),
+      card('Recent turns', thread(recent.map(turn => ({...turn, tone: !['customer', id, name].includes(turn.speaker) && 'accent'})))),
+    ], card('Profile',
+      details.hasChildNodes() ? details : h('p', {class: 'muted'}, 'Nothing more is known of them.'),
+      h('div', {class: 'row apart'}, h('a', {class: 'button', href: href('people', {id, view: 'edit'})}, 'Edit'), button('Erase…', erase, 'danger')))),
+  ];
+}
+
+async function search(id, query) {
+  const {results} = await post('/api/search', {query, user_id: id, layer: 'conversation'});
+  return card('Found', results.length > 0
+    ? list(results, result => h('p', {class: 'text', dir: 'auto'}, result.text))
+    : h('p', {class: 'muted'}, 'Nothing that was said fits. Try other words.'));
+}
+
+/** Adds a person if it is given none. */
+function editor(person) {
+  const id = person?.user_id;
+  const input = (name, value, required) => h('input', {name, value, required, autocomplete: 'off'});
+  const extras = Object.entries(person?.extras ?? {}).map(([name, value]) => [name, input(undefined, value)]);
+  const save = async ({extra, value, ...values}) => {
+    if (value.trim() && !extra.trim()) throw new Error('the new detail needs a name');
+    const changed = extras.filter(([, control]) => control.value !== control.defaultValue).map(([name, control]) => [name, control.value]);
+    const saved = await post('/api/people', {user_id: id, ...values, extras: Object.fromEntries(value.trim() ? [...changed, [extra, value]] : changed)});
+    toast('Saved.');
+    go('people', {id: saved.user_id});
+  };
+  return [
+    back(person ? person.name ?? id : 'People', 'people', {id}),
+    header(person ? 'Edit the profile' : 'Add a person'),
+    form({class: 'card profile-form'}, save,
+      h('div', {class: 'fields'},
+        !person && field('Id, as your own systems know them', input('user_id', '', true)),
+        Object.entries(labels).map(([name, label]) => field(label, input(name, person?.[name], Boolean(person?.[name]))))),
+      h('h2', {}, 'Other details'),
+      extras.length > 0 && h('div', {class: 'fields'}, extras.map(([name, control]) => field(name, control))),
+      h('div', {class: 'fields'}, field('New detail', input('extra')), field('Its value', input('value'))),
+      h('div', {class: 'row'}, h('button', {class: 'primary'}, 'Save'),
+        person && h('span', {class: 'muted grow'}, 'Empty one of the other details to remove it. The fields above can be changed, but not emptied.'))),
+  ];
+}

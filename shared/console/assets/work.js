@@ -1,0 +1,62 @@
+// The parts that runs, investigations, receipts and people share.
+
+import {badge, code, facts, h, href, sentence, time} from './ui.js';
+
+const states = {
+  running: ['Running', 'accent'],
+  waiting_approval: ['Needs approval', 'warn'],
+  outcome_unknown: ['Outcome unknown', 'warn'],
+  interrupted: ['Interrupted', 'warn'],
+  approved: ['Approved', 'accent'],
+  done: ['Done', 'good'],
+  completed: ['Completed', 'good'],
+  passed: ['Passed', 'good'],
+  failed: ['Failed', 'bad'],
+  denied: ['Denied', 'bad'],
+  blocked: ['Blocked', 'bad'],
+};
+
+export const toneOf = state => states[state]?.[1] ?? '';
+
+/** Where a run, a step or a task stands. */
+export const standing = state => badge(states[state]?.[0] ?? sentence(state), toneOf(state));
+
+/** How a task ended, and whether a command settled that. */
+export const outcome = task => h('span', {class: 'row'}, standing(task.status), h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
+
+/** Whether a run will change with nobody starting its agent again. */
+export const going = run => ['running', 'waiting_approval'].includes(run.status);
+
+export const link = (text, page, query) => h('a', {href: href(page, query)}, text);
+
+export const back = (text, page, query) => h('a', {class: 'back', href: href(page, query)}, `← ${text}`);
+
+/** The views of a page, as pairs of a `view` in its query and a title. */
+export const views = (page, present, pairs) => h('nav', {class: 'row', 'aria-label': 'Views'},
+  pairs.map(([view, title]) => h('a', {class: 'chip', href: href(page, {view}), 'aria-current': view === present && 'page'}, title)));
+
+/** A wide column, and a narrow one that a small screen puts below it. */
+export const split = (wide, narrow) => h('div', {class: 'work-split'}, h('div', {class: 'stack'}, wide), h('div', {class: 'stack'}, narrow));
+
+export const disclosure = (summary, ...children) => h('details', {}, h('summary', {}, summary), h('div', {class: 'stack tight'}, children));
+
+export const list = (items, draw) => h('ul', {class: 'list'}, items.map(item => h('li', {class: 'stack tight'}, draw(item))));
+
+export const codes = texts => texts?.length > 0 && h('span', {class: 'row codes'}, texts.map(code));
+
+export const commandLine = words => words.map(word => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll('\'', '\'\\\'\'')}'`).join(' ');
+
+const escaped = char => char.split('').map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`).join('');
+
+/** A value as JSON, with the characters spelled out that would hide or reorder others. */
+export const json = value => h('pre', {class: 'json', tabindex: 0}, JSON.stringify(value, null, 2).replace(/\p{Cf}/gu, escaped));
+
+export const profile = person => facts([
+  ['Contact', person.contact], ['Channel', person.channel], ['Plan', person.plan], ['Language', person.language],
+  ...Object.entries(person.extras ?? {}),
+]);
+
+/** Messages, each with a `speaker`, a `text`, and perhaps a time `at` and a `tone`. */
+export const thread = messages => h('ol', {class: 'thread'}, messages.map(({speaker, text, at, tone}) => h('li', {class: tone},
+  h('div', {class: 'row apart muted'}, h('strong', {}, speaker), time(at)),
+  h('p', {class: 'text', dir: 'auto'}, text))));
