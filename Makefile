@@ -1,7 +1,8 @@
-.PHONY: localrun test check install dist deploy bench eval FORCE
+.PHONY: localrun serve test check install dist deploy bench eval FORCE
 
-# Set on the command line only: make localrun REPO=path, make deploy NEW_KEY=1
+# Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
+ADDR :=
 NEW_KEY :=
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
 STAMP = -X github.com/tome/tome/shared/app.version=$(VERSION)
@@ -10,6 +11,11 @@ FUNCTIONS = $(patsubst functions/%/cmd,%,$(wildcard functions/*/cmd))
 # Replay pushes through the deployed handlers, ask questions, check the answers.
 localrun:
 	@go run ./localrun $(if $(REPO),-repo "$$REPO")
+
+# The same, then stay up with the console. Built first, as `go run` fails on Ctrl-C.
+serve:
+	@go build -o dist/localrun ./localrun
+	@exec dist/localrun -serve $(if $(REPO),-repo "$$REPO") $(if $(ADDR),-addr "$$ADDR")
 
 test:
 	go test ./...

@@ -1,6 +1,6 @@
 // Localrun serves a repository on loopback, replays GitHub's deliveries through
 // the handlers that get deployed, on mocks of the cloud's services, and checks
-// what the envoy then answers.
+// what the envoy then answers. With -serve it stays up with the console.
 package main
 
 import (

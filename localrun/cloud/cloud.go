@@ -111,6 +111,9 @@ func (a *Account) serve(h http.Handler) (url string) {
 	return server.URL
 }
 
+// CustomDomain returns the envoy as a browser needs it. At EnvoyURL every page is a download.
+func (a *Account) CustomDomain() http.Handler { return a.functions.CustomDomain(prefix + "envoy") }
+
 // Stop cancels the work that is left, and closes every port.
 func (a *Account) Stop() {
 	a.functions.Close()

@@ -16,6 +16,18 @@ import (
 // inherited is all of the environment that patched code gets, so it has no key.
 const inherited = "PATH HOME TMPDIR GOROOT GOCACHE XDG_CACHE_HOME CGO_ENABLED TMP USERPROFILE LOCALAPPDATA SYSTEMROOT"
 
+// Go returns the go command for a module in dir, with no proxy and none of the user's keys.
+func Go(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Env = dir, []string{"GOPROXY=off", "GOTOOLCHAIN=local", "GOWORK=off"}
+	for name := range strings.FieldsSeq(inherited) {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	return cmd
+}
+
 func (c Case) testNames() (names []string) {
 	declared := regexp.MustCompile(`(?m)^func (Test\w+)\(\w+ \*testing\.T\)`)
 	for _, f := range c.tests {
@@ -35,13 +47,7 @@ func (c Case) test(ctx context.Context, patch []File) (passed int, err error) {
 	}
 	defer os.RemoveAll(dir)
 
-	cmd := exec.CommandContext(ctx, "go", "test", "-json", "-vet=off", "-count=1", "-timeout=20s", "./...")
-	cmd.Dir, cmd.Env = dir, []string{"GOPROXY=off", "GOTOOLCHAIN=local", "GOWORK=off"}
-	for name := range strings.FieldsSeq(inherited) {
-		if value, ok := os.LookupEnv(name); ok {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
+	cmd := Go(ctx, dir, "test", "-json", "-vet=off", "-count=1", "-timeout=20s", "./...")
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -64,6 +64,20 @@ func (s *story) fail(format string, args ...any) {
 	}
 }
 
+func (s *story) check(err error) { s.err = cmp.Or(s.err, err) }
+
+// call makes a request as one step of the story.
+func call[Request, Result any](ctx context.Context, s *story, method func(context.Context, Request) (Result, error), req Request) (result Result) {
+	if s.err != nil {
+		return result
+	}
+	result, err := method(ctx, req)
+	if err != nil {
+		s.fail("%T: %w", req, err)
+	}
+	return result
+}
+
 // ask shows the answer to a question about main, and checks it.
 func (s *story) ask(ctx context.Context, q question) {
 	if s.err != nil {

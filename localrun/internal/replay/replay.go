@@ -25,12 +25,16 @@ type setup struct {
 	repo string // empty for the sample
 	data string // the folder of events/, repo/ and handoff/
 
+	serve bool   // stay up afterwards
+	addr  string // where
+
 	chaos bool
 	seed  uint64
 }
 
 // Main runs the replay and returns the exit status: 0 if every check passed, 1
-// if one failed or the replay could not be run, and 2 for wrong usage.
+// if one failed or the replay could not be run, and 2 for wrong usage. With
+// -serve it goes on until ctx ends, which is no failure.
 //
 // With CHAOS=1 in the environment it is run again under the faults that SEED
 // picks, and must end in the same memory.
@@ -40,6 +44,8 @@ func Main(ctx context.Context, args []string, getenv func(string) string, stdout
 	flags.SetOutput(stderr)
 	flags.StringVar(&s.repo, "repo", "", "use a copy of the repository or folder at this `path`, not the sample")
 	flags.StringVar(&s.data, "testdata", "testdata", "the `folder` that holds events/, repo/ and handoff/")
+	flags.BoolVar(&s.serve, "serve", false, "stay up afterwards with the console, until interrupted")
+	flags.StringVar(&s.addr, "addr", defaultAddr, "with -serve, listen on `host:port`")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
@@ -53,7 +59,11 @@ func Main(ctx context.Context, args []string, getenv func(string) string, stdout
 		fmt.Fprintln(stderr, "localrun:", err)
 		return 2
 	}
-	if err := s.run(ctx, transcript{stdout}); err != nil {
+	play := s.run
+	if s.serve {
+		play = s.runAndServe
+	}
+	if err := play(ctx, transcript{stdout}); err != nil {
 		fmt.Fprintln(stderr, "localrun:", err)
 		return 1
 	}
@@ -124,7 +134,7 @@ func (s setup) stage(ctx context.Context, opts cloud.Options, out transcript, pl
 	}
 	defer os.RemoveAll(opts.Dir)
 
-	st := &story{events: filepath.Join(s.data, "events"), out: out}
+	st := &story{events: filepath.Join(s.data, "events"), dir: opts.Dir, out: out}
 	if st.host, err = startHost(ctx, filepath.Join(opts.Dir, "git")); err != nil {
 		return err
 	}
@@ -142,11 +152,10 @@ func (s setup) stage(ctx context.Context, opts cloud.Options, out transcript, pl
 		return err
 	}
 	defer st.account.Stop()
-	token, err := st.account.Install(ctx)
-	if err != nil {
+	if st.token, err = st.account.Install(ctx); err != nil {
 		return fmt.Errorf("install Tome: %w", err)
 	}
-	if st.envoy, err = client.New(st.account.EnvoyURL, token); err != nil {
+	if st.envoy, err = client.New(st.account.EnvoyURL, st.token); err != nil {
 		return err
 	}
 	if err := play(st); err != nil {

@@ -2,8 +2,11 @@ package replay
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/tools/txtar"
@@ -19,7 +22,9 @@ type story struct {
 	host    *host
 	account *cloud.Account
 	envoy   client.Tome // over HTTP, as an admin
+	token   string      // the admin's
 	events  string      // their folder
+	dir     string      // is removed when the story ends
 	out     transcript
 
 	added client.AddedProject
@@ -199,6 +204,13 @@ func (s *story) commit(ctx context.Context, branch, parent string, change *txtar
 		hash, s.err = s.host.commit(ctx, branch, parent, change)
 	}
 	return hash
+}
+
+// scratch returns a new, empty folder.
+func (s *story) scratch() string {
+	dir := filepath.Join(s.dir, rand.Text())
+	s.check(os.Mkdir(dir, 0o700))
+	return dir
 }
 
 func (s *story) git(ctx context.Context, args ...string) {

@@ -11,6 +11,25 @@ import (
 	"github.com/tome/tome/shared/helpdesk"
 )
 
+const deskKey = "mock"
+
+// A desk is a mock of Freshdesk, on loopback.
+type desk struct {
+	*helpdesks.Freshdesk
+	server *httptest.Server
+}
+
+func startDesk() desk {
+	mock := helpdesks.NewFreshdesk(helpdesks.Config{Secret: deskKey})
+	return desk{mock, httptest.NewServer(mock)}
+}
+
+func (s *story) connect(ctx context.Context, d desk) {
+	call(ctx, s, s.envoy.SetHelpdesk, client.SetHelpdeskRequest{
+		Scope: s.scope(mainBranch), HelpdeskSettings: client.HelpdeskSettings{Kind: client.Freshdesk, URL: d.server.URL}, Secret: deskKey,
+	})
+}
+
 // support shows the envoy's demonstration, and then has the deployed functions
 // answer a ticket on a mock helpdesk.
 func (s *story) support(ctx context.Context) error {
@@ -26,31 +45,23 @@ func (s *story) support(ctx context.Context) error {
 }
 
 func (s *story) answerTicket(ctx context.Context) error {
-	const key, question = "mock", "How do I rotate my signing secret?"
-	desk := helpdesks.NewFreshdesk(helpdesks.Config{Secret: key})
-	server := httptest.NewServer(desk)
-	defer server.Close()
+	const question = "How do I rotate my signing secret?"
+	desk := startDesk()
+	defer desk.server.Close()
 	id := desk.Add(helpdesk.Ticket{
 		Subject: "Signing secret", Requester: helpdesk.Contact{Name: "Ada", Email: "ada@example.com"},
 		Messages: []helpdesk.Message{{Text: question, FromCustomer: true, Public: true}},
 	})
-	scope, settings := s.scope(mainBranch), client.HelpdeskSettings{Kind: "freshdesk", URL: server.URL}
-	if _, err := s.envoy.SetHelpdesk(ctx, client.SetHelpdeskRequest{Scope: scope, HelpdeskSettings: settings, Secret: key}); err != nil {
-		return err
-	}
+	scope := s.scope(mainBranch)
+	s.connect(ctx, desk)
 	guide := []byte("# Signing\n\nTo rotate your signing secret, open Settings and choose Rotate.\n")
 	if _, err := s.envoy.AddDocument(ctx, client.AddDocumentRequest{Scope: scope, Name: "guide.md", Content: guide}); err != nil {
 		return err
 	}
-	token, err := s.envoy.CreateToken(ctx, client.CreateTokenRequest{Name: "desk", Projects: []string{s.project}, Scopes: []client.Permission{client.PermitWrite}})
-	if err != nil {
-		return err
+	agent := s.writer(ctx, "desk")
+	if s.settle(ctx, "a document"); s.err != nil {
+		return s.err
 	}
-	agent, err := client.New(s.account.EnvoyURL, token.Secret)
-	if err != nil {
-		return err
-	}
-	s.settle(ctx, "a document")
 	found, err := agent.Investigate(ctx, client.InvestigateRequest{Scope: scope, Ticket: id})
 	if err != nil {
 		return err
@@ -72,6 +83,16 @@ func (s *story) answerTicket(ctx context.Context) error {
 	s.out.sentence(fmt.Sprintf("On a mock of Freshdesk, tasklog answers %q", question))
 	s.out.sentence("One token starts the run and another approves it. The ticket gets that draft, once.")
 	return nil
+}
+
+// writer returns the envoy as someone who may write to the project, and not approve.
+func (s *story) writer(ctx context.Context, name string) client.Tome {
+	token := call(ctx, s, s.envoy.CreateToken, client.CreateTokenRequest{
+		Name: name, Projects: []string{s.project}, Scopes: []client.Permission{client.PermitWrite},
+	})
+	tome, err := client.New(s.account.EnvoyURL, token.Secret)
+	s.check(err)
+	return tome
 }
 
 // driven returns a run once the functions are idle, if it has the status.

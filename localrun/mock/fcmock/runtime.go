@@ -17,8 +17,14 @@ const (
 	maxTargetBytes = 4 << 10 // a path with its query
 )
 
-// Trigger returns a function's anonymous HTTP trigger, as on the default domain.
-func (s *Server) Trigger(name string) http.Handler {
+// Trigger returns a function's anonymous HTTP trigger, as on the default domain,
+// which refuses to redirect and makes a browser download every reply.
+func (s *Server) Trigger(name string) http.Handler { return s.trigger(name, true) }
+
+// CustomDomain returns that trigger as on a domain of the owner's.
+func (s *Server) CustomDomain(name string) http.Handler { return s.trigger(name, false) }
+
+func (s *Server) trigger(name string, defaultDomain bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.function(name) == nil {
 			refuseUnknown(w, name)
@@ -35,7 +41,7 @@ func (s *Server) Trigger(name string) http.Handler {
 		r = r.Clone(r.Context())
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		reply := s.call(name, "/http-invoke", r)
-		if reply.Code/100 == 3 && reply.Code != http.StatusNotModified {
+		if defaultDomain && reply.Code/100 == 3 && reply.Code != http.StatusNotModified {
 			refuse(w, http.StatusBadRequest, "ExternalRedirectForbidden", "the default domain does not redirect")
 			return
 		}
@@ -44,7 +50,9 @@ func (s *Server) Trigger(name string) http.Handler {
 				w.Header()[header] = values
 			}
 		}
-		w.Header().Set("Content-Disposition", "attachment")
+		if defaultDomain {
+			w.Header().Set("Content-Disposition", "attachment")
+		}
 		w.WriteHeader(reply.Code)
 		_, _ = reply.Body.WriteTo(w) // the caller has gone
 	})
