@@ -72,6 +72,8 @@ func calls(s *site, of subjects) map[string]call {
 		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
 		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
 		"GET /api/files":              {shop, "", client.PermitRead},
+		"GET /api/wiki/pages":         {shop, "", client.PermitRead},
+		"GET /api/wiki/page":          {shop + "&path=wiki/index.md", "", client.PermitRead},
 		"POST /api/passages":          {shop, `{"topic": "Carts", "sources": [{"name": "a", "text": "A cart has a total."}]}`, client.PermitRead},
 		"GET /api/tasks":              {shop, "", client.PermitRead},
 		"GET /api/recall/task":        {shop + "&name=tidy", "", client.PermitRead},
@@ -183,6 +185,8 @@ func TestOpenAPIListsEveryRoute(t *testing.T) {
 
 func TestEveryRouteChecksItsToken(t *testing.T) {
 	s := newSite(t)
+	s.repo.Write("wiki/index.md", "---\ntome_wiki: index\n---\n# Wiki\n")
+	s.repo.Commit("Add a wiki")
 	s.add()
 	s.work()
 	revoked := s.token("revoked", client.PermitAdmin, client.AllProjects)

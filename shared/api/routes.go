@@ -49,6 +49,8 @@ func routes() []route {
 
 		get("/api/files", client.Tome.ListFiles, "list-files", "List the files that are indexed"),
 		post("/api/passages", client.Tome.WritePassage, "write-passage", "Write a cited passage from given sources"),
+		get("/api/wiki/pages", client.Tome.ListWikiPages, "list-wiki-pages", "List the wiki's pages, and say which are stale"),
+		get("/api/wiki/page", client.Tome.ShowWikiPage, "show-wiki-page", "Get a page of the wiki as blocks and spans"),
 
 		post("/api/documents", client.Tome.AddDocument, "add-document", "Add a document, or replace the one of its name", maxBody(client.MaxDocumentBytes*3/2)),
 		get("/api/documents", client.Tome.ListDocuments, "list-documents", "List the documents"),

@@ -4,11 +4,15 @@ import "context"
 
 // Wiki is what a wiki needs of memory, besides [Code] and [Decisions].
 type Wiki interface {
-	// ListFiles returns every file that is indexed, a wiki's pages aside.
+	// ListFiles returns every file that is indexed, a wiki's aside.
 	ListFiles(context.Context, ListFilesRequest) (FileList, error)
 	// WritePassage has the model write a few cited sentences from the sources
 	// that it is given. With no model, or one that fails, it quotes them.
 	WritePassage(context.Context, PassageRequest) (Passage, error)
+	// ListWikiPages returns the pages of the wikis that are among the indexed files.
+	ListWikiPages(context.Context, ListWikiPagesRequest) (WikiPageList, error)
+	// ShowWikiPage returns one of them with its content, even if it is stale.
+	ShowWikiPage(context.Context, ShowWikiPageRequest) (WikiPage, error)
 }
 
 // ListFilesRequest asks for a project's files.

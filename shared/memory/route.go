@@ -85,7 +85,7 @@ func (rt *router) route(ctx context.Context) (client.Answer, error) {
 		var r reply
 		layer, err := rt.answer(ctx, reading, &r)
 		if err == nil && reading.Intent == question.Search {
-			err = rt.view.answerFromPages(&r, reading.Subject)
+			err = rt.answerFromPages(ctx, &r, reading.Subject)
 		}
 		if err != nil {
 			return answer, err

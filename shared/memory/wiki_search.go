@@ -11,11 +11,14 @@ import (
 	"github.com/tome/tome/shared/outline"
 )
 
+// isWikiPage reports whether a file is a wiki's page, or its copy of a source.
 func isWikiPage(f manifest.File) bool { return f.Role == outline.Wiki }
 
 // findPages returns the best passage of each wiki page in the snapshot that
-// covers at least a share of a topic, scored from 0 to 1.
-func (v *View) findPages(topic string, share float64, limit int) ([]client.Result, error) {
+// covers at least a share of a topic, scored from 0 to 1. It leaves out those
+// that are stale.
+func (g *grounds) findPages(topic string, share float64, limit int) ([]client.Result, error) {
+	v := g.view
 	if !slices.ContainsFunc(v.Manifest.Files, isWikiPage) {
 		return nil, nil
 	}
@@ -24,10 +27,14 @@ func (v *View) findPages(topic string, share float64, limit int) ([]client.Resul
 	if err != nil {
 		return nil, err
 	}
+	details, err := v.Details()
+	if err != nil {
+		return nil, err
+	}
 	q.weigh(body)
 	var hits []hit
-	for i, f := range v.Manifest.Files {
-		if isWikiPage(f) && q.answeredBy(body.Terms[i]) {
+	for i, d := range details {
+		if d.Brief.Wiki && q.answeredBy(body.Terms[i]) {
 			hits = append(hits, hit{file: i, score: float64(body.Body[i] + body.Names[i])})
 		}
 	}
@@ -38,12 +45,13 @@ func (v *View) findPages(topic string, share float64, limit int) ([]client.Resul
 		if err != nil {
 			return nil, err
 		}
-		holds, err := v.stillHold(card.Page.Memories)
-		if err != nil {
-			return nil, err
-		}
 		passage, terms := bestPassage(q, card)
-		if !holds || !q.answeredBy(terms) || q.coverage(terms) < share {
+		if !q.answeredBy(terms) || q.coverage(terms) < share {
+			continue
+		}
+		if changed, err := g.changed(v.Manifest.Files[h.file].Path, card.Page); err != nil {
+			return nil, err
+		} else if len(changed) > 0 {
 			continue
 		}
 		source := v.source(v.Manifest.Files[h.file].Path, passage.Line, passage.Line)
@@ -52,17 +60,6 @@ func (v *View) findPages(topic string, share float64, limit int) ([]client.Resul
 	}
 	slices.SortStableFunc(results, func(a, b client.Result) int { return cmp.Compare(b.Score, a.Score) })
 	return results[:min(limit, len(results))], nil
-}
-
-// stillHold reports whether each memory that a page quotes is active, and is the
-// one that the page means: another store may have given its id to another text.
-func (v *View) stillHold(digests map[string]string) (bool, error) {
-	for id, digest := range digests {
-		if m, err := v.active(id); m == nil || wikipage.Digest(m.Text) != digest {
-			return false, err
-		}
-	}
-	return true, nil
 }
 
 // bestPassage returns the first passage that holds most of a query, and the terms
@@ -81,7 +78,7 @@ func bestPassage(q *query, card manifest.Card) (chosen wikipage.Passage, terms u
 
 // pages scores a committed wiki's pages against the best result so far. They
 // describe the code, so beside it a few are enough, and they never lead.
-func (s *searcher) pages(context.Context) ([]client.Result, error) {
+func (s *searcher) pages(ctx context.Context) ([]client.Result, error) {
 	scale, share, limit := 1.0, 0.0, s.limit
 	if len(s.results) > 0 {
 		scale = s.results[0].Score
@@ -89,7 +86,7 @@ func (s *searcher) pages(context.Context) ([]client.Result, error) {
 	if len(s.results) > 0 && s.req.Layer == "" {
 		scale, share, limit = 0.7*scale, 0.5, min(limit/4, 2)
 	}
-	results, err := s.view.findPages(s.req.Query, share, limit)
+	results, err := s.groundsIn(ctx, s.view).findPages(s.req.Query, share, limit)
 	for i := range results {
 		results[i].Score = round(scale * results[i].Score)
 	}
@@ -97,8 +94,8 @@ func (s *searcher) pages(context.Context) ([]client.Result, error) {
 }
 
 // answerFromPages adds to a reply what a committed wiki says on the very topic.
-func (v *View) answerFromPages(r *reply, topic string) error {
-	results, err := v.findPages(topic, 0.6, 2)
+func (rt *router) answerFromPages(ctx context.Context, r *reply, topic string) error {
+	results, err := rt.groundsIn(ctx, rt.view).findPages(topic, 0.6, 2)
 	if len(results) > 0 {
 		r.say("The wiki says:")
 	}

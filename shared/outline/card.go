@@ -2,7 +2,7 @@ package outline
 
 // Version is part of the key under which a card is stored. Raise it when a
 // change to extraction should reach files that are already indexed.
-const Version = 3
+const Version = 4
 
 // A Card is what is remembered of one file's content. It depends on the
 // content and the language alone, never on the path, so it survives a rename.
@@ -125,7 +125,7 @@ const (
 	Data                  // fixtures, test data, assets, translations
 	Generated             // written by a tool, lock files included
 	Vendored              // somebody else's code
-	Wiki                  // a page of Tome's wiki, which is served as a document
+	Wiki                  // a page of Tome's wiki, which is served as a document, or its copy of a source
 )
 
 func (r Role) String() string {

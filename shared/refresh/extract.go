@@ -99,6 +99,7 @@ func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {
 			m.Warnings = append(m.Warnings, manifest.Skip{Path: e.Path, Reason: facts.Problem})
 		}
 	}
+	markCopies(m.Files)
 	slices.SortFunc(m.Skipped, func(a, b manifest.Skip) int { return strings.Compare(a.Path, b.Path) })
 	return m
 }

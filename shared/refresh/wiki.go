@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"path"
 	"strings"
 
 	"github.com/tome/tome/shared/internal/manifest"
@@ -12,7 +13,9 @@ import (
 // card has no symbols and states no decisions, so that what the page says is
 // served as a document or not at all. The index and the log only name others.
 func pageCard(page wikipage.Page, lines int) (manifest.Card, []byte) {
-	card := manifest.Card{Page: &manifest.Page{Memories: page.Memories()}}
+	card := manifest.Card{Page: &manifest.Page{
+		Kind: page.Kind, Description: page.Description, MadeBy: page.MadeBy, RestsOn: page.RestsOn, Body: page.Body,
+	}}
 	card.Brief = outline.Brief{Language: outline.Markdown, Lines: lines, Purpose: page.Title, Wiki: true}
 	if page.Kind == wikipage.Index || page.Kind == wikipage.Log {
 		return card, nil
@@ -24,4 +27,14 @@ func pageCard(page wikipage.Page, lines int) (manifest.Card, []byte) {
 		said = append(said, p.Text)
 	}
 	return card, []byte(strings.Join(said, "\n"))
+}
+
+// markCopies gives a wiki's copies of its sources the wiki's role, which no
+// search of files ranks. Its pages speak for them, and some are out of date.
+func markCopies(files []manifest.File) {
+	for i, f := range files {
+		if dir := path.Dir(f.Path); path.Base(dir) == wikipage.RawFolder && manifest.IsWikiRoot(files, path.Dir(dir)) {
+			files[i].Role = outline.Wiki
+		}
+	}
 }

@@ -103,7 +103,7 @@ func (w *writer) add(b source.Blob) error {
 		}
 		return nil
 	}
-	card, doc, err := w.makeCard(b.Path, text)
+	card, doc, err := w.makeCard(b.Path, b.Data, text)
 	if err != nil {
 		return fmt.Errorf("make the card of %s: %w", b.Path, err)
 	}

@@ -24,3 +24,17 @@ func (s *Service) WritePassage(ctx context.Context, req client.PassageRequest) (
 		return at.Project, err
 	})
 }
+
+// ListWikiPages implements [client.Wiki].
+func (s *Service) ListWikiPages(ctx context.Context, req client.ListWikiPagesRequest) (client.WikiPageList, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.WikiPageList, error) {
+		return s.app.Memory.ListWikiPages(ctx, at)
+	})
+}
+
+// ShowWikiPage implements [client.Wiki].
+func (s *Service) ShowWikiPage(ctx context.Context, req client.ShowWikiPageRequest) (client.WikiPage, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.WikiPage, error) {
+		return s.app.Memory.ShowWikiPage(ctx, at, req.Path)
+	})
+}

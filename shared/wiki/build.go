@@ -31,7 +31,7 @@ func (w *Wiki) Build(ctx context.Context) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if p.digests[projectKey] == "" {
+	if p.digests[wikipage.ProjectKey] == "" {
 		return Report{}, client.Errorf(client.CodeNotIndexed, "nothing is indexed to build a wiki from; `tome refresh` reads the repository")
 	}
 	b := builder{op, p, op.pathFor(wikipage.Architecture, "", ".", "architecture"), map[string]string{}}
@@ -64,7 +64,7 @@ func (b builder) componentLink(from, component string) string {
 }
 
 func (b builder) componentLinks(from string, components []string) string {
-	return strings.Join(each(sorted(components), func(c string) string { return b.componentLink(from, c) }), ", ")
+	return strings.Join(each(wikipage.Sorted(components), func(c string) string { return b.componentLink(from, c) }), ", ")
 }
 
 func (b builder) fileLink(from, file string) string {
@@ -81,7 +81,7 @@ func labelled(label, list string) string {
 func (b builder) architecture() draft {
 	from := b.architecturePath
 	d := draft{path: from, topic: "What this project is, and how its parts fit together", lead: text(b.Purpose), Matter: wikipage.Matter{
-		Kind: wikipage.Architecture, Title: "Architecture", RestsOn: b.restsOn(projectKey),
+		Kind: wikipage.Architecture, Title: "Architecture", RestsOn: b.restsOn(wikipage.ProjectKey),
 		Description: "What the project is, how its parts fit together, and how to work on it.",
 	}}
 	if b.Purpose != "" {
@@ -95,15 +95,15 @@ func (b builder) architecture() draft {
 				users = append(users, other.Path)
 			}
 		}
-		usedBy := each(sorted(users), func(user string) string { return b.componentLink(from, user) })
+		usedBy := each(wikipage.Sorted(users), func(user string) string { return b.componentLink(from, user) })
 		parts = append(parts, join("\n  - ", join(": ", "**"+b.componentLink(from, c.Path)+"**", text(c.Purpose)), labelled("Used by", strings.Join(first(usedBy, 6), ", "))))
 		d.evidence = append(d.evidence, evidence{
 			name: componentName(c.Path), text: join(" ", c.Purpose, labelled("It uses", strings.Join(c.DependsOn, ", "))), target: b.componentPaths[c.Path],
 		})
 	}
 	d.body = blocks(
-		join(" ", labelled("Written in", text(strings.Join(b.languages(), ", "))),
-			labelled("The libraries that it uses most are", strings.Join(each(sorted(b.Dependencies), code), ", "))),
+		join(" ", labelled("Written in", text(strings.Join(b.code.Languages, ", "))),
+			labelled("The libraries that it uses most are", strings.Join(each(wikipage.Sorted(b.Dependencies), code), ", "))),
 		section("Components", diagram(b.Components), bullets(parts)),
 		section("Where it starts", bullets(each(b.EntryPoints, func(e client.EntryPoint) string {
 			return join(": ", b.fileLink(from, e.Path)+" ("+e.Kind+")", text(e.Detail))
@@ -115,7 +115,7 @@ func (b builder) architecture() draft {
 			}
 			return line + ", from " + b.fileLink(from, c.Source)
 		}))),
-		section("Conventions", bullets(each(b.conventions(), text))),
+		section("Conventions", bullets(each(b.code.Conventions, text))),
 	)
 	return d
 }
@@ -123,9 +123,6 @@ func (b builder) architecture() draft {
 func capitalized(word string) string {
 	return strings.ToUpper(word[:min(1, len(word))]) + word[min(1, len(word)):]
 }
-
-// mainUses returns the components that one uses most: as many as can be drawn.
-func mainUses(c client.Component) []string { return sorted(c.DependsOn[:min(3, len(c.DependsOn))]) }
 
 func diagram(components []client.Component) string {
 	if len(components) == 0 {
@@ -137,7 +134,7 @@ func diagram(components []client.Component) string {
 		lines = append(lines, fmt.Sprintf(`  c%d["%s"]`, i, mermaidText(componentName(c.Path))))
 	}
 	for i, c := range components {
-		for _, used := range mainUses(c) {
+		for _, used := range wikipage.MainUses(c) {
 			lines = append(lines, fmt.Sprintf("  c%d --> c%d", i, ids[used]))
 		}
 	}
@@ -160,7 +157,7 @@ func mermaidText(s string) string {
 // decisionsPage quotes each decision, and is never reworded by a model.
 func (b builder) decisionsPage() draft {
 	from := b.pathFor(wikipage.Decisions, "", ".", "decisions")
-	keys, groups := []string{decisionsKey}, map[string][]string{}
+	keys, groups := []string{wikipage.DecisionsKey}, map[string][]string{}
 	for _, m := range b.decisions {
 		keys = append(keys, wikipage.MemoryPrefix+m.ID)
 		line := text(m.Text) + " (" + code(m.ID) + ")"

@@ -19,7 +19,7 @@ const (
 // component drafts a page from the component's own files alone, so that a change
 // elsewhere leaves it as it is. What uses it is on the architecture's page.
 func (b builder) component(ctx context.Context, c client.Component) (draft, error) {
-	from, files := b.componentPaths[c.Path], b.files[c.Path]
+	from, files := b.componentPaths[c.Path], b.code.Files[c.Path]
 	d := draft{
 		path: from, lead: text(c.Purpose), topic: "What the component " + componentName(c.Path) + " does, and where to start reading it",
 		Matter: wikipage.Matter{Kind: wikipage.Component, Title: componentName(c.Path), Subject: oneLine(c.Path), Description: oneLine(c.Purpose)},
@@ -27,8 +27,8 @@ func (b builder) component(ctx context.Context, c client.Component) (draft, erro
 	local := func(file string) string {
 		return link(from, code(strings.TrimPrefix(file, c.Path+"/")), b.fileTarget(file))
 	}
-	keys, tour := []string{componentPrefix + c.Path}, ""
-	for _, name := range sorted(c.KeyFiles) {
+	keys, tour := []string{wikipage.ComponentPrefix + c.Path}, ""
+	for _, name := range wikipage.Sorted(c.KeyFiles) {
 		f, err := b.Tome.RecallFile(ctx, client.RecallFileRequest{Scope: b.Scope, Path: name})
 		if err != nil {
 			return d, err
@@ -44,7 +44,7 @@ func (b builder) component(ctx context.Context, c client.Component) (draft, erro
 		if len(symbols) > 0 && (strings.HasPrefix(purpose, "Defines ") || slices.ContainsFunc(symbols, func(s client.Symbol) bool { return s.Doc == purpose })) {
 			purpose = "" // the list says it
 		}
-		keys, tour = append(keys, filePrefix+name), blocks(tour, "### "+local(name), text(purpose), bullets(each(described, text)))
+		keys, tour = append(keys, wikipage.FilePrefix+name), blocks(tour, "### "+local(name), text(purpose), bullets(each(described, text)))
 	}
 
 	others := slices.DeleteFunc(slices.Clone(files), func(f client.ListedFile) bool { return f.Lines == 0 || slices.Contains(c.KeyFiles, f.Path) })

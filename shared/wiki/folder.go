@@ -17,8 +17,6 @@ import (
 	"github.com/tome/tome/shared/plaintext"
 )
 
-const rawFolder = "raw"
-
 // begin reads the folder, which need not exist. Like every other access to it,
 // this goes through an [os.Root], which no name or symlink can lead out of.
 func (w *Wiki) begin() (*operation, error) {
@@ -42,7 +40,7 @@ func (w *Wiki) begin() (*operation, error) {
 			return fs.SkipDir
 		}
 		op.names[strings.ToLower(name)] = true
-		if !strings.EqualFold(path.Ext(name), ".md") || strings.HasPrefix(name, rawFolder+"/") {
+		if !strings.EqualFold(path.Ext(name), ".md") || strings.HasPrefix(name, wikipage.RawFolder+"/") {
 			return nil
 		}
 		if !entry.Type().IsRegular() {
@@ -119,8 +117,8 @@ func (op *operation) save() error {
 	}
 	defer root.Close()
 	names := slices.Sorted(maps.Keys(op.pending))
-	if i := slices.Index(names, logPath); i >= 0 {
-		names = append(slices.Delete(names, i, i+1), logPath)
+	if i := slices.Index(names, wikipage.LogPath); i >= 0 {
+		names = append(slices.Delete(names, i, i+1), wikipage.LogPath)
 	}
 	for _, name := range names {
 		if data := op.pending[name]; data == nil {

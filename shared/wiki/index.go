@@ -9,11 +9,6 @@ import (
 	"github.com/tome/tome/shared/internal/wikipage"
 )
 
-const (
-	indexPath = "index.md"
-	logPath   = "log.md"
-)
-
 // finish brings the index up to date, logs what changed, and saves it all.
 func (op *operation) finish(ctx context.Context, entry string) (Report, error) {
 	if err := op.put(ctx, op.index()); err != nil {
@@ -30,11 +25,11 @@ func (op *operation) index() draft {
 	list := func(kinds ...wikipage.Kind) string {
 		return bullets(each(op.paths(kinds...), func(path string) string {
 			p := op.pages[path]
-			return join(": ", link(indexPath, text(p.Title), path), text(p.Description))
+			return join(": ", link(wikipage.IndexPath, text(p.Title), path), text(p.Description))
 		}))
 	}
 	return draft{
-		Matter: wikipage.Matter{Kind: wikipage.Index, Title: "Wiki"}, path: indexPath,
+		Matter: wikipage.Matter{Kind: wikipage.Index, Title: "Wiki"}, path: wikipage.IndexPath,
 		lead: "`tome wiki` keeps these pages, and leaves alone any that you edit. The [log](log.md) says what it has done.",
 		body: blocks(
 			section("Start here", list(wikipage.Architecture, wikipage.Decisions)),
@@ -50,7 +45,7 @@ func (op *operation) index() draft {
 // what a person has written there stays. It names pages without linking to them,
 // as they may go.
 func (op *operation) log(entry string) error {
-	if len(op.pending) == 0 || op.foreign[logPath] {
+	if len(op.pending) == 0 || op.foreign[wikipage.LogPath] {
 		return nil
 	}
 	var lines []string
@@ -63,14 +58,14 @@ func (op *operation) log(entry string) error {
 		}
 	}
 	added := section(entry, bullets(lines))
-	if _, ok := op.pages[logPath]; !ok {
-		return op.stage(logPath, wikipage.Matter{Kind: wikipage.Log, Title: "Log"}, blocks("# Log", "What each command changed, the oldest first.", added))
+	if _, ok := op.pages[wikipage.LogPath]; !ok {
+		return op.stage(wikipage.LogPath, wikipage.Matter{Kind: wikipage.Log, Title: "Log"}, blocks("# Log", "What each command changed, the oldest first.", added))
 	}
-	old, err := op.read(logPath)
+	old, err := op.read(wikipage.LogPath)
 	added = "\n" + added + "\n"
 	if strings.Contains(string(old), "\r\n") {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
-	op.pending[logPath] = append(old, added...)
+	op.pending[wikipage.LogPath] = append(old, added...)
 	return err
 }

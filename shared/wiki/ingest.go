@@ -99,12 +99,12 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 	if !slices.Contains([]string{".pdf", ".md", ".markdown", ".mdx", ".html", ".htm", ".xhtml", ".rst"}, ending) {
 		ending = ".txt" // so that a copy is never indexed as the project's code
 	}
-	s.digest = sourceDigest(data)
+	s.digest = wikipage.SourceDigest(data)
 	stem := strings.TrimSuffix(path.Base(s.name), path.Ext(s.name))
 	for n := 1; ; n++ {
-		s.raw = path.Join(rawFolder, slug(stem)+ending)
+		s.raw = path.Join(wikipage.RawFolder, slug(stem)+ending)
 		if n > 1 {
-			s.raw = path.Join(rawFolder, fmt.Sprint(slug(stem), "-", n, ending))
+			s.raw = path.Join(wikipage.RawFolder, fmt.Sprint(slug(stem), "-", n, ending))
 		}
 		switch there, err := op.read(s.raw); {
 		case errors.Is(err, fs.ErrNotExist) && !op.names[s.raw]:
@@ -112,7 +112,7 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 				op.report.Redacted = append(op.report.Redacted, s.raw)
 			}
 			return s, nil
-		case err == nil && sourceDigest(there) == s.digest:
+		case err == nil && wikipage.SourceDigest(there) == s.digest:
 			return s, nil
 		case err != nil && !op.names[s.raw]:
 			return nil, err
@@ -120,16 +120,13 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 	}
 }
 
-// sourceDigest is the same for a text whatever line ends a checkout gives it.
-func sourceDigest(data []byte) string { return wikipage.Digest(string(data)) }
-
 // withEarlier adds the sources that the wiki has already, read from their copies,
 // and puts all in order. One whose copy is gone is left out, as lint reports.
 func (op *operation) withEarlier(ctx context.Context, sources []*source) ([]*source, error) {
 	for _, page := range op.paths(wikipage.Source) {
 		p := op.pages[page]
 		for key := range p.RestsOn {
-			raw, ok := strings.CutPrefix(key, sourcePrefix)
+			raw, ok := strings.CutPrefix(key, wikipage.SourcePrefix)
 			if !ok || slices.ContainsFunc(sources, func(s *source) bool { return s.name == p.Subject }) {
 				continue
 			}
@@ -143,7 +140,7 @@ func (op *operation) withEarlier(ctx context.Context, sources []*source) ([]*sou
 			if err != nil {
 				return nil, fmt.Errorf("%s: %s", raw, err.Error())
 			}
-			s := &source{name: p.Subject, page: page, raw: raw, digest: sourceDigest(data)}
+			s := &source{name: p.Subject, page: page, raw: raw, digest: wikipage.SourceDigest(data)}
 			s.take(doc)
 			sources = append(sources, s)
 		}

@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tome/tome/shared/internal/wikipage"
 )
@@ -44,13 +43,23 @@ func (w *Wiki) Lint(ctx context.Context) (Check, error) {
 	if len(op.pages) == 0 {
 		return Check{}, fmt.Errorf("%s holds no wiki; `tome wiki build` writes one", w.Dir)
 	}
-	check, linked := Check{Pages: len(op.pages), Findings: []Finding{}}, map[string]bool{indexPath: true, logPath: true}
+	check, linked := Check{Pages: len(op.pages), Findings: []Finding{}}, map[string]bool{wikipage.IndexPath: true, wikipage.LogPath: true}
 	note := func(kind, page, detail string) {
 		if f := (Finding{kind, page, oneLine(detail)}); !slices.Contains(check.Findings, f) {
 			check.Findings = append(check.Findings, f)
 		}
 	}
-	var now *project
+	survey := sync.OnceValues(func() (*project, error) { return w.survey(ctx) })
+	now := func(key, _ string) (string, error) {
+		if digest, local := op.digest(key); local {
+			return digest, nil
+		}
+		p, err := survey()
+		if err != nil {
+			return "", err
+		}
+		return p.digests[key], nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(op.pages)) {
 		page := op.pages[name]
 		for _, l := range page.Content().Links {
@@ -60,22 +69,9 @@ func (w *Wiki) Lint(ctx context.Context) (Check, error) {
 				linked[target] = true
 			}
 		}
-		var changed []string
-		for _, key := range slices.Sorted(maps.Keys(page.RestsOn)) {
-			digest, local := op.digest(key)
-			if !local && now == nil {
-				if now, err = w.survey(ctx); err != nil {
-					return Check{}, err
-				}
-			}
-			if !local {
-				digest = now.digests[key]
-			}
-			if what := strings.Replace(key, ":", " ", 1); digest == "" {
-				changed = append(changed, what+" (gone)")
-			} else if digest != page.RestsOn[key] {
-				changed = append(changed, what)
-			}
+		changed, err := wikipage.Changed(page.RestsOn, now)
+		if err != nil {
+			return Check{}, err
 		}
 		if len(changed) > 0 {
 			note(Stale, name, "changed: "+strings.Join(first(changed, 5), ", ")+"; "+remedy(page))
@@ -107,13 +103,13 @@ func remedy(page wikipage.Page) string {
 // digest reports whether a key names something in the folder, and if it is still
 // there returns its digest.
 func (op *operation) digest(key string) (digest string, local bool) {
-	if raw, ok := strings.CutPrefix(key, sourcePrefix); ok {
+	if raw, ok := strings.CutPrefix(key, wikipage.SourcePrefix); ok {
 		if data, err := op.read(raw); err == nil {
-			digest = sourceDigest(data)
+			digest = wikipage.SourceDigest(data)
 		}
 		return digest, true
 	}
-	name, local := strings.CutPrefix(key, pagePrefix)
+	name, local := strings.CutPrefix(key, wikipage.PagePrefix)
 	if page, ok := op.pages[name]; ok && local {
 		digest = wikipage.Digest(page.Body)
 	}
@@ -123,41 +119,13 @@ func (op *operation) digest(key string) (digest string, local bool) {
 // resolve returns what a link leads to, from the wiki's root, and whether that is
 // there. A link to another site is taken on trust.
 func (op *operation) resolve(from string, l wikipage.Link) (string, bool) {
-	target, _, _ := strings.Cut(l.Target, "#")
-	if l.ByName && target != "" {
-		return op.resolveName(from, target)
+	if l.ByName {
+		return l.Among(from, slices.AppendSeq(slices.Sorted(maps.Keys(op.pages)), maps.Keys(op.names)))
 	}
-	if u, err := url.Parse(target); err == nil && (u.Scheme != "" || u.Host != "") {
+	target := l.Path(from, op.Repository)
+	if target == "" {
 		return "", true
-	} else if err == nil {
-		target = u.Path
-	}
-	switch {
-	case target == "":
-		return from, true
-	case path.IsAbs(target): // a git host starts from the repository's root
-		target = path.Join(op.Repository, target[1:])
-	default:
-		target = path.Join(path.Dir(from), target)
 	}
 	_, err := os.Lstat(filepath.Join(op.Dir, filepath.FromSlash(target)))
 	return target, err == nil
-}
-
-// resolveName finds [[name]] as Obsidian does: by any ending of its path, in any
-// letter case, with or without ".md".
-func (op *operation) resolveName(from, name string) (string, bool) {
-	beside := strings.ToLower(path.Join(path.Dir(from), name))
-	for _, wanted := range []string{beside, strings.ToLower(name)} {
-		fits := func(file string) bool {
-			file = "/" + strings.ToLower(file)
-			return strings.HasSuffix(file, "/"+wanted) || strings.HasSuffix(file, "/"+wanted+".md")
-		}
-		for _, files := range [][]string{slices.Sorted(maps.Keys(op.pages)), slices.Collect(maps.Keys(op.names))} {
-			if i := slices.IndexFunc(files, fits); i >= 0 {
-				return files[i], true
-			}
-		}
-	}
-	return "", false
 }

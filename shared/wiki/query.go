@@ -118,7 +118,7 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 			f.name, f.restsOn = "memory "+r.ID, p.restsOn(key)
 			decided = append(decided, f)
 		case r.Layer == client.LayerFile && !op.holds(r.Path):
-			f.name, f.context, f.target, f.restsOn = "`"+r.Path+"`", r.Path, op.fileTarget(r.Path), p.restsOn(filePrefix+r.Path)
+			f.name, f.context, f.target, f.restsOn = "`"+r.Path+"`", r.Path, op.fileTarget(r.Path), p.restsOn(wikipage.FilePrefix+r.Path)
 			code = append(code, f)
 		case r.Layer == client.LayerDocument && len(r.Lines) == 0: // of the knowledge base; pages are read from the folder
 			f.name, f.context = r.Citation(), r.Heading
@@ -130,8 +130,8 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 
 // holds reports whether a file of the repository is the copy of a source.
 func (op *operation) holds(file string) bool {
-	_, name, ok := strings.Cut("/"+file, "/"+rawFolder+"/")
-	return ok && op.names[strings.ToLower(rawFolder+"/"+name)]
+	_, name, ok := strings.Cut("/"+file, "/"+wikipage.RawFolder+"/")
+	return ok && op.names[strings.ToLower(wikipage.RawFolder+"/"+name)]
 }
 
 // passages returns all that the folder says. Of the wiki's own pages it leaves out
@@ -153,10 +153,10 @@ func (op *operation) passages(ctx context.Context) ([]finding, error) {
 	}
 	for _, path := range op.paths("", wikipage.Architecture, wikipage.Component, wikipage.Source, wikipage.Entity) {
 		page := op.pages[path]
-		if path == indexPath || path == logPath || !page.Edited && (page.Kind == wikipage.Source || page.Kind == wikipage.Entity) {
+		if path == wikipage.IndexPath || path == wikipage.LogPath || !page.Edited && (page.Kind == wikipage.Source || page.Kind == wikipage.Entity) {
 			continue
 		}
-		title, restsOn := cmp.Or(page.Title, path), map[string]string{pagePrefix + path: wikipage.Digest(page.Body)}
+		title, restsOn := cmp.Or(page.Title, path), map[string]string{wikipage.PagePrefix + path: wikipage.Digest(page.Body)}
 		for _, p := range page.Content().Passages {
 			e := evidence{name: join(", ", slices.Compact([]string{title, p.Heading})...), text: p.Text, target: path, restsOn: restsOn}
 			cite := client.Source{Layer: client.LayerDocument, ID: path, Path: path, Heading: p.Heading}

@@ -35,7 +35,7 @@ type statement struct {
 }
 
 func (s *source) restsOn() map[string]string {
-	return map[string]string{sourcePrefix + s.raw: s.digest}
+	return map[string]string{wikipage.SourcePrefix + s.raw: s.digest}
 }
 
 // place names the part of its source that a statement is in.
@@ -76,7 +76,7 @@ func (s *source) take(doc document.Document) {
 		content := wikipage.Page{Body: role().ReplaceAllStringFunc(body, plainRole)}.Content()
 		for _, p := range content.Passages {
 			if heading = cmp.Or(p.Heading, trail[len(trail)-1]); !strings.HasPrefix(p.Text, ".. ") {
-				s.add(statement{s, heading, chunk.Page, p.Text})
+				s.add(statement{s, heading, chunk.Page, p.Text}, p.Row)
 			}
 		}
 		body = ""
@@ -91,9 +91,9 @@ func plainRole(written string) string {
 	return m[2] + m[3]
 }
 
-func (s *source) add(paragraph statement) {
+func (s *source) add(paragraph statement, row bool) {
 	s.paragraphs = append(s.paragraphs, paragraph)
-	if strings.HasPrefix(paragraph.text, "|") { // a table
+	if row || strings.HasPrefix(paragraph.text, "|") { // of a table
 		return
 	}
 	for _, said := range sentences(paragraph.text) {

@@ -10,7 +10,6 @@ import (
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/buildfile"
 	"github.com/tome/tome/shared/internal/decisionfile"
-	"github.com/tome/tome/shared/internal/wikipage"
 	"github.com/tome/tome/shared/outline"
 )
 
@@ -21,17 +20,14 @@ type Card struct {
 	Stated *decisionfile.Reading `json:"stated,omitempty"`
 	Page   *Page                 `json:"page,omitempty"` // set if Wiki is
 
+	// Digest is of a file that is not code, as a wiki takes that of a source.
+	Digest string `json:"digest,omitempty"`
+
 	// Excerpts holds the opening words of each stretch of
 	// [index.WindowStride] lines in which no symbol can speak for a result.
 	Excerpts []string `json:"excerpts,omitempty"`
 
 	SavedAt time.Time `json:"saved_at"`
-}
-
-// A Page is what is kept of a wiki's page.
-type Page struct {
-	Passages []wikipage.Passage `json:"passages,omitempty"`
-	Memories map[string]string  `json:"memories,omitempty"` // as [wikipage.Matter.Memories] gives them
 }
 
 // Detail returns the part of the card that a manifest repeats.

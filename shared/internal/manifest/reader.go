@@ -29,8 +29,10 @@ func Open(r io.ReaderAt, size int64) (*Reader, error) {
 }
 
 // Find returns the position of a path in Files.
-func (r *Reader) Find(path string) (int, bool) {
-	return slices.BinarySearchFunc(r.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+func (r *Reader) Find(path string) (int, bool) { return find(r.Files, path) }
+
+func find(files []File, path string) (int, bool) {
+	return slices.BinarySearchFunc(files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 }
 
 // Details decodes the detail of each of Files.

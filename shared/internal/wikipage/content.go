@@ -2,36 +2,18 @@ package wikipage
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	table "github.com/yuin/goldmark/extension/ast"
 )
 
-// The parser's time grows faster than its input on deep nesting and on unclosed
-// markup, so a page is read only as far as it keeps within these.
-const (
-	MaxBytes   = 1 << 20
-	maxLine    = 16 << 10
-	maxNesting = 100
-)
-
-// A Passage is a paragraph or a list item, with no markup but backticks.
+// A Passage is a paragraph, a list item or a table's row, with no markup but backticks.
 type Passage struct {
 	Heading string `json:"heading,omitempty"`
 	Line    int    `json:"line"`
 	Text    string `json:"text"`
-}
-
-// A Link is where a page points.
-type Link struct {
-	Target string
-	ByName bool // written as [[name]]
+	Row     bool   `json:"-"` // its text is each cell after the name of its column
 }
 
 // Content is what a page says, and what it links to. Code blocks are neither.
@@ -41,75 +23,77 @@ type Content struct {
 	Links    []Link
 }
 
-var linkByName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\[([^\[\]|\n]+?)(?:\\?\|[^\[\]\n]*)?\]\]`)
-})
-
 // Content parses the page's body.
 func (p Page) Content() Content {
-	var c Content
-	source := withinLimits([]byte(p.Body))
+	var (
+		c       Content
+		columns []string
+	)
+	root, source := parse(p.Body)
 	heading, line, counted := "", p.linesBefore+1, 0
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		kind := n.Kind()
-		if !entering || kind != ast.KindHeading && kind != ast.KindParagraph && kind != ast.KindTextBlock || n.Lines().Len() == 0 {
-			return ast.WalkContinue, nil
+	add := func(block ast.Node, said string, row bool) {
+		if said != "" && block.Lines().Len() > 0 {
+			start := max(counted, block.Lines().At(0).Start)
+			line, counted = line+bytes.Count(source[counted:start], []byte("\n")), start
+			c.Passages = append(c.Passages, Passage{Heading: heading, Line: line, Text: said, Row: row})
 		}
-		start := max(counted, n.Lines().At(0).Start)
-		line, counted = line+bytes.Count(source[counted:start], []byte("\n")), start
-		if said := c.inline(n, source); kind == ast.KindHeading {
-			heading, c.Headings = said, append(c.Headings, said)
-		} else if said != "" {
-			c.Passages = append(c.Passages, Passage{Heading: heading, Line: line, Text: said})
+	}
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch kind := n.Kind(); {
+		case !entering:
+		case kind == ast.KindHeading:
+			heading = c.inline(n, source)
+			c.Headings = append(c.Headings, heading)
+		case kind == ast.KindParagraph || kind == ast.KindTextBlock:
+			add(n, c.inline(n, source), false)
+		case kind == table.KindTableHeader:
+			columns = c.cells(n, source)
+		case kind == table.KindTableRow:
+			add(n.FirstChild(), labelled(columns, c.cells(n, source)), true)
+		default:
+			return ast.WalkContinue, nil
 		}
 		return ast.WalkSkipChildren, nil
 	})
 	return c
 }
 
+func (c *Content) cells(row ast.Node, source []byte) (said []string) {
+	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		said = append(said, c.inline(cell, source))
+	}
+	return said
+}
+
+// labelled gives a row as "Plan: Pro; Seats: 10".
+func labelled(columns, cells []string) string {
+	const longestName = 80 // bytes; a name is repeated for every row
+	var parts []string
+	for i, cell := range cells {
+		if cell != "" && i < len(columns) && columns[i] != "" && len(columns[i]) <= longestName {
+			cell = columns[i] + ": " + cell
+		}
+		if cell != "" {
+			parts = append(parts, cell)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
 // inline returns a block's words, and notes its links.
 func (c *Content) inline(block ast.Node, source []byte) string {
-	var said, written []byte // the latter keeps its escapes, and has no code
+	var said strings.Builder
 	_ = ast.Walk(block, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if n.Kind() == ast.KindCodeSpan {
-			said = append(said, '`')
+			said.WriteByte('`')
 		}
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch n := n.(type) {
-		case *ast.Link:
-			c.Links = append(c.Links, Link{Target: string(util.UnescapePunctuations(n.Destination))})
-		case *ast.Image:
-			c.Links = append(c.Links, Link{Target: string(util.UnescapePunctuations(n.Destination))})
-		case *ast.AutoLink:
-			said = append(said, n.Label(source)...)
-		case *ast.Text:
-			value := slices.Clone(n.Segment.Value(source))
-			if n.SoftLineBreak() || n.HardLineBreak() {
-				value = append(value, ' ')
+		if entering {
+			said.WriteString(ownText(n, source))
+			if l, ok := linkOf(n); ok {
+				c.Links = append(c.Links, l)
 			}
-			if n.Parent().Kind() != ast.KindCodeSpan {
-				written, value = append(written, value...), util.UnescapePunctuations(value)
-			}
-			said = append(said, value...)
 		}
 		return ast.WalkContinue, nil
 	})
-	for _, m := range linkByName().FindAllStringSubmatch(strings.ReplaceAll(string(written), `\[`, ""), -1) {
-		c.Links = append(c.Links, Link{Target: strings.TrimSpace(m[1]), ByName: true})
-	}
-	return strings.Join(strings.Fields(string(said)), " ")
-}
-
-func withinLimits(source []byte) []byte {
-	end := 0
-	for line := range bytes.Lines(source) {
-		markers := len(line) - len(bytes.TrimLeft(line, ">-*+0123456789.) \t"))
-		if end+len(line) > MaxBytes || len(line) > maxLine || markers > 2*maxNesting {
-			break
-		}
-		end += len(line)
-	}
-	return source[:end]
+	return strings.Join(strings.Fields(said.String()), " ")
 }

@@ -26,8 +26,12 @@ const (
 	Answer       Kind = "answer"
 )
 
-// MemoryPrefix starts the key of a memory in [Matter.RestsOn].
-const MemoryPrefix = "memory:"
+// What every wiki has, from its root.
+const (
+	IndexPath = "index.md"
+	LogPath   = "log.md"
+	RawFolder = "raw" // the copies of its sources
+)
 
 // Matter is a page's front matter.
 type Matter struct {
@@ -41,17 +45,6 @@ type Matter struct {
 	RestsOn map[string]string `yaml:"rests_on,omitempty"`
 	// Inputs is a digest of all that the page was made from.
 	Inputs string `yaml:"inputs,omitempty"`
-}
-
-// Memories maps the id of each memory that the page quotes to the digest of its text.
-func (m Matter) Memories() map[string]string {
-	digests := map[string]string{}
-	for key, digest := range m.RestsOn {
-		if id, ok := strings.CutPrefix(key, MemoryPrefix); ok {
-			digests[id] = digest
-		}
-	}
-	return digests
 }
 
 // A Page is a Markdown file of a wiki.

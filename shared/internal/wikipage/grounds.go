@@ -1,0 +1,114 @@
+package wikipage
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// The keys, or their beginnings, of [Matter.RestsOn].
+const (
+	ProjectKey      = "project"
+	DecisionsKey    = "decisions"
+	ComponentPrefix = "component:"
+	FilePrefix      = "file:"
+	MemoryPrefix    = "memory:"
+	OriginalPrefix  = "original:" // a file of the repository that was ingested
+	SourcePrefix    = "source:"   // its copy, from the wiki's root
+	PagePrefix      = "page:"     // from the wiki's root
+)
+
+// Changed names each thing in restsOn that is no longer as it was. now returns
+// the digest that a key has, or "" if what it names is gone; was is for it to
+// return where it cannot tell.
+func Changed(restsOn map[string]string, now func(key, was string) (string, error)) ([]string, error) {
+	var changed []string
+	for _, key := range slices.Sorted(maps.Keys(restsOn)) {
+		digest, err := now(key, restsOn[key])
+		if err != nil {
+			return nil, err
+		}
+		if what := strings.Replace(key, ":", " ", 1); digest == "" {
+			changed = append(changed, what+" (gone)")
+		} else if digest != restsOn[key] {
+			changed = append(changed, what)
+		}
+	}
+	return changed, nil
+}
+
+// FileDigest returns the digest of a file that has a git blob hash.
+func FileDigest(hash string) string { return fmt.Sprintf("%.12s", hash) }
+
+// SourceDigest is the same for a text whatever line ends a checkout gives it.
+func SourceDigest(data []byte) string { return Digest(string(data)) }
+
+// IsShared reports whether a memory holds for everyone on every branch, as one
+// must to be in a wiki.
+func IsShared(m client.Memory) bool { return m.Scope.Person == "" && m.Scope.Branch == "" }
+
+// SharedDecisions picks from a list of memories, which has the newest first, the
+// decisions for a wiki's page. It returns them the oldest first, with their digest.
+func SharedDecisions(held []client.Memory) (decisions []client.Memory, digest string) {
+	var said []string
+	for _, m := range slices.Backward(held) {
+		if IsShared(m) && m.Type == client.Decision {
+			decisions = append(decisions, m)
+			said = append(said, fmt.Sprint(m.ID, m.Text, m.Scope, m.Anchors, m.NeedsReview, len(m.ConflictsWith) > 0))
+		}
+	}
+	return decisions, Digest(said...)
+}
+
+// Code is a project as the pages on it tell it. It leaves out counts, which any
+// change would move.
+type Code struct {
+	Files       map[string][]client.ListedFile // of each component
+	Languages   []string
+	Conventions []string
+	Digests     map[string]string // of the project and its components, by key
+}
+
+// NewCode gives each file of code to its component, and takes the digests.
+func NewCode(o client.Overview, files []client.ListedFile) Code {
+	code := Code{Files: map[string][]client.ListedFile{}, Digests: map[string]string{}}
+	// A component with others below it has only the files that are directly in it.
+	whole := map[string]bool{}
+	for _, c := range o.Components {
+		whole[c.Path] = c.Path != "." && !slices.ContainsFunc(o.Components, func(other client.Component) bool { return strings.HasPrefix(other.Path, c.Path+"/") })
+	}
+	for _, f := range files {
+		dir := path.Dir(f.Path)
+		for _, direct := whole[dir]; !direct && !whole[dir] && dir != "."; {
+			dir = path.Dir(dir)
+		}
+		if f.Code && (whole[dir] || dir == path.Dir(f.Path)) {
+			code.Files[dir] = append(code.Files[dir], f)
+		}
+	}
+	for _, l := range o.Languages {
+		code.Languages = append(code.Languages, l.Name)
+	}
+	for _, c := range o.Conventions {
+		code.Conventions = append(code.Conventions, c.Text)
+	}
+	slices.Sort(code.Conventions)
+	outline := []string{o.Purpose, fmt.Sprint(o.EntryPoints, o.Commands, code.Languages, code.Conventions, Sorted(o.Dependencies))}
+	for _, c := range o.Components {
+		said := fmt.Sprint(c.Path, c.Purpose, Sorted(c.DependsOn))
+		outline = append(outline, said, fmt.Sprint(MainUses(c)))
+		code.Digests[ComponentPrefix+c.Path] = Digest(said, fmt.Sprint(Sorted(c.KeyFiles), code.Files[c.Path]))
+	}
+	code.Digests[ProjectKey] = Digest(outline...)
+	return code
+}
+
+// MainUses returns the components that one uses most: as many as can be drawn.
+func MainUses(c client.Component) []string { return Sorted(c.DependsOn[:min(3, len(c.DependsOn))]) }
+
+// Sorted returns a copy in the order that pages use, which no ranking moves.
+func Sorted(items []string) []string { return slices.Sorted(slices.Values(items)) }

@@ -1,0 +1,104 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/wikipage"
+)
+
+// grounds is what the pages of a wiki rest on, as it is in a view. It answers as
+// `wiki lint` would, without a checkout, and reads only what a page names.
+type grounds struct {
+	view      *View
+	code      func() (wikipage.Code, error)
+	decisions func() (string, error)
+}
+
+func (s *Service) groundsIn(ctx context.Context, v *View) *grounds {
+	code := func() (wikipage.Code, error) {
+		o, err := s.KeylessOverview(ctx, v.Head) // to compare with, so it may have expired
+		if err != nil {
+			return wikipage.Code{}, err
+		}
+		v.notes.Project.apply(&o)
+		files, err := v.listedFiles()
+		return wikipage.NewCode(o, files), err
+	}
+	return &grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(v.decisionsDigest)}
+}
+
+// changed names what makes the page at a path stale.
+func (g *grounds) changed(name string, page *manifest.Page) ([]string, error) {
+	root := manifest.WikiRoot(g.view.Manifest.Files, name)
+	return wikipage.Changed(page.Grounds(), func(key, was string) (string, error) {
+		switch kind, name, _ := strings.Cut(key, ":"); {
+		case key == wikipage.DecisionsKey:
+			return g.decisions()
+		case key == wikipage.ProjectKey, kind+":" == wikipage.ComponentPrefix:
+			code, err := g.code()
+			return code.Digests[key], err
+		default:
+			return g.digest(kind+":", name, root, was)
+		}
+	})
+}
+
+// digest returns that of one memory or file, or was if the snapshot cannot tell:
+// a source may be a PDF, or may have been kept out of the repository.
+func (g *grounds) digest(prefix, name, root, was string) (string, error) {
+	v := g.view
+	switch prefix {
+	case wikipage.MemoryPrefix: // by its text, as another store may have given the id to another
+		m, err := v.active(name)
+		if m == nil {
+			return "", err
+		}
+		return wikipage.Digest(m.Text), nil
+	case wikipage.FilePrefix:
+		details, err := v.Details()
+		if file, ok := v.Manifest.Find(name); ok && err == nil {
+			return wikipage.FileDigest(details[file].Hash), nil
+		}
+		return "", err
+	case wikipage.SourcePrefix, wikipage.PagePrefix:
+		name = path.Join(root, name)
+	}
+	file, ok := v.Manifest.Find(name)
+	if !ok {
+		return was, nil
+	}
+	card, err := v.Card(file)
+	if prefix != wikipage.PagePrefix {
+		return cmp.Or(card.Digest, was), err
+	}
+	if card.Page == nil {
+		return was, err
+	}
+	return wikipage.Digest(card.Page.Body), err
+}
+
+func (v *View) decisionsDigest() (string, error) {
+	var held []client.Memory
+	for _, key := range slices.Backward(v.shelf.Keys(memoryKeys)) {
+		m, err := v.active(idIn(key))
+		if err != nil {
+			return "", err
+		} else if m == nil || m.Type != client.Decision {
+			continue
+		}
+		shown, err := v.present(m)
+		if err != nil {
+			return "", err
+		}
+		held = append(held, shown)
+	}
+	_, digest := wikipage.SharedDecisions(held)
+	return digest, nil
+}
