@@ -23,10 +23,43 @@ type Line[T any] struct {
 	Err    error
 }
 
+// A Raw is a line that is not blank, before [Decode] has given it a type.
+type Raw struct {
+	Line[[]byte] // the value is its text, if that is within the limit
+	// abridged stands for a line past the limit, if cutting its strings was enough.
+	abridged []byte
+}
+
+// Abridged forgives a line that only its long strings, an image for one, take
+// past the limit. Each of those keeps its start and its end.
+func (r Raw) Abridged() Raw {
+	if r.abridged != nil {
+		r.Value, r.Err = text(r.abridged)
+	}
+	return r
+}
+
+// Decode reads a line as a T.
+func Decode[T any](raw Raw) Line[T] {
+	line := Line[T]{Number: raw.Number, Err: raw.Err}
+	if line.Err == nil {
+		line.Err = json.Unmarshal(raw.Value, &line.Value)
+	}
+	if _, ok := errors.AsType[*json.SyntaxError](line.Err); ok {
+		line.Err = fmt.Errorf("want one JSON object on each line: %w", line.Err)
+	}
+	return line
+}
+
 // Read calls use for each line that is not blank, until use fails, r ends or ctx
 // does. A line of more than limit bytes is a bad line. After ctx has ended, a
 // read of r may still be under way.
 func Read[T any](ctx context.Context, r io.Reader, limit int, use func(Line[T]) error) error {
+	return ReadRaw(ctx, r, limit, func(raw Raw) error { return use(Decode[T](raw)) })
+}
+
+// ReadRaw is [Read] for lines whose type is not known beforehand.
+func ReadRaw(ctx context.Context, r io.Reader, limit int, use func(Raw) error) error {
 	piped, feed := io.Pipe()
 	defer piped.Close()
 	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
@@ -36,13 +69,12 @@ func Read[T any](ctx context.Context, r io.Reader, limit int, use func(Line[T]) 
 	}()
 	in, err := narrow(bufio.NewReader(piped))
 	for number := 1; err == nil; number++ {
-		var raw []byte
-		if raw, err = nextLine(in, limit); err != nil && !errors.Is(err, io.EOF) {
+		line := collector{limit: limit}
+		if err = nextLine(in, &line); err != nil && !errors.Is(err, io.EOF) {
 			break
 		}
-		if line, blank := parse[T](raw, limit); !blank {
-			line.Number = number
-			if err := use(line); err != nil {
+		if raw := line.raw(number); raw.Err != nil || len(raw.Value) > 0 {
+			if err := use(raw); err != nil {
 				return err
 			}
 		}
@@ -70,37 +102,27 @@ func narrow(in *bufio.Reader) (*bufio.Reader, error) {
 	return bufio.NewReader(bytes.NewReader(text)), err
 }
 
-// nextLine reads up to an LF, a CR or both, and keeps one byte more than limit.
-func nextLine(in *bufio.Reader, limit int) (line []byte, err error) {
+// nextLine reads up to an LF, a CR or both.
+func nextLine(in *bufio.Reader, line *collector) error {
 	for {
 		b, err := in.ReadByte()
 		switch {
 		case err != nil, b == '\n':
-			return line, err
+			return err
 		case b == '\r':
 			if next, _ := in.Peek(1); string(next) != "\n" {
-				return line, nil
+				return nil
 			}
-		case len(line) <= limit:
-			line = append(line, b)
+		default:
+			line.add(b)
 		}
 	}
 }
 
-func parse[T any](raw []byte, limit int) (line Line[T], blank bool) {
-	if len(raw) > limit {
-		return Line[T]{Err: fmt.Errorf("a line has at most %d bytes", limit)}, false
-	}
-	text, err := plaintext.Decode(raw)
+func text(line []byte) ([]byte, error) {
+	decoded, err := plaintext.Decode(line)
 	if err != nil {
-		return Line[T]{Err: fmt.Errorf("%w; save it as UTF-8", err)}, false
+		return nil, fmt.Errorf("%w; save it as UTF-8", err)
 	}
-	if text = bytes.TrimSpace(text); len(text) == 0 {
-		return line, true
-	}
-	line.Err = json.Unmarshal(text, &line.Value)
-	if _, ok := errors.AsType[*json.SyntaxError](line.Err); ok {
-		line.Err = fmt.Errorf("want one JSON object on each line: %w", line.Err)
-	}
-	return line, false
+	return bytes.TrimSpace(decoded), nil
 }

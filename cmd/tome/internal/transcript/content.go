@@ -1,0 +1,94 @@
+package transcript
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Content is a list of blocks, for which both formats allow a bare string.
+type content []block
+
+type block struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+
+	// Of Claude Code's tool_use.
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Input struct {
+		Command    string `json:"command"`
+		Background bool   `json:"run_in_background"`
+	} `json:"input"`
+
+	// Of its tool_result. Output stays raw, or nesting would cost quadratic time.
+	ToolUseID string          `json:"tool_use_id"`
+	Output    json.RawMessage `json:"content"`
+	IsError   bool            `json:"is_error"`
+}
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	*c = parseContent(data)
+	return nil
+}
+
+// parseContent keeps what it understands: a tool's input may have any shape.
+func parseContent(data []byte) content {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		return content{{Type: "text", Text: text}}
+	}
+	var blocks []block
+	_ = json.Unmarshal(data, &blocks)
+	return blocks
+}
+
+// text joins the blocks of text, each after clean has had it.
+func (c content) text(clean func(string) string) string {
+	var parts []string
+	for _, b := range c {
+		if slices.Contains([]string{"text", "input_text", "output_text"}, b.Type) {
+			if text := clean(b.Text); text != "" {
+				parts = append(parts, text)
+			}
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+var wrappers = sync.OnceValue(func() (p struct{ reminder, opening *regexp.Regexp }) {
+	p.reminder = regexp.MustCompile(`(?s)<system-reminder>.*?(?:</system-reminder>|$)`)
+	p.opening = regexp.MustCompile(`^<(skill|image|(?:command|local|bash|ide|task|user|environment|turn|hook|subagent|teammate|agent|permissions|codex)[-_][a-z_-]+)(?:\s[^<>]*)?>`)
+	return p
+})
+
+// typed returns the part of a user's message that the user wrote. Clients send
+// context, commands and notices under the same role.
+func typed(text string) string {
+	if strings.HasPrefix(text, "# Context from my IDE setup") || strings.HasPrefix(strings.TrimSpace(text), "# Files mentioned by the user") {
+		_, text, _ = strings.Cut(text, "## My request for Codex:")
+	}
+	text = strings.TrimSpace(wrappers().reminder.ReplaceAllString(text, ""))
+	for {
+		tag := wrappers().opening.FindStringSubmatch(text)
+		if tag == nil {
+			break
+		}
+		_, rest, closed := strings.Cut(text, "</"+tag[1]+">")
+		if !closed && tag[0] != text { // a sentence that starts with a tag
+			break
+		}
+		text = strings.TrimSpace(rest)
+	}
+	if hasPrefix(text, "</image>", interrupted, "# AGENTS.md instructions", "Caveat: The messages below were generated",
+		"This session is being continued from a previous conversation") {
+		return ""
+	}
+	return text
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

@@ -1,0 +1,174 @@
+// Package transcript turns the transcripts of Claude Code and Codex into events:
+// what the user asked, the reply that ended each turn, and the results of tests.
+//
+// An event depends only on the lines up to the one that yields it. So a
+// transcript that has grown yields the events that it did before, with the same
+// ids and numbers, and then the new ones.
+package transcript
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/cmd/tome/internal/hook"
+	"github.com/tome/tome/cmd/tome/internal/jsonl"
+	"github.com/tome/tome/shared/client"
+)
+
+// A record is a line of either format.
+type record struct {
+	Type      string `json:"type"`
+	Timestamp string `json:"timestamp"`
+	claudeRecord
+	Payload *codexPayload `json:"payload"`
+}
+
+// Recognize reports whether a line belongs to a transcript. No event does.
+func Recognize(raw jsonl.Raw) bool {
+	line := jsonl.Decode[struct {
+		Type, SessionID, LeafUUID, MessageID string
+		Payload, Actor                       json.RawMessage
+	}](raw.Abridged())
+	v := line.Value
+	return line.Err == nil && v.Actor == nil && v.Type != "" && (v.SessionID+v.LeafUUID+v.MessageID != "" || v.Payload != nil)
+}
+
+// A Reader takes the lines of a transcript in order, or of several in turn.
+type Reader struct {
+	claude map[string]*session // by id: a resumed transcript starts with lines of the one before
+	codex  *codex
+	last   *session
+}
+
+// NewReader returns a Reader that has seen no line.
+func NewReader() *Reader { return &Reader{claude: map[string]*session{}} }
+
+// Read returns the events that a line completes. After an error, which is about
+// that line alone, the next line may follow.
+func (r *Reader) Read(raw jsonl.Raw) ([]client.Event, error) {
+	line := jsonl.Decode[record](raw.Abridged())
+	// Both formats use a field's name for other things in records of no interest.
+	if _, drift := errors.AsType[*json.UnmarshalTypeError](line.Err); line.Err != nil && !drift {
+		return nil, fmt.Errorf("passed over, as it is cut off, damaged or too long: %w", line.Err)
+	}
+	switch rec := line.Value; {
+	case rec.Payload != nil:
+		if rec.Type == "session_meta" && !r.codex.descendsFrom(rec.Payload) {
+			r.codex = newCodex(rec.Payload)
+		}
+		if r.codex == nil {
+			return nil, errors.New("passed over, as no session_meta line has named its session")
+		}
+		r.last = r.codex.session
+		r.codex.read(rec)
+	case rec.SessionID != "":
+		if r.claude[rec.SessionID] == nil {
+			r.claude[rec.SessionID] = newSession("claude", rec.SessionID)
+		}
+		r.last = r.claude[rec.SessionID]
+		readClaude(r.last, rec)
+	default:
+		return nil, nil
+	}
+	events := r.last.ready
+	r.last.ready = nil
+	return events, nil
+}
+
+// Unfinished reports whether the lines so far end in a reply that is held back,
+// because a tool call may yet follow it.
+func (r *Reader) Unfinished() bool { return r.last != nil && r.last.held.text != "" }
+
+// A remark is something said, before it has its place in a session.
+type remark struct {
+	key  string // the transcript's own id for it, if it has one
+	at   string
+	text string
+}
+
+// A session numbers the events of one conversation.
+type session struct {
+	id       string
+	count    int64
+	seen     map[string]bool   // the keys of its events
+	commands map[string]string // that are still running, by the id of their call
+	held     remark            // the reply that is final if the turn ends now
+	ready    []client.Event
+}
+
+func newSession(agent, id string) *session {
+	return &session{id: "transcript-" + agent + "-" + id, seen: map[string]bool{}, commands: map[string]string{}}
+}
+
+func (s *session) prompt(r remark) {
+	if r.text != "" && !s.seen[r.key] {
+		s.endTurn()
+		s.emit(client.User, client.Message, r)
+	}
+}
+
+// reply takes what the assistant says, and holds it back unless it is final.
+func (s *session) reply(r remark, final bool) {
+	if r.text = strings.TrimSpace(r.text); r.text != "" && !s.seen[r.key] {
+		s.held = r
+	}
+	if final {
+		s.endTurn()
+	}
+}
+
+// call takes any tool call, with its command if it runs one.
+func (s *session) call(id, command string) {
+	s.dropReply()
+	if command != "" {
+		s.commands[id] = command
+	}
+}
+
+// result takes what a call printed, which is an event if the call ran tests.
+func (s *session) result(r remark, failed bool) {
+	command, running := s.commands[r.key]
+	if !running {
+		return
+	}
+	delete(s.commands, r.key)
+	if text, ok := hook.TestResult(command, r.text, failed); ok {
+		r.text = text
+		s.emit(client.Tool, client.TestResult, r)
+	}
+}
+
+func (s *session) endTurn() {
+	s.emit(client.Assistant, client.Message, s.held)
+	s.dropReply()
+}
+
+func (s *session) dropReply() { s.held = remark{} }
+
+func (s *session) emit(actor client.Actor, kind client.EventKind, r remark) {
+	if r.text == "" || s.seen[r.key] {
+		return
+	}
+	s.count++
+	if r.key != "" {
+		s.seen[r.key] = true
+	}
+	if _, err := time.Parse(time.RFC3339, r.at); err != nil {
+		r.at = ""
+	}
+	if len(r.text) > client.MaxEventBytes {
+		r.text = strings.ToValidUTF8(r.text[:client.MaxEventBytes], "")
+	}
+	// A digest, since a key may be long, or random enough to pass for a secret.
+	id := sha256.Sum256([]byte(cmp.Or(r.key, "#"+strconv.FormatInt(s.count, 10))))
+	s.ready = append(s.ready, client.Event{
+		SessionID: s.id, EventID: fmt.Sprintf("%x", id[:6]), SequenceNo: s.count,
+		Actor: actor, Kind: kind, ObservedAt: r.at, Text: r.text,
+	})
+}
