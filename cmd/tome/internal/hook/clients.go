@@ -12,6 +12,9 @@ type Subscription struct {
 // clientPatience is what a client is told to wait. A hook gives up well before.
 const clientPatience = 10 * time.Second
 
+// cursorPrompt is the one event whose reply must say that the client may go on.
+const cursorPrompt = "beforeSubmitPrompt"
+
 // A moment is what an event means to Tome, whatever a client calls it.
 type moment int
 
@@ -59,7 +62,7 @@ func dialectOf(client string) dialect {
 		return dialect{events: withFailures("run_shell_command"), continues: true}
 	case "cursor":
 		return dialect{flat: true, events: []event{
-			{"sessionStart", "", started}, {"beforeSubmitPrompt", "", prompted}, {"afterShellExecution", "", ran},
+			{"sessionStart", "", started}, {cursorPrompt, "", prompted}, {"afterShellExecution", "", ran},
 			{"postToolUse", "", usedTool}, {"afterAgentResponse", "", responded}, {"stop", "", stopped},
 		}}
 	}

@@ -24,12 +24,17 @@ func clean(text string, n int) string {
 	return ends(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), n)
 }
 
-// ends keeps n bytes of a longer text, half from each end.
+// ends keeps up to n bytes of a longer text, from its two ends, and whole lines if
+// it has any.
 func ends(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
-	return strings.ToValidUTF8(text[:n/2]+"\n…\n"+text[len(text)-n/2:], "")
+	head, tail := text[:n/2], text[len(text)-n/2:]
+	if i := strings.LastIndexByte(head, '\n'); i >= 0 {
+		head = head[:i]
+	}
+	return strings.ToValidUTF8(head+"\n…\n"+tail[strings.IndexByte(tail, '\n')+1:], "")
 }
 
 // clip keeps the first n bytes of a text, on one line.

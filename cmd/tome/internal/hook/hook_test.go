@@ -1,0 +1,171 @@
+package hook
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestWhatATurnLogs(t *testing.T) {
+	for _, tt := range []struct {
+		name string
+		turn func(*world)
+		want string
+	}{
+		{"nothing new", func(*world) {}, ""},
+		{"only commits what was there", func(w *world) { w.commit() }, ""},
+		{"switches to an older commit", func(w *world) { w.git("switch", "-q", "old") }, ""},
+		{"edits what was dirty", func(w *world) { w.write("dirty.go", "2") }, "passed [dirty.go] Done. No tests were seen to run."},
+		{"deletes", func(w *world) { w.check(os.Remove(filepath.Join(w.repo, "a.go"))) }, "passed [a.go] Done. No tests were seen to run."},
+		{"commits", func(w *world) { w.write("b.go", "b"); w.commit(); w.test("go test", true) }, "passed [b.go] Done. The last run of tests, `go test`, passed."},
+		{"fails", func(w *world) { w.write("b.go", "b"); w.test("go test", false) }, "failed [b.go] Done. The last run of tests, `go test`, failed."},
+		{"is long, and broken into", func(w *world) { w.write("b.go", "b"); w.prompt("go on"); w.skew += 2 * lull }, "passed [b.go] Done. No tests were seen to run."},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			w.git("branch", "old")
+			w.write("a.go", "newer")
+			w.commit()
+			w.write("dirty.go", "1")
+			if strings.Contains(tt.name, "older") {
+				w.skew = time.Minute
+			}
+			w.prompt("Rewind the body, please!")
+			tt.turn(w)
+			w.stop("Done.")
+			w.stop("Done again.")
+			w.heard()
+			got := ""
+			for _, task := range w.tasks {
+				if got += fmt.Sprint(task.Status, " ", task.Files, " ", task.Summary); task.Name != "rewind-the-body-please" || task.CompileID == "" {
+					t.Errorf("got name %q and pack %q", task.Name, task.CompileID)
+				}
+			}
+			if got != tt.want {
+				t.Errorf("got %q, want %q", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestAPassFollowsTheReplyThatExplainsIt(t *testing.T) {
+	w := newWorld(t)
+	w.prompt("Fix it")
+	w.test("go test ./a", false)
+	w.test("go test ./b", true)
+	w.write("a.go", "fixed")
+	w.test("go test ./a", true)
+	want := []string{"Fix it", "$ go test ./a\nFAIL\nFAIL", "Fixed.", "$ go test ./a # after edits to a.go\nThe tests passed."}
+	w.stop("Fixed.")
+	w.prompt("Again")
+	w.test("go test ./a", false)
+	w.test("TZ=UTC go test ./a", true)
+	w.skew = 2 * lull // the turn never stops
+	want = append(want, "Again", want[1], "$ TZ=UTC go test ./a\nThe tests passed.")
+	if diff := cmp.Diff(want, w.heard()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestContextIsGivenWhenItIsNeeded(t *testing.T) {
+	w := newWorld(t)
+	start := w.play(payload{Event: "SessionStart", Source: "startup"})
+	for _, want := range []string{"A decision of", "A preference of", "go, and on two lines [m1 ann s:e; NEEDS REVIEW]", "README.md: Sells books [file]"} {
+		if !strings.Contains(start, want) || len(start) > briefBytes+300 {
+			t.Errorf("got %d bytes, want %q within the budget", len(start), want)
+		}
+	}
+	got := []string{w.prompt("The first of the prompts"), w.prompt("The second of the prompts")}
+	w.play(payload{Event: "SessionStart", Source: "compact"})
+	got = append(got, w.prompt("<system-reminder>Be brief</system-reminder>The third of the prompts"))
+	const reply = `{"hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"pack for The %s of the prompts"}}` + "\n"
+	if diff := cmp.Diff([]string{fmt.Sprintf(reply, "first"), "", fmt.Sprintf(reply, "third")}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMemoryThatHangsOrPanicsCostsOnlyThePack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t)
+		hang := make(chan struct{})
+		defer close(hang)
+		answers := make(chan func(), packTries)
+		answers <- func() { <-hang }
+		answers <- func() { panic("oops") }
+		w.answer = func() { (<-answers)() }
+		began := time.Now()
+		out := w.prompt("a") + w.prompt("b") + w.prompt("c")
+		if took := time.Since(began); out != "" || took != answerPatience || !slices.Contains(w.chores, Index) {
+			t.Errorf("got %q after %v, and chores %v", out, took, w.chores)
+		}
+		if got, log := w.heard(), fmt.Sprint(w.status().Problems); len(got) != 3 || !strings.Contains(log, "no answer within") || !strings.Contains(log, "oops") {
+			t.Errorf("got %q, and problems %s", got, log)
+		}
+	})
+}
+
+func TestInputThatNeverEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		in, writer := io.Pipe()
+		defer writer.Close()
+		r := Runner{Spool: Spool{Dir: t.TempDir(), Now: time.Now}, Detach: func(Chore, string) error { return nil }}
+		began := time.Now()
+		if r.Agent(t.Context(), "codex", in, io.Discard); time.Since(began) >= clientPatience {
+			t.Errorf("it took %v", time.Since(began))
+		}
+	})
+}
+
+func TestPayloadsOfAnyShape(t *testing.T) {
+	w := newWorld(t)
+	head := fmt.Sprintf(`{"session_id": "s", "cwd": %q, "hook_event_name": `, w.repo)
+	for _, in := range []string{
+		"", "null", "[1]", "\x00\xff", strings.Repeat("[", 100_000), strings.Repeat(" ", maxPayloadBytes+1),
+		head + `"Unheard"}`, head + `7}`, head + `"UserPromptSubmit", "prompt": {"a": 1}}`,
+		head + `"UserPromptSubmit", "prompt": "From a subagent", "agent_id": "a"}`,
+		head + `"PostToolUse", "tool_input": "go test", "tool_response": [1]}`,
+		head + `"PostToolUse", "tool_input": {"command": "go test", "run_in_background": true}}`,
+		"\uFEFF" + head + "\r\n" + `"Stop", "status": 3, "tool_response": 4, "last_assistant_message": "kept"}`,
+	} {
+		var out bytes.Buffer
+		if w.Agent(t.Context(), "claude", strings.NewReader(in), &out); out.Len() > 0 {
+			t.Errorf("%.60q: got %q", in, &out)
+		}
+	}
+	if got, log := w.heard(), fmt.Sprint(w.status().Problems); !slices.Equal(got, []string{"kept"}) || strings.Contains(log, "panic") || !strings.Contains(log, "over 16 MiB") {
+		t.Errorf("got %q, and problems %s", got, log)
+	}
+}
+
+func TestABurstOfGitHooksIsOneRefresh(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t)
+		var workers sync.WaitGroup
+		w.Detach = func(chore Chore, dir string) error {
+			w.chores = append(w.chores, chore)
+			workers.Go(func() { w.Work(t.Context(), chore, dir) })
+			return nil
+		}
+		for range 2 {
+			for range 10 {
+				w.check(w.start(t.Context(), Index, w.repo))
+				time.Sleep(settling / 20)
+			}
+			workers.Wait()
+		}
+		if len(w.chores) != 2 || w.indexed != 2 {
+			t.Errorf("two bursts started %d processes and %d refreshes", len(w.chores), w.indexed)
+		}
+	})
+}

@@ -1,0 +1,191 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/tome/tome/shared/plaintext"
+)
+
+const (
+	maxPayloadBytes = 16 << 20
+	maxMessageBytes = 64 << 10
+)
+
+// A payload has the fields of every client's events.
+type payload struct {
+	Event          string   `json:"hook_event_name"`
+	SessionID      string   `json:"session_id"`
+	ConversationID string   `json:"conversation_id"`
+	AgentID        string   `json:"agent_id"` // of a subagent
+	Dir            string   `json:"cwd"`
+	Roots          []string `json:"workspace_roots"`
+
+	Source    string `json:"source"`
+	Prompt    string `json:"prompt"`
+	Submitted string `json:"submitted_prompt"`
+	LastReply string `json:"last_assistant_message"`
+	Text      string `json:"text"`
+	Status    string `json:"status"`
+
+	Command      string       `json:"command"`
+	Output       string       `json:"output"`
+	ToolInput    toolInput    `json:"tool_input"`
+	ToolResponse toolResponse `json:"tool_response"`
+	Error        string       `json:"error"`
+	Interrupted  bool         `json:"is_interrupt"`
+}
+
+type toolInput struct {
+	Command         string `json:"command"`
+	RunInBackground bool   `json:"run_in_background"`
+	IsBackground    bool   `json:"is_background"`
+}
+
+// A toolResponse is an object, or just the output.
+type toolResponse struct {
+	Stdout      string `json:"stdout"`
+	Stderr      string `json:"stderr"`
+	Content     string `json:"llmContent"`
+	Interrupted bool   `json:"interrupted"`
+	Background  string `json:"backgroundTaskId"`
+}
+
+func (t *toolResponse) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		return json.Unmarshal(data, &t.Stdout)
+	}
+	type fields toolResponse
+	return decode(data, (*fields)(t))
+}
+
+// decode passes over a field of an unexpected type, since tools differ in theirs.
+func decode(data []byte, into any) error {
+	err := json.Unmarshal(data, into)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		return nil
+	}
+	return err
+}
+
+// A notice is a payload in Tome's terms, with no secret in it.
+type notice struct {
+	event        string // the client's name for it
+	moment       moment
+	session, dir string
+	takesPack    bool // the reply can carry a pack
+
+	source    string // of a start: startup, resume, clear or compact
+	text      string // of a prompt or a reply
+	doubtful  bool   // the prompt may be the client's own
+	abandoned bool   // the turn was cut short
+	result    result
+}
+
+var (
+	// injected matches what a client adds to a prompt, or sends as one.
+	injected = lazy(`(?s)<(?:system-reminder|task-notification|ide_\w+|local-command-\w+|qwen:[\w-]+)>.*?</(?:system-reminder|task-notification|ide_\w+|local-command-\w+|qwen:[\w-]+)>`)
+	// framed matches the account of a command that Qwen Code gives its model.
+	framed = lazy(`(?s)\ACommand: .*?\nOutput: (.*)\nError: .*\nExit Code: (\d+)`)
+)
+
+func (d dialect) read(in io.Reader) (notice, error) {
+	data, err := io.ReadAll(io.LimitReader(in, maxPayloadBytes+1))
+	if err != nil {
+		return notice{}, err
+	}
+	if len(data) > maxPayloadBytes {
+		_, _ = io.Copy(io.Discard, in) // so that the client's write succeeds
+		return notice{}, fmt.Errorf("the payload is over %d MiB", maxPayloadBytes>>20)
+	}
+	var p payload
+	if data, err = plaintext.Decode(data); err == nil {
+		err = decode(data, &p)
+	}
+	if err != nil {
+		return notice{}, fmt.Errorf("the payload is not JSON: %w", err)
+	}
+	n := notice{event: p.Event, session: cmp.Or(p.ConversationID, p.SessionID), dir: p.folder(), source: p.Source}
+	if n.event == "" || n.session == "" {
+		return notice{}, errors.New("the payload names no event or no conversation")
+	}
+	n.session = clip(clean(n.session, 1<<10), 100)
+	for _, e := range d.events {
+		if e.name == p.Event {
+			n.moment = e.moment
+		}
+	}
+	switch n.moment {
+	case prompted:
+		n.text = clean(injected().ReplaceAllString(p.Prompt, ""), maxMessageBytes)
+		n.takesPack, n.doubtful = !d.flat, d.continues && p.Submitted == ""
+		if n.text == "" || p.AgentID != "" {
+			n.moment = ignored
+		}
+	case ran, ranBadly:
+		var ok bool
+		n.result, ok = d.result(p, n.moment == ranBadly)
+		if n.moment = ran; !ok {
+			n.moment = ignored
+		}
+	case usedTool:
+		n.takesPack = true
+	case responded, stopped:
+		n.text, n.abandoned = clean(cmp.Or(p.LastReply, p.Text), maxMessageBytes), p.Status == "aborted" || p.Status == "error"
+	}
+	return n, nil
+}
+
+// folder is empty if the payload names none, which then means the hook's own.
+func (p payload) folder() string {
+	if len(p.Roots) == 0 {
+		return p.Dir
+	}
+	if root := strings.TrimPrefix(p.Roots[0], "/"); filepath.VolumeName(root) != "" { // as in /c:/src
+		return root
+	}
+	return p.Roots[0]
+}
+
+// result reports false unless the payload is of tests that ran to their end.
+func (d dialect) result(p payload, failed bool) (result, bool) {
+	in, out := p.ToolInput, p.ToolResponse
+	if p.Interrupted || out.Interrupted || in.RunInBackground || in.IsBackground || out.Background != "" {
+		return result{}, false
+	}
+	known := d.exitStatus || failed
+	output := cmp.Or(p.Error, p.Output, out.Content, out.Stdout+"\n"+out.Stderr)
+	if m := framed().FindStringSubmatch(ends(output, 4*maxOutputBytes)); m != nil {
+		output, failed, known = m[1], m[2] != "0", true
+	}
+	return readResult(cmp.Or(p.Command, in.Command), output, failed, known)
+}
+
+// reply returns what the client expects on standard output, which may be nothing.
+func (d dialect) reply(n notice, text string) []byte {
+	type specific struct {
+		Event   string `json:"hookEventName"`
+		Context string `json:"additionalContext"`
+	}
+	var reply struct {
+		Specific specific `json:"hookSpecificOutput,omitzero"`
+		Context  string   `json:"additional_context,omitempty"`
+		Continue bool     `json:"continue,omitempty"`
+	}
+	switch {
+	case d.flat:
+		reply.Context, reply.Continue = text, n.event == cursorPrompt
+	case text == "":
+		return nil
+	default:
+		reply.Specific = specific{n.event, text}
+	}
+	data, _ := json.Marshal(reply) // strings always encode
+	return append(data, '\n')
+}
