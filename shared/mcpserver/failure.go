@@ -54,7 +54,7 @@ func (c caller) nextMove(ctx context.Context, problem *client.Error) string {
 }
 
 func (c caller) howToNameProject(ctx context.Context) string {
-	how := "Pass project_id, or have the user start the server as `tome mcp DIR` or `tome mcp --project NAME`."
+	how := "A project is named by project_id, or by the user starting the server as `tome mcp DIR` or `tome mcp --project NAME`."
 	if c.remote {
 		how = "Pass project_id, or have the user add ?project_id=NAME to the server's URL."
 	}

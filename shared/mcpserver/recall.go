@@ -51,15 +51,26 @@ func fileReply(f client.File) *reply {
 	r := &reply{head: heading(f.Basis), narrow: "ask about one symbol"}
 	about := joined(", ", f.Language, f.Role, fmt.Sprint(f.Lines, " lines"), when(f.Uncommitted, "uncommitted"), when(f.Partial, "read in part"))
 	r.list("File", joined(": ", f.Path+" ("+about+")", f.Purpose))
-	r.list("Symbols", each(f.Symbols, func(s client.Symbol) string {
-		signature := cmp.Or(s.Signature, s.Kind+" "+s.Name)
-		return joined(" — ", fmt.Sprintf("%d-%d %s", s.Line, s.EndLine, signature)+when(!strings.Contains(signature, s.Parent), " in "+s.Parent), clip(s.Doc, 160))
-	})...)
+	var symbols, fields []string
+	for _, s := range f.Symbols {
+		if s.Kind == "field" {
+			fields = append(fields, symbolLine(s))
+		} else {
+			symbols = append(symbols, symbolLine(s))
+		}
+	}
+	r.list("Symbols", append(symbols, fields...)...) // fields are the first to be left out
 	r.list("Importers", f.ImportedBy...)
 	r.list("Tests", f.Tests...)
 	r.list("Imports", f.Imports...)
 	r.list("Conventions", f.Conventions...)
 	return r
+}
+
+func symbolLine(s client.Symbol) string {
+	signature := cmp.Or(s.Signature, s.Kind+" "+s.Name)
+	parent := when(!strings.Contains(signature, s.Parent), " in "+s.Parent)
+	return joined(" — ", fmt.Sprintf("%d-%d %s%s", s.Line, s.EndLine, signature, parent), clip(s.Doc, 160))
 }
 
 func overviewReply(o client.Overview) *reply {

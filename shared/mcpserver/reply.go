@@ -82,12 +82,12 @@ func (r *reply) leftOut(b budget, kept [][]string, cut bool) string {
 	for i, s := range r.sections {
 		if n := len(s.lines) - len(kept[i]); n > 0 {
 			missing = append(missing, fmt.Sprintf("%d%s %s", n, when(s.more, " or more"), when(s.mark == "> ", "lines of the ")+strings.ToLower(s.title)))
-		} else if s.more {
-			missing = append(missing, "any further "+strings.ToLower(s.title))
 		}
 	}
-	what := joined(", ", missing...)
-	return when(what != "", fmt.Sprintf("Left out to fit %d tokens: %s. For more, %s.\n", b, what, joined(", or ", "raise budget_tokens", r.narrow)))
+	if what := joined(", ", missing...); what != "" {
+		return fmt.Sprintf("Left out to fit %d tokens: %s. For more, %s.\n", b, what, joined(", or ", "raise budget_tokens", r.narrow))
+	}
+	return when(slices.ContainsFunc(r.sections, func(s section) bool { return s.more }), "Left out: any beyond these. For others, "+r.narrow+".\n")
 }
 
 // heading names the state of the code that a reply rests on. The commit comes
