@@ -24,6 +24,12 @@ const brand = () => h('div', {class: 'brand'}, h('img', {src: '/console/tome.svg
 const chooser = (label, options, chosen, choose) => h('select', {'aria-label': label, onchange: event => choose(event.target.value)},
   options.map(([value, text]) => h('option', {value, selected: value === chosen}, text)));
 
+/** A project's name without its host, if that tells it from the others. */
+function shortName(name, names) {
+  const short = whole => whole.split('/').slice(-2).join('/');
+  return names.filter(other => short(other) === short(name)).length > 1 ? name : short(name);
+}
+
 function applyTheme(theme) {
   localStorage.setItem('tome.theme', theme);
   document.documentElement.dataset.theme = theme;
@@ -38,7 +44,7 @@ export function frame(projects, signOut) {
     svg('svg', {viewBox: '0 0 24 24', 'aria-hidden': 'true'}, svg('path', {d: page.icon})), page.title)]));
   const side = h('aside', {class: 'side'},
     brand(),
-    projects.length > 0 && chooser('Project', projects.map(name => [name, name]), session.project, name => {
+    projects.length > 0 && chooser('Project', projects.map(name => [name, shortName(name, projects)]), session.project, name => {
       session.project = name;
       go(present?.name ?? 'ask');
     }),

@@ -27,16 +27,25 @@ async function suggestions() {
 async function answer(question) {
   const [routed, found] = await Promise.all([post('/api/route', {question}), post('/api/search', {query: question, limit: 20})]);
   const same = (a, b) => a.layer === b.layer && a.id === b.id;
+  const unsaid = text => !routed.answer.includes(text) && text;
   const others = found.results.filter(result => !routed.sources.some(source => same(source, result))).slice(0, 5);
   return [
     routed.notice && notice('warn', routed.notice),
     card('',
-      h('p', {class: 'answer text'}, prose(routed.answer)),
+      h('div', {class: 'answer'}, routed.answer.split('\n').map(text => line(text, routed.sources))),
       h('p', {class: 'muted'}, `By ${routed.made_by}`, routed.commit && [', at ', commit(routed.commit)], routed.dirty && ' with uncommitted changes')),
     routed.sources.length > 0 && card('Sources', h('ol', {class: 'list sources'},
-      routed.sources.map(source => item(source, found.results.find(result => same(source, result))?.text)))),
+      routed.sources.map(source => item(source, unsaid(found.results.find(result => same(source, result))?.text))))),
     others.length > 0 && card('Also found', h('ul', {class: 'list'}, others.map(result => item(result, result.text)))),
   ];
+}
+
+/** A line of an answer. One that is an item of a list, and starts with a source's path, links to it. */
+function line(text, sources) {
+  const [, bullet, path, lines, rest] = /^(- )([^\s:]+)(:\d+(?:-\d+)?)?(.*)/.exec(text) ?? [];
+  if (!bullet) return h('p', {class: 'text'}, prose(text));
+  const cited = sources.some(source => source.layer === 'file' && source.path === path);
+  return h('p', {class: 'text point'}, cited ? [fileLink(path, lines?.slice(1).split('-')), prose(rest)] : prose(text.slice(2)));
 }
 
 const item = (source, text) => h('li', {class: 'stack tight'},

@@ -9,7 +9,7 @@ export default function codePage({path, folder}) {
   return folder ? listing(folder) : project();
 }
 
-const folderLink = path => h('a', {class: 'path', href: href('code', {folder: path})}, path === '.' ? '(root)' : path);
+const folderLink = path => h('a', {class: 'chip', href: href('code', {folder: path})}, path === '.' ? '(root)' : path);
 
 const crumbs = path => h('nav', {class: 'crumbs muted', 'aria-label': 'Folders'}, h('a', {href: href('code')}, 'Code'),
   path.split('/').slice(0, -1).map((name, i, names) => [' / ', h('a', {href: href('code', {folder: names.slice(0, i + 1).join('/')})}, name)]));
@@ -23,7 +23,7 @@ async function project() {
     h('div', {class: 'stats'},
       stat(number(overview.files), 'files'), stat(number(overview.components.length), 'components'),
       overview.languages.slice(0, 2).map(language => stat(number(language.lines), `lines of ${language.name}`)),
-      overview.commit && stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch || 'commit')),
+      overview.commit && stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch ? `on ${overview.branch}` : 'commit')),
     overview.components.length > 0
       ? card('Components', h('p', {class: 'muted'}, 'Each uses those below it that it points to. Open one for its files.'), componentMap(overview.components))
       : empty('No components', ['Nothing here was recognised as source code. ', h('a', {href: href('code', {folder: '.'})}, 'List the files.')]),

@@ -44,7 +44,7 @@ const show = (compiled, budget) => [
     h('span', {class: 'muted'}, `${number(compiled.exact_token_count)} of ${number(budget)} tokens`),
     navigator.clipboard && button('Copy', () => navigator.clipboard.writeText(compiled.text).then(() => toast('Copied.')), 'quiet')),
   compiled.notice && notice('warn', compiled.notice),
-  h('pre', {}, compiled.text),
+  h('pre', {class: 'pack'}, compiled.text.split('\n').map(line => h('span', {class: line.startsWith('#') && 'heading'}, line))),
   compiled.omitted.length > 0 && h('details', {open: compiled.omitted.length <= 8}, h('summary', {}, `Left out: ${compiled.omitted.length}`),
     h('div', {class: 'stack tight'}, compiled.omitted.map(({id, reason}) => h('div', {class: 'muted'}, code(id), ' ', reason)))),
 ];

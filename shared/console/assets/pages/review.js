@@ -30,6 +30,6 @@ const conflict = ([older, newer]) => card('',
     h('div', {class: 'row end'}, button('Both hold', () => change({id, action: 'confirm'}, `${older.id} and ${newer.id} both hold.`)))));
 
 const drift = memory => card('', describe(memory),
-  memory.reviews?.map(({reason, commit: at}) => notice('warn', reason, at ? [' (', commit(at), ')'] : ' (uncommitted)')),
+  memory.reviews?.map(({reason, commit: at}) => notice('warn', 'Since then, ', reason, at ? [', in ', commit(at)] : ', uncommitted')),
   h('div', {class: 'row'},
     button('It still holds', () => change({id: memory.id, action: 'confirm'}, `Confirmed ${memory.id}.`), 'primary'), retireButton(memory)));
