@@ -56,7 +56,7 @@ type searchArgs struct {
 }
 
 // resultTokens is about the least that a result costs.
-const resultTokens = 12
+const resultTokens = 7
 
 func search(ctx context.Context, tome client.Tome, scope client.Scope, args searchArgs) (string, error) {
 	b := cmp.Or(args.Budget, searchBudget)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -76,6 +77,18 @@ func TestHTTPRefusals(t *testing.T) {
 		if got, _, reply := send(t, tc.method, url, tc.body); got != tc.want {
 			t.Errorf("%s %.20q: got %d %s, want %d", tc.method, tc.body, got, reply, tc.want)
 		}
+	}
+}
+
+func TestASubscriptionDoesNotHoldTheRequestOpen(t *testing.T) {
+	const version = "2026-07-28"
+	req := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{
+		"_meta":{"io.modelcontextprotocol/protocolVersion":"`+version+`","io.modelcontextprotocol/clientCapabilities":{}},"notifications":{"toolsListChanged":true}}}`))
+	req.Header = http.Header{"Content-Type": {"application/json"}, "Mcp-Protocol-Version": {version}, "Mcp-Method": {"subscriptions/listen"}}
+	reply := httptest.NewRecorder()
+	mcpserver.Handler("", nil, func(context.Context) client.Tome { return fake{} }).ServeHTTP(reply, req)
+	if !strings.Contains(reply.Body.String(), `"result"`) {
+		t.Errorf("got %d %s, want a result", reply.Code, reply.Body)
 	}
 }
 
