@@ -22,7 +22,7 @@ export const toneOf = state => states[state]?.[1] ?? '';
 export const standing = state => badge(states[state]?.[0] ?? sentence(state), toneOf(state));
 
 /** How a task ended, and whether a command settled that. */
-export const outcome = task => h('span', {class: 'row'}, standing(task.status), h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
+export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ', h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
 
 /** Whether a run will change with nobody starting its agent again. */
 export const going = run => ['running', 'waiting_approval'].includes(run.status);

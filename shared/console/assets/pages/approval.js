@@ -36,7 +36,7 @@ export function approval(run, {named = false, decided = reload} = {}) {
 /** What is to be approved. `edit` gives the arguments if the person has changed them. */
 function subject(run, {tool, args}) {
   if (run.agent === 'support' && tool === 'send_reply') {
-    const text = h('textarea', {rows: 9, dir: 'auto', required: true}, args.text);
+    const text = h('textarea', {class: 'draft', rows: 8, dir: 'auto', required: true}, args.text);
     return {title: 'Send this reply?', nodes: field('Draft, which you may edit', text), edit: editor(args, {text})};
   }
   if (run.agent === 'support' && tool === 'refund_order') {

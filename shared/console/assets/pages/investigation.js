@@ -9,22 +9,26 @@ export const subjectOf = run => run.contract.goal.replace(/^Support ticket:\s*/,
 
 const results = (run, tool) => run.steps.filter(step => step.tool === tool && step.state === 'done' && step.result).map(step => step.result);
 
+const sends = run => run.contract.allowed_tools.includes('send_reply');
+
+/** A draft to copy is not drawn again, as someone may be typing in it. */
+const drafted = run => !sends(run) && run.status === 'completed';
+
 export const investigation = (id, signal) => follow(id, signal, run => {
   const [ticket, proposal] = ['get_ticket', 'find_next_action'].map(tool => results(run, tool).at(-1));
-  const sends = run.contract.allowed_tools.includes('send_reply');
   return [
     back('Support', 'support'),
-    header(subjectOf(run), sends && `Ticket ${run.name.replace(/^support-/, '')} of the helpdesk`,
+    header(subjectOf(run), sends(run) && `Ticket ${run.name.replace(/^support-/, '')} of the helpdesk`,
       h('a', {class: 'button', href: href('runs', {id})}, 'Steps'), receiptLink(run)),
     progress(run),
     split([
       ticket && conversation(run, ticket),
       proposal && !run.summary?.includes(proposal.diagnosis) && card('Diagnosis', h('p', {class: 'text'}, proposal.diagnosis)),
       run.status === 'waiting_approval' && approval(run),
-      !sends && run.receipt_id && proposal?.draft && draft(proposal.draft),
+      drafted(run) && proposal?.draft && draft(proposal.draft),
     ], [person(run), proposal && evidence(run, proposal)]),
   ];
-});
+}, run => run.receipt_id || drafted(run));
 
 function conversation(run, ticket) {
   const speakers = {
@@ -41,7 +45,7 @@ function conversation(run, ticket) {
 }
 
 function draft(proposed) {
-  const text = h('textarea', {rows: 9, dir: 'auto', 'aria-label': 'Draft'}, proposed);
+  const text = h('textarea', {class: 'draft', rows: 8, dir: 'auto', 'aria-label': 'Draft'}, proposed);
   const copy = async () => {
     text.select();
     if (!navigator.clipboard) return toast('The draft is selected. This page may not copy it for you.', 'warn');

@@ -1,6 +1,6 @@
 // Those whom the agents serve: their profiles, and what was said.
 
-import {get, post} from '../api.js';
+import {get, post, unless} from '../api.js';
 import {button, card, confirmed, count, empty, field, fill, form, go, h, header, href, later, table, toast} from '../ui.js';
 import {back, link, list, profile, split, thread} from '../work.js';
 
@@ -51,7 +51,7 @@ function one({profile: person, recent}, q) {
         h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations', placeholder: 'Search their conversations'}),
         h('button', {}, 'Search')),
       q.trim() && later(search(id, q)),
-      card('Recent turns', thread(recent.map(turn => ({...turn, tone: !['customer', id, name].includes(turn.speaker) && 'accent'})))),
+      card('Recent turns', thread(recent.map(turn => ({...turn, tone: turn.speaker && !['customer', id, name, ...name.split(' ')].includes(turn.speaker) && 'accent'})))),
     ], card('Profile',
       details.hasChildNodes() ? details : h('p', {class: 'muted'}, 'Nothing more is known of them.'),
       h('div', {class: 'row apart'}, h('a', {class: 'button', href: href('people', {id, view: 'edit'})}, 'Edit'), button('Erase…', erase, 'danger')))),
@@ -72,6 +72,7 @@ function editor(person) {
   const extras = Object.entries(person?.extras ?? {}).map(([name, value]) => [name, input(undefined, value)]);
   const save = async ({extra, value, ...values}) => {
     if (value.trim() && !extra.trim()) throw new Error('the new detail needs a name');
+    if (!person && await unless(get('/api/people/show', {user_id: values.user_id}), ['not_found'])) throw new Error('someone has that id already');
     const changed = extras.filter(([, control]) => control.value !== control.defaultValue).map(([name, control]) => [name, control.value]);
     const saved = await post('/api/people', {user_id: id, ...values, extras: Object.fromEntries(value.trim() ? [...changed, [extra, value]] : changed)});
     toast('Saved.');

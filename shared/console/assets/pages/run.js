@@ -1,8 +1,8 @@
 // One run: where it stands, its steps, its contract and the health of its context.
 
 import {get, post} from '../api.js';
-import {badge, button, card, code, commit, count, facts, h, header, href, live, notice, reload, time} from '../ui.js';
-import {back, codes, disclosure, going, link, list, split, standing, toneOf} from '../work.js';
+import {badge, button, card, code, commit, count, facts, h, header, href, live, notice, prose, reload, time} from '../ui.js';
+import {back, codes, disclosure, link, list, split, standing, toneOf} from '../work.js';
 import {approval} from './approval.js';
 import {timeline} from './timeline.js';
 
@@ -14,10 +14,10 @@ export const runPage = (id, signal) => follow(id, signal, run => [
   split([run.status === 'waiting_approval' && approval(run), card('Steps', timeline(run))], [about(run), contract(run.contract), health(run.context)]),
 ]);
 
-/** Draws a run, and again as it changes, until it has its receipt. */
-export const follow = (id, signal, draw) => live(signal, async () => {
+/** Draws a run, and again as it changes, until it is `settled`. */
+export const follow = (id, signal, draw, settled = run => run.receipt_id) => live(signal, async () => {
   const run = await get('/api/runs/show', {run_id: id});
-  return {nodes: draw(run), again: going(run) || !run.receipt_id};
+  return {nodes: draw(run), again: !settled(run)};
 });
 
 export const receiptLink = run => run.receipt_id && h('a', {class: 'button', href: href('receipts', {id: run.receipt_id})}, 'Receipt');
@@ -29,10 +29,10 @@ export function progress(run) {
     reload();
   };
   const text = {
-    running: 'The agent is at work. This page follows it.',
+    running: run.agent ? 'The agent is at work. This page follows it.' : 'The next move is its agent’s. This page follows it.',
     waiting_approval: `Step ${run.steps.length} waits for a person.`,
     interrupted: `Its worker went silent. Finished steps are kept. ${run.agent ? '' : 'Start its agent again with the same idempotency key, and it goes on where it stopped.'}`,
-  }[run.status] ?? run.summary;
+  }[run.status] ?? prose(run.summary ?? 'It ended with no summary.');
   return notice(toneOf(run.status), h('div', {class: 'row', role: 'status'}, standing(run.status), h('span', {class: 'grow text'}, text),
     run.status === 'interrupted' && run.agent && button('Resume', resume, 'primary')));
 }

@@ -4,13 +4,13 @@
 import {badge, count, h, notice, number, sentence, time} from '../ui.js';
 import {disclosure, json, standing, toneOf} from '../work.js';
 
-export function timeline({steps, recoveries, status}) {
+export function timeline({steps, recoveries, status, agent}) {
   if (steps.length + recoveries.length === 0) return h('p', {class: 'muted'}, 'No step has been taken.');
   const kept = Math.max(0, ...recoveries.map(recovery => recovery.after_step));
   const crashesAfter = n => recoveries.filter(recovery => recovery.after_step === n).map(recovery => crash(recovery, steps[n]));
   return h('ol', {class: 'run-steps'},
     crashesAfter(0),
-    steps.map(step => [entry(step, step.number <= kept), crashesAfter(step.number)]),
+    steps.map(step => [entry(step, step.number <= kept, agent), crashesAfter(step.number)]),
     status === 'interrupted' && mark('bad', '!', notice('bad', h('strong', {}, 'The worker stopped here.'), ' None has taken over yet.')));
 }
 
@@ -24,13 +24,14 @@ function crash({at, worker, after_step: n}, next) {
     h('p', {class: 'muted'}, `Taken over${worker ? ` by ${worker}` : ''}, `, time(at))));
 }
 
-const entry = (step, kept) => mark(toneOf(step.state), step.number,
+const entry = (step, kept, agent) => mark(toneOf(step.state), step.number,
   h('div', {class: 'row'},
     h('strong', {class: 'path'}, step.tool), standing(step.state),
     kept && badge('kept', 'accent'), step.attempts > 1 && badge(count(step.attempts, 'attempt'), 'warn'),
     h('span', {class: 'muted ruling'}, [ruling(step), duration(step)].filter(Boolean).join(' · '))),
-  step.reason && step.state !== 'denied' && h('p', {}, `${sentence(step.reason)}.`),
+  step.reason && step.state !== 'denied' && h('p', {}, `${step.reason.startsWith(step.tool) ? step.reason : sentence(step.reason)}.`),
   step.approvals?.map(decision),
+  agent === 'support' && step.result?.held && notice('warn', `Nothing was done: ${step.result.held}.`),
   step.state === 'denied' && step.attempts > 0 && h('p', {}, 'An earlier attempt was cut off, so its outcome is unknown.'),
   step.error && h('pre', {class: 'json', tabindex: 0}, step.error),
   payloads(step));
