@@ -66,7 +66,7 @@ func (q *inquiry) propose(ctx context.Context) (client.Proposal, error) {
 		}
 	}
 	if d.Again != "" {
-		p.Diagnosis = "The approval was not acted on: " + d.Again + ". " + p.Diagnosis
+		p.Diagnosis = "An earlier approval was not acted on: " + d.Again + ". " + p.Diagnosis
 	}
 	for _, r := range d.Readings {
 		if r.Unread != "" {

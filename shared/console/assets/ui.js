@@ -1,5 +1,7 @@
 // The parts that pages are made of. A string is always text, never markup.
 
+import {session} from './api.js';
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
@@ -46,7 +48,9 @@ export const badge = (text, tone = '') => h('span', {class: `badge ${tone}`}, te
 
 export const notice = (tone, ...children) => h('div', {class: `notice ${tone}`, role: tone === 'bad' && 'alert'}, children);
 
-export const failure = error => notice('bad', prose(sentence(error.message)));
+const explain = ({message}) => message.startsWith(`${session.project} `) ? message : sentence(message);
+
+export const failure = error => notice('bad', prose(explain(error)));
 
 /** What a page says when it has nothing: why, and a command that changes that. */
 export const empty = (title, advice, command) => h('div', {class: 'empty'},
@@ -98,7 +102,7 @@ export async function busy(element, work) {
   try {
     await work();
   } catch (error) {
-    toast(sentence(error.message), 'bad');
+    toast(explain(error), 'bad');
   } finally {
     element.ariaBusy = null;
   }
@@ -138,11 +142,23 @@ export function later(promise) {
 /** A place that `draw` fills, and fills again every two seconds while it returns `{nodes, again: true}`. */
 export async function live(signal, draw) {
   const place = h('div', {class: 'stack'});
+  let drawn;
+  const again = () => setTimeout(() => signal.aborted || turn().catch(error => {
+    place.querySelector(':scope > .notice.bad')?.remove();
+    place.prepend(failure(error));
+    drawn = undefined;
+    again();
+  }), 2000);
   const turn = async () => {
-    const {nodes, again} = await draw();
-    const next = fill(h('div'), nodes);
-    if (!place.hasChildNodes() || next.textContent !== place.textContent) fill(place, [...next.childNodes]);
-    if (again) setTimeout(() => signal.aborted || turn().catch(error => place.prepend(failure(error))), 2000);
+    const result = await draw();
+    const next = fill(h('div'), result.nodes);
+    if (next.textContent !== drawn) { // or the focus, and whatever is being typed, would be lost for nothing
+      const opened = [...place.querySelectorAll('details')].map(details => details.open);
+      next.querySelectorAll('details').forEach((details, i) => { details.open = opened[i] ?? details.open; });
+      drawn = next.textContent;
+      fill(place, [...next.childNodes]);
+    }
+    if (result.again) again();
   };
   await turn();
   return place;

@@ -58,6 +58,7 @@ function link({layer, id, path, lines, page, heading}) {
     case 'decision': return h('a', {href: href('decisions', {id})}, id);
     case 'document': return h('a', {href: href('documents')}, [path, page ? `page ${page}` : heading].filter(Boolean).join(', '));
     case 'project': return h('a', {href: href('code')}, path ?? id);
+    case 'task': return h('a', {href: href('runs', {task: id})}, id);
     case 'file': return fileLink(path ?? id, lines);
     default: return h('span', {}, id);
   }
