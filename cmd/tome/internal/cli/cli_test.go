@@ -2,11 +2,13 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,24 +16,89 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tome/tome/shared/client"
 )
 
+// everyCommand returns cmd and all that are under it.
+func everyCommand(cmd *cobra.Command) []*cobra.Command {
+	all := []*cobra.Command{cmd}
+	for _, sub := range cmd.Commands() {
+		all = append(all, everyCommand(sub)...)
+	}
+	return all
+}
+
 func TestEveryCommandHasExamples(t *testing.T) {
-	var check func(*cobra.Command)
-	check = func(cmd *cobra.Command) {
-		if cmd.Name() == "help" || cmd.Name() == "completion" {
-			return
+	for _, cmd := range everyCommand(new(app).root()) {
+		ofItself := false
+		for _, args := range invocations(cmd.Example) {
+			found, err := accept(args)
+			if err != nil {
+				t.Errorf("%s has the example %q: %v", cmd.CommandPath(), args, err)
+			}
+			ofItself = ofItself || strings.HasPrefix(found.CommandPath()+" ", cmd.CommandPath()+" ")
 		}
-		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
+		if !ofItself {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
-		for _, sub := range cmd.Commands() {
-			check(sub)
+	}
+}
+
+func TestWrongExampleIsNoticed(t *testing.T) {
+	for _, example := range []string{
+		"tome serach x", "tome memory lst", "tome search x --lyer file", "tome search x --layer files",
+		"cat x | tome status extra", `tome receipt show "$(tome recall-task)"`, "tome status\ntome recall-file # PATH",
+	} {
+		if !slices.ContainsFunc(invocations(example), func(args []string) bool { _, err := accept(args); return err != nil }) {
+			t.Errorf("%q passes", example)
 		}
 	}
-	check(new(app).root())
+}
+
+// invocations returns the arguments of each run of tome in some lines of shell.
+func invocations(script string) (all [][]string) {
+	for _, inner := range regexp.MustCompile(`\$\((.*?)\)`).FindAllStringSubmatch(script, -1) {
+		script += "\n" + inner[1]
+	}
+	var words []string
+	for _, word := range regexp.MustCompile(`#.*|[<>]+ *\S+|[\n|;&]|(?:"[^"]*"|'[^']*'|[^\s|;&<>])+`).FindAllString(script+"\n", -1) {
+		switch {
+		case strings.ContainsAny(word[:1], "\n|;&"):
+			if len(words) > 0 && words[0] == "tome" {
+				all = append(all, words[1:])
+			}
+			words = nil
+		case word == "--" && len(words) > 0 && words[0] != "tome": // another program is given a command
+			words = nil
+		case !strings.ContainsAny(word[:1], "#<>"):
+			words = append(words, strings.Trim(word, `"'`))
+		}
+	}
+	return all
+}
+
+// accept checks a command line as far as it can without running it.
+func accept(args []string) (*cobra.Command, error) {
+	cmd, rest, err := new(app).root().Find(args)
+	if err = cmp.Or(err, cmd.ParseFlags(rest)); err != nil {
+		return cmd, err
+	}
+	rest = cmd.Flags().Args()
+	if len(rest) > 0 && cmd.HasSubCommands() && cmd.Use == cmd.Name() {
+		return cmd, needSubcommand(cmd, rest)
+	}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		complete, ok := cmd.GetFlagCompletionFunc(flag.Name)
+		if !ok || flag.Value.Type() != "string" {
+			return
+		}
+		if choices, _ := complete(cmd, nil, ""); len(choices) > 0 && !slices.Contains(choices, flag.Value.String()) {
+			err = fmt.Errorf("--%s takes one of %q", flag.Name, choices)
+		}
+	})
+	return cmd, cmp.Or(err, cmd.ValidateArgs(rest), cmd.ValidateFlagGroups())
 }
 
 func TestEnvFile(t *testing.T) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,10 +15,12 @@ func usagef(format string, args ...any) error {
 }
 
 // beStrict makes a missing or unknown subcommand wrong usage, where cobra would
-// print help and succeed.
+// print help and succeed, and has the shell offer only what a command would take.
 func beStrict(cmd *cobra.Command) {
+	guideCompletion(cmd)
 	switch {
 	case cmd.Name() == "help":
+		cmd.Example = "  tome help memory list"
 		cmd.Args = func(help *cobra.Command, args []string) error {
 			topic, rest, err := help.Root().Find(args)
 			if err == nil && len(rest) > 0 {
@@ -81,13 +82,6 @@ func choose[T ~string](what, value string, choices []T) (T, error) {
 		return "", usagef("unknown %s %q: choose from %s", what, value, strings.Join(names(choices), ", "))
 	}
 	return choice, nil
-}
-
-// offer lists a flag's choices in its help and in shell completion.
-func offer[T ~string](cmd *cobra.Command, flag string, choices []T) {
-	cmd.Flag(flag).Usage += fmt.Sprintf(" (%s)", strings.Join(names(choices), ", "))
-	// This fails only for a flag that is unknown or is offered twice.
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(names(choices), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func names[T ~string](choices []T) []string {
