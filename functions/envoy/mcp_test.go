@@ -3,7 +3,6 @@ package envoy_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -34,18 +33,9 @@ func (r mcpReply) text() string {
 func (s *site) mcp(query, token, method, params string) mcpReply {
 	s.t.Helper()
 	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params)
-	req, err := http.NewRequestWithContext(s.t.Context(), http.MethodPost, s.url+"/mcp"+query, strings.NewReader(body))
-	s.must(err)
-	if token != "" {
-		req.Header.Set("Authorization", "Bearer "+token)
-	}
-	resp, err := http.DefaultClient.Do(req)
-	s.must(err)
-	defer resp.Body.Close()
-	data, err := io.ReadAll(resp.Body)
-	s.must(err)
-	reply := mcpReply{status: resp.StatusCode}
-	s.must(json.Unmarshal(data, &reply))
+	status, data := s.send("POST /mcp", call{query: query, body: body}, token)
+	reply := mcpReply{status: status}
+	s.must(json.Unmarshal([]byte(data), &reply))
 	return reply
 }
 
