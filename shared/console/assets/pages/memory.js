@@ -19,7 +19,7 @@ export function badges(memory) {
 
 export const byline = memory => h('p', {class: 'muted byline'},
   h('span', {}, memoryLink(memory.id)),
-  memory.author && h('span', {}, memory.author, memory.actor === 'assistant' && '’s agent'),
+  memory.author && h('span', {}, memory.author, memory.by_agent && '’s agent'),
   memory.observed_at ? time(memory.observed_at) : code(memory.source_ref),
   memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && ` ${symbol}`)));
 
