@@ -1,0 +1,199 @@
+//go:build e2e
+
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// patience bounds each wait. It is long, because a slow machine is no failure.
+const patience = time.Minute
+
+// startChromium returns the context of a browser that ends with the test.
+func startChromium(t *testing.T) context.Context {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Fatalf("the browser tests need chromium: %v", err)
+	}
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	for flag := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(stop)
+	ctx, quit := chromedp.NewContext(ctx)
+	t.Cleanup(quit)
+	must(t, chromedp.Do(ctx))
+	return ctx
+}
+
+// A tab fails its test if a page logs an error, breaks the content security
+// policy or calls another origin.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+
+	mu         sync.Mutex
+	complaints []string
+}
+
+func openTab(browser context.Context, t *testing.T, origin string) *tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser)
+	t.Cleanup(closeTab)
+	b := &tab{t: t, ctx: ctx}
+	must(t, chromedp.Listen(ctx, func(event any) {
+		if complaint := objection(event, origin); complaint != "" {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.complaints = append(b.complaints, complaint)
+		}
+	}))
+	t.Cleanup(func() {
+		for _, complaint := range b.takeComplaints() {
+			t.Errorf("the browser reports: %s", complaint)
+		}
+	})
+	b.do(chromedp.EmulateViewport(1280, 800))
+	return b
+}
+
+func objection(event any, origin string) string {
+	switch e := event.(type) {
+	case *log.EventEntryAdded: // failed requests, and what the policy refused
+		if e.Entry.Level == "error" {
+			return e.Entry.Text + " " + e.Entry.URL
+		}
+	case *runtime.EventExceptionThrown:
+		details, _ := json.Marshal(e.ExceptionDetails)
+		return string(details)
+	case *runtime.EventConsoleAPICalled:
+		if args, _ := json.Marshal(e.Args); e.Type == "error" {
+			return "console.error " + string(args)
+		}
+	case *network.EventRequestWillBeSent:
+		if !strings.HasPrefix(e.Request.URL, origin+"/") && !strings.HasPrefix(e.Request.URL, "data:") { // the browser's own icons
+			return "a request to " + e.Request.URL
+		}
+	}
+	return ""
+}
+
+func (b *tab) takeComplaints() (taken []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	taken, b.complaints = b.complaints, nil
+	return taken
+}
+
+func perform[T any](b *tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	must(b.t, err)
+	return result
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	perform(b, chromedp.Steps(steps...))
+}
+
+// evaluate returns the value of a JavaScript expression, in which each %s is a string.
+func evaluate[T any](b *tab, expression string, texts ...string) T {
+	b.t.Helper()
+	literals := make([]any, len(texts))
+	for i, text := range texts {
+		literals[i], _ = json.Marshal(text)
+	}
+	return perform(b, chromedp.Evaluate[T](fmt.Sprintf(expression, literals...), chromedp.EvalAwaitPromise))
+}
+
+// until waits for a condition, which the page tests on every frame.
+func (b *tab) until(condition string, texts ...string) {
+	b.t.Helper()
+	held := evaluate[bool](b, fmt.Sprintf(`new Promise(resolve => {
+		const deadline = Date.now() + %d;
+		const test = () => (%s) ? resolve(true) : Date.now() > deadline ? resolve(false) : requestAnimationFrame(test);
+		test();
+	})`, (patience/2).Milliseconds(), condition), texts...)
+	if !held {
+		b.t.Fatalf("never true: %s with %q. The page says:\n%s", condition, texts, b.text("body"))
+	}
+}
+
+func (b *tab) text(selector string) string {
+	b.t.Helper()
+	return evaluate[string](b, `[...document.querySelectorAll(%s)].map(element => element.innerText).join('\n')`, selector)
+}
+
+// sees waits until an element shows a text.
+func (b *tab) sees(selector, text string) {
+	b.t.Helper()
+	b.until(`[...document.querySelectorAll(%s)].some(element => element.innerText.includes(%s))`, selector, text)
+}
+
+// settle waits until a page has all that it asked for.
+func (b *tab) settle() {
+	b.t.Helper()
+	b.until(`document.querySelector('main h1') && !document.querySelector('.spinner, [aria-busy=true]')`)
+}
+
+// visit goes to an address such as "#/runs".
+func (b *tab) visit(address string) {
+	b.t.Helper()
+	evaluate[bool](b, `new Promise(resolve => {
+		const before = location.href;
+		addEventListener('hashchange', () => resolve(true), {once: true});
+		location.hash = %s;
+		if (location.href === before) dispatchEvent(new Event('hashchange'));
+	})`, address)
+	b.settle()
+}
+
+// press clicks the button with a label, in the smallest element that also has the text near.
+func (b *tab) press(label, near string) {
+	b.t.Helper()
+	b.sees("button", label)
+	b.do(chromedp.Click(fmt.Sprintf(`(//*[contains(., %q) and .//button[.=%q]])[last()]//button[.=%[2]q]`, near, label)))
+}
+
+func (b *tab) enter(selector, text string) {
+	b.t.Helper()
+	b.do(chromedp.SendKeys(chromedp.CSS(selector), text+"\r"))
+}
+
+func (b *tab) upload(name string, content []byte) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), name)
+	must(b.t, os.WriteFile(path, content, 0o600))
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
+}
+
+// photograph saves the whole page in the folder TOME_SCREENSHOTS, if that is set.
+func (b *tab) photograph(name string) {
+	b.t.Helper()
+	if dir := os.Getenv("TOME_SCREENSHOTS"); dir != "" {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(testdata, "..", dir) // from where make runs
+		}
+		must(b.t, os.MkdirAll(dir, 0o755))
+		must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), perform(b, chromedp.FullScreenshot(100)), 0o644))
+	}
+}
