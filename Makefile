@@ -1,11 +1,15 @@
-.PHONY: localrun serve test check install dist deploy bench eval FORCE
+.PHONY: localrun serve test e2e check install dist bootstraps archive deploy bench eval FORCE
 
 # Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
 ADDR :=
 NEW_KEY :=
-VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
+ARCHIVE_DIR := dist
+# With no .git of its own, git would describe any repository around this folder.
+VERSION = $(if $(wildcard .git),$(shell git describe --tags --always --dirty 2>/dev/null))
 STAMP = -X github.com/tome/tome/shared/app.version=$(VERSION)
+VCS = -buildvcs=false
+STATIC = -linkmode external -extldflags -static
 FUNCTIONS = $(patsubst functions/%/cmd,%,$(wildcard functions/*/cmd))
 
 # Replay pushes through the deployed handlers, ask questions, check the answers.
@@ -14,33 +18,58 @@ localrun:
 
 # The same, then stay up with the console. Built first, as `go run` fails on Ctrl-C.
 serve:
-	@go build -o dist/localrun ./localrun
+	@go build $(VCS) -o dist/localrun ./localrun
 	@exec dist/localrun -serve $(if $(REPO),-repo "$$REPO") $(if $(ADDR),-addr "$$ADDR")
 
 test:
 	go test ./...
 
+# Only the tests in files with the e2e tag. They need chromium, node and npm.
+e2e: FILES = $(shell grep -rl --include='*_test.go' '^//go:build e2e' cmd functions localrun shared)
+e2e: TESTS = $(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(FILES) | paste -sd '|' -)
+e2e:
+	go test -tags e2e -count=1 -p 1 -timeout 30m -run '^($(TESTS))$$' $(addprefix ./,$(sort $(dir $(FILES))))
+
 check: test
-	go vet ./...
+	go vet -tags e2e ./...
 	golangci-lint run ./...
 
 install:
-	go install -ldflags "$(STAMP)" ./cmd/tome
+	go install $(VCS) -ldflags "$(STAMP)" ./cmd/tome
+	@tome=$$(go list $(VCS) -f '{{.Target}}' ./cmd/tome); found=$$(command -v tome); \
+	echo "Installed $$("$$tome" --version) as $$tome"; \
+	if [ -z "$$found" ]; then echo "That folder is not on your PATH. Add it: export PATH=\"$${tome%/*}:\$$PATH\"" >&2; \
+	elif [ ! "$$found" -ef "$$tome" ]; then echo "Your PATH finds $$found instead. Put $${tome%/*} before it." >&2; fi
+
+dist: bootstraps archive
 
 # Static Linux binaries. Only extract needs a C compiler; on another system name
 # one that builds for Linux: make dist CC="zig cc -target x86_64-linux-musl"
-dist: $(FUNCTIONS:%=dist/%/bootstrap)
+bootstraps: $(FUNCTIONS:%=dist/%/bootstrap)
 
 dist/%/bootstrap: CGO = 0
 dist/%/bootstrap: LINK =
 dist/extract/bootstrap: CGO = 1
-dist/extract/bootstrap: LINK = -linkmode external -extldflags -static
+dist/extract/bootstrap: LINK = $(STATIC)
 dist/%/bootstrap: FORCE
-	GOOS=linux GOARCH=amd64 CGO_ENABLED=$(CGO) go build -trimpath -tags netgo,osusergo,lambda.norpc \
+	GOOS=linux GOARCH=amd64 CGO_ENABLED=$(CGO) go build $(VCS) -trimpath -tags netgo,osusergo,lambda.norpc \
 		-ldflags "-s -w $(STAMP) $(LINK)" -o $@ ./functions/$*/cmd
 
+# The command for this machine. Except on linux_amd64, CC is the functions' cross compiler.
+archive: PLATFORM = $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
+archive: LINUX = $(filter linux_%,$(PLATFORM))
+archive: STAGE = $(ARCHIVE_DIR)/tome
+archive:
+	rm -rf "$(STAGE)" && mkdir -p "$(STAGE)/completions" && cp -R LICENSE README.md docs "$(STAGE)"
+	GOOS= GOARCH= $(if $(filter linux_amd64,$(PLATFORM)),,CC=) CGO_ENABLED=1 go build $(VCS) -trimpath -tags netgo,osusergo,lambda.norpc \
+		-ldflags "-s -w $(STAMP) $(if $(LINUX),$(STATIC))" -o "$(STAGE)/tome" ./cmd/tome
+	cd "$(STAGE)/completions" && ../tome completion bash >tome.bash && ../tome completion zsh >_tome && ../tome completion fish >tome.fish
+	@cd "$(ARCHIVE_DIR)" && name=$$(tome/tome --version | tr ' /' _-)_$(PLATFORM) && rm -rf "$$name" && mv tome "$$name" && \
+	tar -czf "$$name.tar.gz" $(if $(LINUX),--owner=0 --group=0 --numeric-owner) "$$name" && rm -r "$$name" && \
+	$(if $(LINUX),sha256sum,shasum -a 256) "$$name.tar.gz" >"$$name.tar.gz.sha256" && echo "Wrote $(ARCHIVE_DIR)/$$name.tar.gz"
+
 # Reads .env; docs/deployment.md says what goes in it.
-deploy: dist
+deploy: bootstraps
 	@CGO_ENABLED=0 go run ./cmd/tome/deploy $(if $(NEW_KEY),-new-key)
 
 bench:
