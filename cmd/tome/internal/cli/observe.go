@@ -13,6 +13,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/jsonl"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/transcript"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -22,8 +23,12 @@ func (a *app) observeCommand() *cobra.Command {
 		Short: "Read a session's events, and remember what they decide",
 		Long: `Read a session's events as JSON Lines, from FILE or standard input, and remember what they decide.
 An event has session_id, event_id, sequence_no (from 1), actor (user, assistant or tool) and text.
-Sending an event again changes nothing, so a file can be mended and sent again whole.`,
+Sending an event again changes nothing, so a file can be mended and sent again whole.
+
+A transcript of Claude Code or Codex is recognised, and its prompts, final replies and test results
+are read as events. Importing it again, or after it has grown, adds only what is new.`,
 		Example: `  tome observe session.jsonl
+  tome observe ~/.codex/sessions/2026/03/14/rollout-2026-03-14T09-30-00-0199.jsonl
   echo '{"session_id":"s1","event_id":"e1","sequence_no":1,"actor":"user","text":"Use Postgres for orders."}' | tome observe --json`,
 		Args: takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,30 +56,90 @@ func (a *app) withLines(ctx context.Context, args []string, things string, use f
 // observe prints each event's result as it is done. A fault of one event is
 // reported and passed over; one that the next would meet too ends the run.
 func (a *app) observe(ctx context.Context, c *connection, in io.Reader) error {
-	fatal := []client.ErrorCode{client.CodeUnauthorized, client.CodeUnavailable, client.CodeRateLimited, client.CodeInternal}
-	var lines, refused int
-	err := jsonl.Read(ctx, in, client.MaxEventJSONBytes, func(line jsonl.Line[client.Event]) error {
-		lines++
-		err := line.Err
-		if err == nil {
-			var result client.Observed
-			line.Value.ProjectID = cmp.Or(a.project, line.Value.ProjectID)
-			result, err = sendOver(ctx, c, client.Tome.Observe, line.Value)
-			c.hideProgress()
-			if err == nil {
-				return output(a, result, (*render.Page).Observed)
-			}
-			if slices.Contains(fatal, client.CodeOf(err)) {
-				return fmt.Errorf("stopped at line %d: %w", line.Number, err)
-			}
-			err = fmt.Errorf("%w (%s)", err, client.CodeOf(err))
+	o := observation{app: a, connection: c}
+	err := jsonl.ReadRaw(ctx, in, client.MaxEventJSONBytes, func(raw jsonl.Raw) error {
+		if o.transcript == nil && !o.plain && transcript.Recognize(raw) {
+			o.transcript = transcript.NewReader()
+			o.events, o.refused = 0, 0 // its first lines were damaged, and have been named
 		}
-		refused++
-		fmt.Fprintf(a.Stderr, "tome: line %d: %s\n", line.Number, render.Clean(err.Error()))
-		return nil
+		if o.transcript != nil {
+			return o.importLine(ctx, raw)
+		}
+		line := jsonl.Decode[client.Event](raw)
+		o.plain = o.plain || line.Err == nil
+		return o.send(ctx, line)
 	})
-	if err == nil && refused > 0 {
-		err = fmt.Errorf("%d of %s refused; mend the input and send it again, since a repeat changes nothing", refused, english.Plural(lines, "event", ""))
+	if err == nil && o.transcript != nil {
+		o.summarize()
+	}
+	if err == nil && o.refused > 0 {
+		err = fmt.Errorf("%d of %s refused; mend the input and send it again, since a repeat changes nothing", o.refused, english.Plural(o.events, "event", ""))
 	}
 	return err
+}
+
+// An observation is one run of observe.
+type observation struct {
+	*app
+	connection *connection
+	plain      bool               // the input is known to be events
+	transcript *transcript.Reader // set once it is known to be a transcript
+
+	events, refused int
+	taken           int // events of a transcript whose places an earlier import holds
+}
+
+// importLine names a line that it cannot read, which is no failure: nobody can
+// mend a transcript, and the last line of a live one may be half written.
+func (o *observation) importLine(ctx context.Context, raw jsonl.Raw) error {
+	events, err := o.transcript.Read(raw)
+	if err != nil {
+		o.complain(raw.Number, err)
+	}
+	for _, event := range events {
+		if err := o.send(ctx, jsonl.Line[client.Event]{Number: raw.Number, Value: event}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) error {
+	fatal := []client.ErrorCode{client.CodeUnauthorized, client.CodeUnavailable, client.CodeRateLimited, client.CodeInternal}
+	o.events++
+	err := line.Err
+	if err == nil {
+		var result client.Observed
+		line.Value.ProjectID = cmp.Or(o.project, line.Value.ProjectID)
+		result, err = sendOver(ctx, o.connection, client.Tome.Observe, line.Value)
+		o.connection.hideProgress()
+		switch code := client.CodeOf(err); {
+		case err == nil:
+			return output(o.app, result, (*render.Page).Observed)
+		case slices.Contains(fatal, code):
+			return fmt.Errorf("stopped at line %d: %w", line.Number, err)
+		case code == client.CodeEventConflict && o.transcript != nil:
+			o.taken++
+			return nil
+		default:
+			err = fmt.Errorf("%w (%s)", err, code)
+		}
+	}
+	o.refused++
+	o.complain(line.Number, err)
+	return nil
+}
+
+func (o *observation) complain(line int, err error) {
+	fmt.Fprintf(o.Stderr, "tome: line %d: %s\n", line, render.Clean(err.Error()))
+}
+
+func (o *observation) summarize() {
+	fmt.Fprintf(o.Stderr, "Read %s from the transcript.\n", english.Plural(o.events, "event", ""))
+	if o.taken > 0 {
+		fmt.Fprintf(o.Stderr, "Passed over %d: an earlier import has their places, with events that have expired or that differ.\n", o.taken)
+	}
+	if o.transcript.Unfinished() {
+		fmt.Fprintln(o.Stderr, "Its last reply is left for a later import, since nothing shows yet that the turn has ended.")
+	}
 }

@@ -36,7 +36,11 @@ func editJSON(text string, change func(root node) error) (string, error) {
 		source = "{}" + lineEnd(text)
 	}
 	// The parser wants a line end after a last comment.
-	tree, err := hujson.Parse([]byte(source + "\n"))
+	padding := "\n"
+	if strings.HasSuffix(source, padding) {
+		padding = ""
+	}
+	tree, err := hujson.Parse([]byte(source + padding))
 	if err != nil {
 		return "", fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
@@ -50,7 +54,7 @@ func editJSON(text string, change func(root node) error) (string, error) {
 	if err := change(root); err != nil {
 		return "", err
 	}
-	switch changed := strings.TrimSuffix(tree.String(), "\n"); {
+	switch changed := strings.TrimSuffix(tree.String(), padding); {
 	case changed == source:
 		return text, nil
 	case strings.Trim(changed, space) == "{}":

@@ -9,6 +9,7 @@ const interrupted = "[Request interrupted by user"
 type claudeRecord struct {
 	SessionID string `json:"sessionId"`
 	UUID      string `json:"uuid"`
+	Dir       string `json:"cwd"`
 	Subtype   string `json:"subtype"`
 	Origin    origin `json:"origin"`
 	Denial    string `json:"toolDenialKind"`
@@ -71,6 +72,9 @@ func readClaude(s *session, rec record) {
 				s.call(b.ID, b.Input.Command)
 			} else if b.Type == "tool_use" {
 				s.dropReply()
+			}
+			if b.Name == "Edit" || b.Name == "MultiEdit" || b.Name == "Write" {
+				s.edit(rec.Dir, b.Input.File)
 			}
 		}
 	case "system":

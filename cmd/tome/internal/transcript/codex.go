@@ -14,6 +14,7 @@ import (
 type codexPayload struct {
 	Type       string `json:"type"`
 	ID         string `json:"id"`
+	Dir        string `json:"cwd"`
 	ForkedFrom string `json:"forked_from_id"`
 	Source     struct {
 		Subagent json.RawMessage `json:"subagent"`
@@ -27,6 +28,7 @@ type codexPayload struct {
 	CallID    string    `json:"call_id"`
 	Name      string    `json:"name"`
 	Arguments string    `json:"arguments"` // JSON, in a string
+	Input     string    `json:"input"`
 	Action    shellCall `json:"action"`
 	Output    content   `json:"output"`
 
@@ -62,6 +64,7 @@ func (c *commandLine) UnmarshalJSON(data []byte) error {
 type codex struct {
 	*session
 	parent   string // the session that this one was forked from
+	dir      string
 	subagent bool
 
 	shown    bool              // prompts come as event_msg, which holds nothing injected
@@ -72,7 +75,7 @@ type codex struct {
 
 func newCodex(meta *codexPayload) *codex {
 	return &codex{
-		session: newSession("codex", meta.ID), parent: meta.ForkedFrom, subagent: meta.Source.Subagent != nil,
+		session: newSession("codex", meta.ID), parent: meta.ForkedFrom, dir: meta.Dir, subagent: meta.Source.Subagent != nil,
 		started: map[string]string{}, awaiting: map[string]string{},
 	}
 }
@@ -138,9 +141,17 @@ func (c *codex) response(p *codexPayload, at string) {
 		if first, ok := c.started[call.Process.String()]; ok {
 			c.awaiting[p.CallID] = first
 		}
-		c.call(p.CallID, string(cmp.Or(call.Command, call.Cmd)))
+		command := string(cmp.Or(call.Command, call.Cmd))
+		c.call(p.CallID, command)
+		for _, file := range patchedFile().FindAllStringSubmatch(p.Input+command, maxEdited) {
+			c.edit(c.dir, file[1])
+		}
 	}
 }
+
+var patchedFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)`)
+})
 
 var processState = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:(?:Exit code:|Process exited with code) (-?\d+)|Process running with session ID (\d+))`)

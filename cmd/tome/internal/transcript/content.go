@@ -20,6 +20,7 @@ type block struct {
 	Name  string `json:"name"`
 	Input struct {
 		Command    string `json:"command"`
+		File       string `json:"file_path"`
 		Background bool   `json:"run_in_background"`
 	} `json:"input"`
 

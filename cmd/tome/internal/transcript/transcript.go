@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,12 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/hook"
 	"github.com/tome/tome/cmd/tome/internal/jsonl"
 	"github.com/tome/tome/shared/client"
+)
+
+const (
+	maxEdited = 4
+	// passed ends the text of tests that passed, which a pipe may hide from the status.
+	passed = "The tests passed."
 )
 
 // A record is a line of either format.
@@ -99,6 +106,8 @@ type session struct {
 	seen     map[string]bool   // the keys of its events
 	commands map[string]string // that are still running, by the id of their call
 	held     remark            // the reply that is final if the turn ends now
+	failing  string            // the command whose tests failed last, until they pass
+	edited   []string          // the first files that were changed since
 	ready    []client.Event
 }
 
@@ -138,9 +147,31 @@ func (s *session) result(r remark, failed bool) {
 		return
 	}
 	delete(s.commands, r.key)
-	if text, ok := hook.TestResult(command, r.text, failed); ok {
-		r.text = text
-		s.emit(client.Tool, client.TestResult, r)
+	text, ok := hook.TestResult(command, r.text, failed)
+	if !ok || s.seen[r.key] {
+		return
+	}
+	// The judge takes the command line of a pass for the cure of the failure before.
+	switch line, report, _ := strings.Cut(text, "\n"); {
+	case failed || !strings.HasSuffix(text, passed):
+		s.failing = command
+	case len(s.edited) > 0:
+		text, s.failing = line+" # after edits to "+strings.Join(s.edited, ", ")+"\n"+report, ""
+	case !strings.Contains(command, s.failing):
+		s.seen[r.key] = true // other tests passed
+		return
+	default:
+		s.failing = ""
+	}
+	r.text, s.edited = text, nil
+	s.emit(client.Tool, client.TestResult, r)
+}
+
+// edit takes a file that the agent changes while it works in dir.
+func (s *session) edit(dir, file string) {
+	file = strings.TrimPrefix(file, dir+"/")
+	if s.failing != "" && file != "" && len(s.edited) < maxEdited && !slices.Contains(s.edited, file) {
+		s.edited = append(s.edited, file)
 	}
 }
 

@@ -49,7 +49,8 @@ func read(t *testing.T, text string) (events []client.Event, badLines []int) {
 func outline(events []client.Event) (lines []string) {
 	for _, e := range events {
 		if e.Kind == client.TestResult {
-			e.Text = fmt.Sprint("tests, failed: ", strings.Contains(e.Text, "TestSession"))
+			command, report, _ := strings.Cut(e.Text, "\n")
+			e.Text = fmt.Sprint(command, ", failed: ", strings.Contains(report, "TestSession"))
 		}
 		lines = append(lines, fmt.Sprint(e.SequenceNo, " ", e.Actor, ": ", e.Text))
 	}
@@ -61,9 +62,9 @@ func TestRead(t *testing.T) {
 		"1 user: Where should sessions live?",
 		"2 assistant: I propose we use Redis for session storage.",
 		"3 user: yes",
-		"4 tool: tests, failed: true",
+		"4 tool: $ go test ./..., failed: true",
 		"5 user: Always store timestamps in UTC.",
-		"6 tool: tests, failed: false",
+		"6 tool: $ go test ./... # after edits to pay/retry.go, failed: false",
 		"7 assistant: The tests pass now.",
 		"8 user: <my-button> is too wide.",
 		"9 user: yes",

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/setup"
+)
+
+func (a *app) setupCommand() *cobra.Command {
+	o := setup.Options{Getenv: a.getenv, LookPath: exec.LookPath}
+	cmd := &cobra.Command{
+		Use:   "setup [CLIENT...]",
+		Short: "Connect coding agents and git, so that memory builds by itself",
+		Long: `Give coding agents Tome's MCP server and hooks, and have git refresh memory after a commit, merge or checkout.
+A CLIENT is claude (Claude Code), cursor, codex, qwen (Qwen Code) or git. With none, it is git and
+the agents that are found on this machine or in this repository.
+
+The rest of each file stays as it is, and no token is written. --project and --local are carried
+into the commands that the clients run.`,
+		Example: `  tome setup --dry-run
+  tome setup claude git
+  tome setup codex --global
+  tome setup --remove`,
+		SuggestFor: []string{"install", "init"},
+		ValidArgs:  setup.Clients(),
+		Args:       cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			for _, arg := range args {
+				name, err := choose("client", arg, setup.Clients())
+				if err != nil {
+					return err
+				}
+				o.Clients = append(o.Clients, name)
+			}
+			if cmd.Flags().Changed("project") {
+				o.Flags = append(o.Flags, "--project", a.project)
+			}
+			if a.local {
+				o.Flags = append(o.Flags, "--local")
+			}
+			if o.Dir, err = a.folder(); err != nil {
+				return err
+			}
+			if o.Executable, err = os.Executable(); err != nil {
+				return err
+			}
+			report, err := setup.Run(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			return output(a, report, (*render.Page).Setup)
+		},
+	}
+	cmd.Flags().BoolVar(&o.Global, "global", false, "change your own configuration, for every repository")
+	cmd.Flags().BoolVar(&o.Remove, "remove", false, "take Tome's entries out again")
+	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "show what would change, and change nothing")
+	return cmd
+}
