@@ -17,19 +17,24 @@ import (
 // `wiki lint` would, without a checkout, and reads only what a page names.
 type grounds struct {
 	view      *View
-	code      func() (wikipage.Code, error)
+	code      func() (codeDigests, error)
 	decisions func() (string, error)
 }
 
+// codeDigests are those of the project and its components, without and with a
+// model's notes. A wiki may have been built where there was no model.
+type codeDigests struct{ keyless, noted map[string]string }
+
 func (s *Service) groundsIn(ctx context.Context, v *View) *grounds {
-	code := func() (wikipage.Code, error) {
+	code := func() (codeDigests, error) {
 		o, err := s.KeylessOverview(ctx, v.Head) // to compare with, so it may have expired
 		if err != nil {
-			return wikipage.Code{}, err
+			return codeDigests{}, err
 		}
-		v.notes.Project.apply(&o)
 		files, err := v.listedFiles()
-		return wikipage.NewCode(o, files), err
+		keyless := wikipage.NewCode(o, files).Digests
+		v.notes.Project.apply(&o)
+		return codeDigests{keyless: keyless, noted: wikipage.NewCode(o, files).Digests}, err
 	}
 	return &grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(v.decisionsDigest)}
 }
@@ -43,7 +48,10 @@ func (g *grounds) changed(name string, page *manifest.Page) ([]string, error) {
 			return g.decisions()
 		case key == wikipage.ProjectKey, kind+":" == wikipage.ComponentPrefix:
 			code, err := g.code()
-			return code.Digests[key], err
+			if code.keyless[key] == was {
+				return was, err
+			}
+			return code.noted[key], err
 		default:
 			return g.digest(kind+":", name, root, was)
 		}

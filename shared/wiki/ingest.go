@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,11 +24,13 @@ import (
 type File struct {
 	Path string // on this machine
 	Name string // a later file of the same name replaces its summary
+	// InRepository says that Name is its path there. Its pages then go stale when it changes.
+	InRepository bool
 }
 
 // Ingest copies files to raw/, writes a summary of each, and merges what all the
-// sources say into pages on the entities that they name. If one file cannot be
-// read, nothing is written.
+// sources say into pages on the entities that they name. A file that cannot be
+// read holds up no other, and is in the report's Failed.
 func (w *Wiki) Ingest(ctx context.Context, files []File) (Report, error) {
 	op, err := w.begin()
 	if err != nil {
@@ -36,16 +39,20 @@ func (w *Wiki) Ingest(ctx context.Context, files []File) (Report, error) {
 	var sources []*source
 	for _, f := range files {
 		if i := slices.IndexFunc(files, func(o File) bool { return o.Name == f.Name }); files[i].Path != f.Path {
-			return Report{}, fmt.Errorf("%s and %s would both be called %s; rename one", files[i].Path, f.Path, f.Name)
+			op.fail(f.Path, fmt.Errorf("it and %s would both be called %s; rename one", files[i].Path, f.Name))
+			continue
 		}
 		if slices.ContainsFunc(sources, func(s *source) bool { return s.name == oneLine(f.Name) }) {
 			continue
 		}
-		s, err := op.admit(ctx, f)
-		if err != nil {
-			return Report{}, fmt.Errorf("%s: %s", f.Path, err.Error()) // unwrapped: a file is at fault, not the usage
+		if s, err := op.admit(ctx, f); err != nil {
+			op.fail(f.Path, err)
+		} else {
+			sources = append(sources, s)
 		}
-		sources = append(sources, s)
+	}
+	if len(sources) == 0 || ctx.Err() != nil {
+		return op.report, ctx.Err()
 	}
 	entry := "ingest " + strings.Join(first(each(sources, func(s *source) string { return code(s.name) }), 5), ", ")
 	if sources, err = op.withEarlier(ctx, sources); err != nil {
@@ -68,6 +75,10 @@ func (w *Wiki) Ingest(ctx context.Context, files []File) (Report, error) {
 	return op.finish(ctx, entry)
 }
 
+func (op *operation) fail(file string, err error) {
+	op.report.Failed = append(op.report.Failed, Failure{File: file, Error: err.Error()})
+}
+
 // admit reads a new source, and stages its copy.
 func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 	file, err := os.Open(f.Path)
@@ -84,6 +95,9 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 		return nil, err
 	}
 	s := &source{name: oneLine(f.Name)}
+	if f.InRepository && op.Repository != "" {
+		s.original = wikipage.SourceDigest(data)
+	}
 	s.take(doc)
 	ending := strings.ToLower(path.Ext(s.name))
 	s.page = op.pathFor(wikipage.Source, s.name, "sources", strings.TrimSuffix(s.name, path.Ext(s.name)))
@@ -138,15 +152,16 @@ func (op *operation) withEarlier(ctx context.Context, sources []*source) ([]*sou
 			}
 			doc, err := document.Read(ctx, p.Subject, data, op.PDF)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %s", raw, err.Error())
+				op.fail(filepath.Join(op.Dir, raw), err)
+				continue
 			}
-			s := &source{name: p.Subject, page: page, raw: raw, digest: wikipage.SourceDigest(data)}
+			s := &source{name: p.Subject, page: page, raw: raw, digest: wikipage.SourceDigest(data), original: p.RestsOn[wikipage.OriginalPrefix+p.Subject]}
 			s.take(doc)
 			sources = append(sources, s)
 		}
 	}
 	slices.SortFunc(sources, func(a, b *source) int { return strings.Compare(a.page, b.page) })
-	return sources, nil
+	return sources, ctx.Err()
 }
 
 // summary drafts a source's page: how it opens, and how each of its parts does.

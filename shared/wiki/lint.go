@@ -50,16 +50,6 @@ func (w *Wiki) Lint(ctx context.Context) (Check, error) {
 		}
 	}
 	survey := sync.OnceValues(func() (*project, error) { return w.survey(ctx) })
-	now := func(key, _ string) (string, error) {
-		if digest, local := op.digest(key); local {
-			return digest, nil
-		}
-		p, err := survey()
-		if err != nil {
-			return "", err
-		}
-		return p.digests[key], nil
-	}
 	for _, name := range slices.Sorted(maps.Keys(op.pages)) {
 		page := op.pages[name]
 		for _, l := range page.Content().Links {
@@ -69,7 +59,7 @@ func (w *Wiki) Lint(ctx context.Context) (Check, error) {
 				linked[target] = true
 			}
 		}
-		changed, err := wikipage.Changed(page.RestsOn, now)
+		changed, err := op.changed(page.RestsOn, survey)
 		if err != nil {
 			return Check{}, err
 		}
@@ -98,6 +88,38 @@ func remedy(page wikipage.Page) string {
 		return "it has been edited, so " + command + " renews it only once it is deleted"
 	}
 	return command + " renews it"
+}
+
+// changed names what is no longer as restsOn has it. It asks survey only about
+// what no file can tell.
+func (op *operation) changed(restsOn map[string]string, survey func() (*project, error)) ([]string, error) {
+	return wikipage.Changed(restsOn, func(key, was string) (string, error) {
+		if name, ok := strings.CutPrefix(key, wikipage.OriginalPrefix); ok {
+			return cmp.Or(op.originalDigest(name), was), nil // the copy outlives it
+		}
+		if digest, local := op.digest(key); local {
+			return digest, nil
+		}
+		p, err := survey()
+		if err != nil {
+			return "", err
+		}
+		return p.digests[key], nil
+	})
+}
+
+// originalDigest returns that of a file of the repository, or "" if it cannot be read.
+func (w *Wiki) originalDigest(name string) string {
+	root, err := os.OpenRoot(filepath.Join(w.Dir, w.Repository))
+	if err != nil {
+		return ""
+	}
+	defer root.Close()
+	data, err := root.ReadFile(name)
+	if err != nil {
+		return ""
+	}
+	return wikipage.SourceDigest(data)
 }
 
 // digest reports whether a key names something in the folder, and if it is still

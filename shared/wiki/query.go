@@ -13,6 +13,7 @@ import (
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/wikipage"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/outline"
 )
 
 // An Answer replies to a question. With no sources, it says that nothing is known.
@@ -101,7 +102,14 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 	if err != nil {
 		return nil, err
 	}
-	found, err := op.passages(ctx)
+	sources, err := op.withEarlier(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	sources = slices.DeleteFunc(sources, func(s *source) bool {
+		return s.original != "" && cmp.Or(op.originalDigest(s.name), s.original) != s.original
+	})
+	found, err := op.passages(sources, p)
 	if err != nil {
 		return nil, err
 	}
@@ -112,12 +120,12 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 	op.account(results.ModelUse)
 	var decided, code []finding
 	for _, r := range results.Results {
-		f := finding{source: r.Source, evidence: evidence{text: r.Text}}
+		f := finding{source: r.Source, evidence: evidence{text: unmarked(r)}}
 		switch key := wikipage.MemoryPrefix + r.ID; {
 		case r.Layer == client.LayerDecision && p.digests[key] != "":
 			f.name, f.restsOn = "memory "+r.ID, p.restsOn(key)
 			decided = append(decided, f)
-		case r.Layer == client.LayerFile && !op.holds(r.Path):
+		case r.Layer == client.LayerFile && !op.holds(r.Path, sources):
 			f.name, f.context, f.target, f.restsOn = "`"+r.Path+"`", r.Path, op.fileTarget(r.Path), p.restsOn(wikipage.FilePrefix+r.Path)
 			code = append(code, f)
 		case r.Layer == client.LayerDocument && len(r.Lines) == 0: // of the knowledge base; pages are read from the folder
@@ -128,19 +136,27 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 	return slices.Concat(rank(question, decided, 2), rank(question, found, 4), rank(question, code, 3)), nil
 }
 
-// holds reports whether a file of the repository is the copy of a source.
-func (op *operation) holds(file string) bool {
+// holds reports whether a file of the repository is a source, or the copy of one.
+func (op *operation) holds(file string, sources []*source) bool {
+	if slices.ContainsFunc(sources, func(s *source) bool { return s.original != "" && s.name == file }) {
+		return true
+	}
 	_, name, ok := strings.Cut("/"+file, "/"+wikipage.RawFolder+"/")
 	return ok && op.names[strings.ToLower(wikipage.RawFolder+"/"+name)]
 }
 
-// passages returns all that the folder says. Of the wiki's own pages it leaves out
-// those that only repeat a source or a memory, which may have changed since.
-func (op *operation) passages(ctx context.Context) ([]finding, error) {
-	sources, err := op.withEarlier(ctx, nil)
-	if err != nil {
-		return nil, err
+// unmarked returns a result's text without the markup of a Markdown file, which
+// an answer would show as it is written.
+func unmarked(r client.Result) string {
+	if outline.Detect(r.Path) != outline.Markdown {
+		return r.Text
 	}
+	return strings.Join(each(wikipage.Page{Body: r.Text}.Content().Passages, func(p wikipage.Passage) string { return p.Text }), " ")
+}
+
+// passages returns all that the folder says. Of the wiki's own pages it leaves out
+// the stale, and those that only repeat a source or a memory.
+func (op *operation) passages(sources []*source, now *project) ([]finding, error) {
 	var found []finding
 	for _, s := range sources {
 		for _, st := range s.paragraphs {
@@ -154,6 +170,11 @@ func (op *operation) passages(ctx context.Context) ([]finding, error) {
 	for _, path := range op.paths("", wikipage.Architecture, wikipage.Component, wikipage.Source, wikipage.Entity) {
 		page := op.pages[path]
 		if path == wikipage.IndexPath || path == wikipage.LogPath || !page.Edited && (page.Kind == wikipage.Source || page.Kind == wikipage.Entity) {
+			continue
+		}
+		if changed, err := op.changed(page.RestsOn, func() (*project, error) { return now, nil }); err != nil {
+			return nil, err
+		} else if len(changed) > 0 {
 			continue
 		}
 		title, restsOn := cmp.Or(page.Title, path), map[string]string{wikipage.PagePrefix + path: wikipage.Digest(page.Body)}

@@ -22,6 +22,8 @@ type source struct {
 	title  string
 	pages  int
 
+	original string // the digest of the file that it was copied from, if that is in the repository
+
 	paragraphs []statement
 	sentences  []statement
 }
@@ -35,7 +37,11 @@ type statement struct {
 }
 
 func (s *source) restsOn() map[string]string {
-	return map[string]string{wikipage.SourcePrefix + s.raw: s.digest}
+	digests := map[string]string{wikipage.SourcePrefix + s.raw: s.digest}
+	if s.original != "" {
+		digests[wikipage.OriginalPrefix+s.name] = s.original
+	}
+	return digests
 }
 
 // place names the part of its source that a statement is in.

@@ -39,7 +39,15 @@ type Report struct {
 	Unchanged int      `json:"unchanged"`
 	// Redacted lists the copies in raw/ from which a secret was taken out.
 	Redacted []string `json:"redacted,omitempty"`
+	// Failed lists the sources that could not be read, and were left out.
+	Failed []Failure `json:"failed,omitempty"`
 	client.ModelUse
+}
+
+// A Failure is a file that could not be read.
+type Failure struct {
+	File  string `json:"file"`
+	Error string `json:"error"`
 }
 
 // An operation is one command's view of the folder, and its changes so far.

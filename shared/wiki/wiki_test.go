@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/document"
 	"github.com/tome/tome/shared/internal/wikipage"
 	"github.com/tome/tome/shared/memory"
 )
@@ -105,5 +106,49 @@ func TestTextStaysText(t *testing.T) {
 	}
 	if got, want := mermaidText(`a"]<b`), "a#34;#93;#60;b"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// manual reads a PDF that is whole as two pages.
+type manual struct{}
+
+func (manual) ReadPDF(_ context.Context, data []byte) (document.PDF, error) {
+	if !strings.HasSuffix(string(data), "%%EOF") {
+		return document.PDF{}, client.Errorf(client.CodeInvalid, "it is a broken PDF")
+	}
+	return document.PDF{Title: "Router manual", Pages: []document.Page{
+		{Text: "Plug the Aircast router into the wall."}, {Text: "Dust the Aircast router every week."},
+	}}, nil
+}
+
+func TestAPDFIsIngestedPastFilesThatAreBroken(t *testing.T) {
+	const whole = "%PDF-1.4\r\n\xff\x00%%EOF"
+	w, dir := &Wiki{Dir: t.TempDir(), Tome: keyless{}, PDF: manual{}}, t.TempDir()
+	save(t, filepath.Join(dir, "cut.pdf"), whole[:10])
+	save(t, filepath.Join(dir, "download"), whole)
+	var files []File
+	for _, name := range []string{"cut.pdf", "absent.md", "download"} {
+		files = append(files, File{Path: filepath.Join(dir, name), Name: name})
+	}
+	if report, err := w.Ingest(t.Context(), files[:2]); err != nil || len(report.Failed) != 2 || len(report.Written) > 0 {
+		t.Errorf("with nothing to read: got %+v, %v; want two failures and nothing written", report, err)
+	}
+	report, err := w.Ingest(t.Context(), files)
+	if err != nil || len(report.Failed) != 2 || report.Failed[0] != (Failure{File: files[0].Path, Error: "it is a broken PDF"}) {
+		t.Fatalf("got %+v, %v; want two failures", report, err)
+	}
+	for name, want := range map[string]string{
+		"raw/download.pdf":    whole,
+		"sources/download.md": "(../raw/download.pdf), 2 pages.",
+		"entities/aircast.md": "every week. ([Router manual, page 2](../sources/download.md))",
+	} {
+		if got, err := os.ReadFile(filepath.Join(w.Dir, name)); !strings.Contains(string(got), want) {
+			t.Errorf("%s: got %q, %v; want it to hold %q", name, got, err, want)
+		}
+	}
+
+	save(t, filepath.Join(w.Dir, "raw", "download.pdf"), whole[:10])
+	if report, err := ingest(t, w, "A refund takes five days."); err != nil || len(report.Failed) != 1 || !slices.Contains(report.Written, "sources/notes.md") {
+		t.Errorf("past a damaged copy: got %+v, %v; want one failure and a new page", report, err)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,14 +45,18 @@ func (a *app) wikiIngestCommand(dir *string) *cobra.Command {
 			files := make([]wiki.File, len(args))
 			for i, arg := range args {
 				name := laptop.RepositoryPath(here, arg)
-				if !filepath.IsLocal(name) {
+				inside := filepath.IsLocal(name)
+				if !inside {
 					name = filepath.Base(name)
 				}
-				files[i] = wiki.File{Path: filepath.Clean(arg), Name: filepath.ToSlash(name)}
+				files[i] = wiki.File{Path: filepath.Clean(arg), Name: filepath.ToSlash(name), InRepository: inside}
 			}
-			_, err = onWiki(cmd.Context(), a, *dir, (*render.Page).WikiReport, func(w *wiki.Wiki, ctx context.Context) (wiki.Report, error) {
+			report, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiReport, func(w *wiki.Wiki, ctx context.Context) (wiki.Report, error) {
 				return w.Ingest(ctx, files)
 			})
+			if a.warnOfFailures(report); err == nil && len(report.Failed) > 0 {
+				return exitError{status: exitFailure}
+			}
 			return err
 		},
 	}
@@ -79,9 +84,10 @@ func (a *app) wikiQueryCommand(dir *string) *cobra.Command {
 		Args:              takesWords("QUESTION"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiAnswer, func(w *wiki.Wiki, ctx context.Context) (wiki.Answer, error) {
+			answer, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiAnswer, func(w *wiki.Wiki, ctx context.Context) (wiki.Answer, error) {
 				return w.Query(ctx, strings.Join(args, " "), file)
 			})
+			a.warnOfFailures(answer.Report)
 			return err
 		},
 	}
@@ -102,6 +108,12 @@ func (a *app) wikiLintCommand(dir *string) *cobra.Command {
 			}
 			return err
 		},
+	}
+}
+
+func (a *app) warnOfFailures(r wiki.Report) {
+	for _, f := range r.Failed {
+		fmt.Fprintln(a.Stderr, "tome:", render.Clean(f.File+": "+f.Error))
 	}
 }
 

@@ -9,10 +9,11 @@ import (
 
 // WikiReport shows what a command did to a wiki's folder.
 func (p *Page) WikiReport(r wiki.Report) {
-	if len(r.Written)+len(r.Removed)+len(r.Kept) == 0 {
-		p.line("Nothing has changed: %s up to date.", count(r.Unchanged, "page"))
-	} else {
+	switch {
+	case len(r.Written)+len(r.Removed)+len(r.Kept) > 0:
 		p.line("%s written, %d removed, %d unchanged.", count(len(r.Written), "file"), len(r.Removed), r.Unchanged)
+	case r.Unchanged > 0:
+		p.line("Nothing has changed: %s up to date.", count(r.Unchanged, "page"))
 	}
 	p.list("Written", r.Written)
 	p.list("Removed", r.Removed)
