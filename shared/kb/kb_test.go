@@ -143,3 +143,25 @@ func TestEmbeddingStopsAtTheCap(t *testing.T) {
 	want(t, "vectors", w.add(text.String()).Embedded, 10)
 	want(t, "vectors the second time", w.add(text.String()).Embedded, 15)
 }
+
+func TestASmallKnowledgeBaseIsMatchedLoosely(t *testing.T) {
+	const (
+		faq   = "# Help\n## Export\nNarrow the date range.\n## Billing\nAn invoice is sent monthly.\n"
+		aside = "hello team, yesterday our accountant complained loudly about another "
+	)
+	for passages, loose := range map[int]bool{2: true, 100: true, 101: false} {
+		w, text := newWorld(t, nil), faq
+		for i := range passages - 2 {
+			text += fmt.Sprintf("## Part%d\nFiller.\n", i)
+		}
+		want(t, "passages", w.add(text).Chunks, passages)
+		for query, found := range map[string]bool{
+			aside + "export":          loose, // one word, in a heading
+			aside + "monthly invoice": loose, // two words
+			aside + "invoice":         false,
+			"monthly invoice":         true,
+		} {
+			want(t, fmt.Sprintf("%q among %d passages", query, passages), w.found(query) != "", found)
+		}
+	}
+}
