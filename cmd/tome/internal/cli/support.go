@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	tomeapp "github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/plaintext"
 )
@@ -77,6 +78,13 @@ func nameTicket(req *client.InvestigateRequest, ticket string) error {
 }
 
 func (a *app) investigate(ctx context.Context, c *connection, req client.InvestigateRequest, speak string) error {
+	if speak != "" {
+		if ok, err := a.hasModel(ctx, c); err != nil {
+			return err
+		} else if !ok {
+			return client.Errorf(client.CodeNoModel, "--speak needs a model; set QWEN_API_KEY, or leave the flag out")
+		}
+	}
 	found, err := sendOver(ctx, c, client.Tome.Investigate, req)
 	if err != nil {
 		return err
@@ -92,6 +100,16 @@ func (a *app) investigate(ctx context.Context, c *connection, req client.Investi
 	}
 	c.hideProgress()
 	return output(a, found, (*render.Page).Investigation)
+}
+
+// hasModel reports whether one is configured where the connection leads.
+func (a *app) hasModel(ctx context.Context, c *connection) (bool, error) {
+	if c.remote == nil { // the status of a checkout that is not indexed yet does not say
+		settings, err := tomeapp.ReadSettings(a.getenv)
+		return err == nil && settings.Qwen != nil, err
+	}
+	status, err := sendOver(ctx, c, client.Tome.Status, client.StatusRequest{})
+	return status.Enrichment != nil, err
 }
 
 func speakSummary(ctx context.Context, c *connection, found client.Investigation, file string) error {

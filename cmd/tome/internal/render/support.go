@@ -8,9 +8,16 @@ import (
 
 // Investigation shows what the support agent found, and what it needs next.
 func (p *Page) Investigation(found client.Investigation) {
-	p.line("%s (%s): %s", found.Contract.Goal, found.ID, found.Status)
+	p.line("%s (%s): %s", found.Contract.Goal, found.ID, runStanding(found.Run))
 	p.findings(found)
 	p.next(found.Run)
+}
+
+// runStanding is a run's status, but tells an escalation from a failure. The agent
+// ends both as failed, and only its summary says which it was.
+func runStanding(r client.Run) string {
+	escalated := r.Agent == client.SupportAgent && r.Status == client.RunFailed && strings.Contains(r.Summary, "Escalated to a person")
+	return choice(escalated, "escalated", string(r.Status))
 }
 
 // findings shows the support agent's proposal while it stands, or else how its run ended.
