@@ -1,0 +1,59 @@
+package crowd_test
+
+import (
+	"testing"
+
+	"github.com/tome/tome/localrun/bench/crowd"
+	"github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/observe"
+)
+
+func open(t testing.TB, home string) *app.App {
+	a := must(app.Open(t.Context(), app.Options{Getenv: func(name string) string { return map[string]string{"TOME_HOME": home}[name] }}))
+	t.Cleanup(func() { a.Close() })
+	return a
+}
+
+func place(t testing.TB, a *app.App) memory.Place {
+	return memory.Place{Project: must(a.Memory.Project(t.Context(), "crowd")), Reader: memory.Reader{Name: "ada"}}
+}
+
+func TestACrowdIsVariedAndItsSessionSupersedes(t *testing.T) {
+	a := open(t, t.TempDir())
+	for _, n := range []int{50, 150} {
+		if err := crowd.Fill(t.Context(), a, "crowd", n); err != nil {
+			t.Fatal(err)
+		}
+	}
+	all := must(a.Memory.List(t.Context(), place(t, a), client.ListMemoriesRequest{All: true})).Memories
+	kinds := map[string]int{}
+	for _, m := range all {
+		kinds[string(m.Status)+" "+string(m.Type)]++
+	}
+	if len(all) != 150 || len(kinds) != 4 {
+		t.Errorf("got %d memories, want 150 of four kinds: %v", len(all), kinds)
+	}
+
+	o, written, superseded := observe.Observer{Memory: a.Memory, Jobs: a.Jobs}, 0, 0
+	for i := range 40 {
+		result := must(o.Observe(t.Context(), place(t, a), crowd.Event(i))).FinalResult
+		if superseded += len(result.SupersededMemoryIDs); result.Operation == client.Write {
+			written++
+		}
+	}
+	if written < 28 || written > 32 || superseded < 6 {
+		t.Errorf("40 events wrote %d memories and superseded %d, want about 32 and 8", written, superseded)
+	}
+	if pack := must(a.Memory.Compile(t.Context(), place(t, a), client.CompileRequest{Goal: crowd.Goal(0), BudgetTokens: 500})).Pack; len(pack.Memories) < 5 {
+		t.Errorf("got a pack of %d memories, want at least 5", len(pack.Memories))
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
