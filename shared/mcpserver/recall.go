@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/pack"
 )
 
 // A kind is a sort of thing that can be recalled.
@@ -128,5 +127,5 @@ func memoryReply(m client.Memory) *reply {
 
 // memoryLine has the tag before the text, where no cut can lose a warning.
 func memoryLine(m client.Memory) string {
-	return fmt.Sprintf("%s %s [%s]: %s", m.Status, m.Type, pack.Tag(m), cmp.Or(m.Text, "(its text is gone)"))
+	return fmt.Sprintf("%s %s [%s]: %s", m.Status, m.Type, m.Tag(), cmp.Or(m.Text, "(its text is gone)"))
 }

@@ -3,8 +3,6 @@ package pack
 import (
 	"fmt"
 	"strings"
-
-	"github.com/tome/tome/shared/client"
 )
 
 func (it Item) lines() string {
@@ -23,7 +21,7 @@ func (it Item) lines() string {
 	}
 	var lines strings.Builder
 	for _, m := range it.Memories {
-		lines.WriteString(line(m.Text, Tag(m)))
+		lines.WriteString(line(m.Text, m.Tag()))
 	}
 	return lines.String()
 }
@@ -32,35 +30,4 @@ func (it Item) lines() string {
 // another item.
 func line(text, tag string) string {
 	return strings.Join(strings.Fields("- "+text+" ["+tag+"]"), " ") + "\n"
-}
-
-// Tag gives a memory's source, and all that a reader must know before acting on
-// it.
-func Tag(m client.Memory) string {
-	notes := []string{strings.Join(strings.Fields(m.ID+" "+m.Author+" "+shortRef(m)), " ")}
-	note := func(when bool, text string) {
-		if when {
-			notes = append(notes, text)
-		}
-	}
-	note(m.Scope.Component != "", "in "+m.Scope.Component)
-	note(m.Scope.Branch != "", "on branch "+m.Scope.Branch)
-	note(len(m.Amends) > 0, "amends "+strings.Join(m.Amends, ", "))
-	note(len(m.ConflictsWith) > 0, "CONFLICTS with "+strings.Join(m.ConflictsWith, ", ")+", newer first")
-	for _, a := range m.Anchors {
-		note(!strings.Contains(m.Text, a.Path), "see "+strings.TrimSuffix(a.Path+"#"+a.Symbol, "#"))
-	}
-	for _, r := range m.Reviews {
-		notes = append(notes, "NEEDS REVIEW: "+strings.TrimSuffix(fmt.Sprintf("%s in %.7s", r.Reason, r.Commit), " in "))
-	}
-	return strings.Join(notes, "; ")
-}
-
-// shortRef cuts long ids as git cuts a hash. The memory's id leads to the whole.
-func shortRef(m client.Memory) string {
-	session, event, ok := strings.Cut(m.SourceRef, ":")
-	if !ok || strings.HasPrefix(m.ID, "r") || len(m.SourceRef) <= 24 {
-		return m.SourceRef
-	}
-	return fmt.Sprintf("%.8s:%.8s", session, event)
 }

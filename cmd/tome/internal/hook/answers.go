@@ -74,21 +74,7 @@ func section(title string, lines []string, room int) string {
 func memoryLines(memories []client.Memory) []string {
 	var said, stated []string
 	for _, m := range memories {
-		notes := []string{m.ID + " " + m.Author + " " + m.SourceRef}
-		note := func(when bool, text string) {
-			if when {
-				notes = append(notes, text)
-			}
-		}
-		inFile := strings.HasPrefix(m.ID, "r")
-		if session, event, ok := strings.Cut(m.SourceRef, ":"); ok && !inFile {
-			notes[0] = fmt.Sprintf("%s %s %.8s:%.8s", m.ID, m.Author, session, event)
-		}
-		note(m.Scope.Component != "", "in "+m.Scope.Component)
-		note(len(m.Amends) > 0, "amends "+strings.Join(m.Amends, ", "))
-		note(len(m.ConflictsWith) > 0, "CONFLICTS with "+strings.Join(m.ConflictsWith, ", "))
-		note(m.NeedsReview, "NEEDS REVIEW")
-		if line := m.Text + " [" + strings.Join(notes, "; ") + "]"; inFile {
+		if line := m.Text + " [" + m.Tag() + "]"; strings.HasPrefix(m.ID, "r") {
 			stated = append(stated, line)
 		} else {
 			said = append(said, line)
