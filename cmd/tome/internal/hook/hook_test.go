@@ -81,7 +81,7 @@ func TestAPassFollowsTheReplyThatExplainsIt(t *testing.T) {
 func TestContextIsGivenWhenItIsNeeded(t *testing.T) {
 	w := newWorld(t)
 	start := w.play(payload{Event: "SessionStart", Source: "startup"})
-	for _, want := range []string{"A decision of", "A preference of", "go, and on two lines [m1 ann s:e; NEEDS REVIEW]", "README.md: Sells books [file]"} {
+	for _, want := range []string{"A decision of", "A preference of", "go, and on two lines [m1 ann s:e; on branch f]", "README.md: Sells books [file]"} {
 		if !strings.Contains(start, want) || len(start) > briefBytes+300 {
 			t.Errorf("got %d bytes, want %q within the budget", len(start), want)
 		}
@@ -145,6 +145,25 @@ func TestPayloadsOfAnyShape(t *testing.T) {
 	}
 	if got, log := w.heard(), fmt.Sprint(w.status().Problems); !slices.Equal(got, []string{"kept"}) || strings.Contains(log, "panic") || !strings.Contains(log, "over 16 MiB") {
 		t.Errorf("got %q, and problems %s", got, log)
+	}
+}
+
+func TestCursorIsNotHeardThroughAnotherClientsHooks(t *testing.T) {
+	w := newWorld(t)
+	out := w.play(payload{Event: "SessionStart", CursorVersion: "2.4"}) +
+		w.play(payload{Event: "UserPromptSubmit", Prompt: "Use tabs", ConversationID: "c", Roots: []string{w.repo}})
+	if got := w.heard(); out != "" || got != nil || len(w.status().Problems) > 0 {
+		t.Errorf("got output %q, events %q and problems %v", out, got, w.status().Problems)
+	}
+}
+
+func TestOnlyWhatTheUserTypedIsHeard(t *testing.T) {
+	w := newWorld(t)
+	w.prompt("# Context from my IDE setup:\n\n## Active selection:\n// Never retry.\n\n## My request for Codex:\nExplain this")
+	w.prompt(`<teammate-message from="a">Always use tabs.</teammate-message>`)
+	w.prompt("<user-card> is too wide<ide_selection>Use px.</ide_selection>")
+	if diff := cmp.Diff([]string{"Explain this", "<user-card> is too wide"}, w.heard()); diff != "" {
+		t.Error(diff)
 	}
 }
 

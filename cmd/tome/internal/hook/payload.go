@@ -26,6 +26,7 @@ type payload struct {
 	AgentID        string   `json:"agent_id"` // of a subagent
 	Dir            string   `json:"cwd"`
 	Roots          []string `json:"workspace_roots"`
+	CursorVersion  string   `json:"cursor_version"`
 
 	Source    string `json:"source"`
 	Prompt    string `json:"prompt"`
@@ -85,15 +86,11 @@ type notice struct {
 	text      string // of a prompt or a reply
 	doubtful  bool   // the prompt may be the client's own
 	abandoned bool   // the turn was cut short
-	result    result
+	result    TestRun
 }
 
-var (
-	// injected matches what a client adds to a prompt, or sends as one.
-	injected = lazy(`(?s)<(?:system-reminder|task-notification|ide_\w+|local-command-\w+|qwen:[\w-]+)>.*?</(?:system-reminder|task-notification|ide_\w+|local-command-\w+|qwen:[\w-]+)>`)
-	// framed matches the account of a command that Qwen Code gives its model.
-	framed = lazy(`(?s)\ACommand: .*?\nOutput: (.*)\nError: .*\nExit Code: (\d+)`)
-)
+// framed matches the account of a command that Qwen Code gives its model.
+var framed = lazy(`(?s)\ACommand: .*?\nOutput: (.*)\nError: .*\nExit Code: (\d+)`)
 
 func (d dialect) read(in io.Reader) (notice, error) {
 	data, err := io.ReadAll(io.LimitReader(in, maxPayloadBytes+1))
@@ -116,6 +113,9 @@ func (d dialect) read(in io.Reader) (notice, error) {
 		return notice{}, errors.New("the payload names no event or no conversation")
 	}
 	n.session = clip(clean(n.session, 1<<10), 100)
+	if !d.flat && (p.CursorVersion != "" || p.ConversationID != "" && p.Roots != nil) {
+		return n, nil // Cursor runs Claude Code's hooks as well as its own
+	}
 	for _, e := range d.events {
 		if e.name == p.Event {
 			n.moment = e.moment
@@ -123,7 +123,7 @@ func (d dialect) read(in io.Reader) (notice, error) {
 	}
 	switch n.moment {
 	case prompted:
-		n.text = clean(injected().ReplaceAllString(p.Prompt, ""), maxMessageBytes)
+		n.text = clean(Typed(p.Prompt), maxMessageBytes)
 		n.takesPack, n.doubtful = !d.flat, d.continues && p.Submitted == ""
 		if n.text == "" || p.AgentID != "" {
 			n.moment = ignored
@@ -154,10 +154,10 @@ func (p payload) folder() string {
 }
 
 // result reports false unless the payload is of tests that ran to their end.
-func (d dialect) result(p payload, failed bool) (result, bool) {
+func (d dialect) result(p payload, failed bool) (TestRun, bool) {
 	in, out := p.ToolInput, p.ToolResponse
 	if p.Interrupted || out.Interrupted || in.RunInBackground || in.IsBackground || out.Background != "" {
-		return result{}, false
+		return TestRun{}, false
 	}
 	known := d.exitStatus || failed
 	output := cmp.Or(p.Error, p.Output, out.Content, out.Stdout+"\n"+out.Stderr)

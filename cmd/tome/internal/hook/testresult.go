@@ -17,26 +17,31 @@ var (
 	// failing and passing match the verdicts that test runners print.
 	failing = lazy(`(?m)^\s*(?:--- FAIL|FAIL(?:ED|URES)?\b|not ok\b|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error)|g?make\S* \*\*\*)|\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed|# fail):? +[1-9]|BUILD FAIL|\bFAILED\b|command not found`)
 	passing = lazy(`(?m)^\s*(?:ok|OK|PASS)\b|(?i:\bpass(?:ed|ing)\b|\b0 fail|BUILD SUCCESS|fail(?:ures|ed)?:? +0\b)`)
-	// reason matches a line that says why a test failed.
-	reason = lazy(`(?i)\b(?:expected|want|got|undefined|cannot|not found|no such|refused|timed out)\b|(?:error|exception)(?:\[\w+\]| \w+)?: \S`)
+	// assertion matches a line in which pytest, Rust or Jest says why a test failed,
+	// and reason one that may, in any runner.
+	assertion = lazy(`^\s*(?:E {3,}\S|panicked at |Expected\b.*: )`)
+	reason    = lazy(`(?i)\b(?:expected|want|got|undefined|cannot|not found|no such|refused|timed out)\b|(?:error|exception)(?:\[\w+\]| \w+)?: \S`)
+	// title matches the heading that Jest gives a test that failed.
+	title = lazy(`^\s*● .* › `)
+	// passedTest matches the line of one test that passed, whose name may say anything.
+	passedTest = lazy(`^\s*(?:[✓✔√] |--- (?:PASS|SKIP)|ok \d+ )|\.\.\. ok$|::.* PASSED\b`)
 	// alarming matches what a reader could take for a failure.
 	alarming = lazy(`(?i)fail|err[o!]|panic|fatal|exception|traceback|cannot|not found|denied|refused|timed out|exit (?:status|code) [1-9]|失败|错误|报错`)
-	// noise matches banners, progress, and the exit status that a client puts first.
-	noise    = lazy(`^(?:=== (?:RUN|PAUSE|CONT|NAME) .*|[=_⎯-]{3,} ?(?:FAILURES|ERRORS|test session starts)? ?[=_⎯-]*|Exit code \d+|)$`)
-	duration = lazy(` \([\d.]+ ?m?s\)`)
+	// noise matches banners, progress, the exit status that a client puts first, and
+	// the advice that Cargo gives after every failure.
+	noise    = lazy(`^(?:=== (?:RUN|PAUSE|CONT|NAME) .*|[=_⎯-]{3,} ?(?:FAILURES|ERRORS|test session starts)? ?[=_⎯-]*|Exit code \d+|error: .*, to rerun pass .*|note: run with .*|)$`)
+	thread   = lazy(`(?m)^thread '.*' (?:\(\d+\) )?(panicked at )`)
+	ornament = lazy(`^[-=●\s]+|^E {3,}|[-=\s]+$| \([\d.]+ ?m?s\)`)
 )
 
-// TestResult reports whether a shell command runs tests, and if so returns the
-// text of its test_result event: bounded, without secrets, and with the line
-// that a lesson should quote first. failed is what the exit status says; where a
-// pipe hides that of the tests, the output decides.
-func TestResult(command, output string, failed bool) (text string, ok bool) {
-	r, ok := readResult(command, output, failed, true)
-	return r.text(nil), ok
+// ReadTestRun reports false unless a shell command runs tests. failed is what the
+// exit status says; where a pipe hides that of the tests, the output decides.
+func ReadTestRun(command, output string, failed bool) (TestRun, bool) {
+	return readResult(command, output, failed, true)
 }
 
-// A result is one run of tests.
-type result struct {
+// A TestRun is one run of tests, bounded and without secrets.
+type TestRun struct {
 	Command string   `json:"command"`
 	Run     []string `json:"run"` // the part of it that runs the tests
 	Failed  bool     `json:"failed"`
@@ -45,11 +50,11 @@ type result struct {
 
 // readResult also refuses a run whose outcome neither the exit status, if that is
 // known, nor the output gives.
-func readResult(command, output string, failed, known bool) (result, bool) {
+func readResult(command, output string, failed, known bool) (TestRun, bool) {
 	command = clean(command, maxCommandBytes)
 	run, masked := testRun(command)
 	if run == nil {
-		return result{}, false
+		return TestRun{}, false
 	}
 	if output = clean(output, maxOutputBytes); masked || !known {
 		switch {
@@ -58,12 +63,14 @@ func readResult(command, output string, failed, known bool) (result, bool) {
 		case passing().MatchString(output):
 			failed = false
 		case !known:
-			return result{}, false
+			return TestRun{}, false
 		}
 	}
+	output = thread().ReplaceAllString(output, "$1")
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return noise().MatchString(strings.TrimSpace(line)) })
-	r := result{Command: clip(command, 300), Run: run, Failed: failed}
+	r := TestRun{Command: clip(command, 300), Run: run, Failed: failed}
 	if failed {
+		lines = slices.DeleteFunc(lines, passedTest().MatchString)
 		r.report = headline(lines) + "\n" + ends(strings.Join(lines, "\n"), maxResultBytes)
 		return r, true
 	}
@@ -75,13 +82,20 @@ func readResult(command, output string, failed, known bool) (result, bool) {
 
 // headline says in one line what failed and why.
 func headline(lines []string) string {
+	plain := func(line string) string { return ornament().ReplaceAllString(line, "") }
 	first := func(matches func(string) bool) string {
-		if i := slices.IndexFunc(lines, matches); i >= 0 {
-			return clip(duration().ReplaceAllString(strings.Trim(lines[i], "-= \t"), ""), 160)
+		i := slices.IndexFunc(lines, matches)
+		if i < 0 {
+			return ""
 		}
-		return ""
+		text := plain(lines[i])
+		if i+1 < len(lines) && (strings.HasSuffix(text, ":") || strings.HasPrefix(plain(lines[i+1]), "Received")) {
+			text += " " + plain(lines[i+1])
+		}
+		return clip(text, 160)
 	}
-	what, why := first(failing().MatchString), first(reason().MatchString)
+	what := strings.TrimSpace(first(failing().MatchString) + " " + first(title().MatchString))
+	why := cmp.Or(first(assertion().MatchString), first(reason().MatchString))
 	if !alarming().MatchString(what) {
 		what = strings.TrimSpace("Failed: " + cmp.Or(what, why, first(func(string) bool { return true })))
 	}
@@ -91,12 +105,17 @@ func headline(lines []string) string {
 	return what + ": " + why
 }
 
-// text is the result as an event. edited are the files that have changed since
-// the tests failed, which is all that a lesson can name if the agent says no more.
-func (r result) text(edited []string) string {
-	if r.Run == nil {
-		return ""
-	}
+// Settles reports whether a pass bears on the failure of an earlier Run: files
+// were edited since, or it ran those tests again. The judge would take any other
+// pass for the cure.
+func (r TestRun) Settles(failed, edited []string) bool {
+	return len(edited) > 0 || selectionOf(r.Run).covers(selectionOf(failed))
+}
+
+// Text is the run as an event, with the line that a lesson should quote first.
+// edited are the files that have changed since the tests failed, which is all
+// that a lesson can name if the agent says no more.
+func (r TestRun) Text(edited []string) string {
 	line := "$ " + r.Command
 	if len(edited) > 0 {
 		line += " # after edits to " + clip(strings.Join(edited, ", "), 200)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -27,7 +26,7 @@ const (
 type turn struct {
 	Before *snapshot `json:"before,omitempty"`
 	Reply  string    `json:"reply,omitempty"`
-	Tests  *result   `json:"tests,omitempty"` // the last run
+	Tests  *TestRun  `json:"tests,omitempty"` // the last run
 }
 
 // A failure is a run of tests that no pass has yet followed.
@@ -115,15 +114,15 @@ func (s *step) prompt(n notice) {
 	}
 }
 
-func (s *step) test(ctx context.Context, r result) (err error) {
+func (s *step) test(ctx context.Context, r TestRun) (err error) {
 	var edited []string
 	if !r.Failed && s.Failure != nil {
 		edited, err = s.edits(ctx, s.Failure.Tree, s.tree)
-		if len(edited) == 0 && !r.covers(s.Failure.Run) {
-			return err // other tests passed, which the judge would take for the cure
+		if !r.Settles(s.Failure.Run, edited) {
+			return err
 		}
 	}
-	it := s.event(client.Tool, client.TestResult, r.text(edited))
+	it := s.event(client.Tool, client.TestResult, r.Text(edited))
 	if s.Turn != nil {
 		s.Turn.Tests = &r
 	}
@@ -137,11 +136,6 @@ func (s *step) test(ctx context.Context, r result) (err error) {
 		s.Failure = &failure{Run: r.Run, Tree: s.tree}
 	}
 	return err
-}
-
-// covers reports whether r repeats a run, with at most some words added.
-func (r result) covers(run []string) bool {
-	return !slices.ContainsFunc(run, func(word string) bool { return !slices.Contains(r.Run, word) })
 }
 
 // stop ends a turn, and logs a task if the turn changed files.

@@ -157,7 +157,7 @@ func (w *world) Compile(_ context.Context, req client.CompileRequest) (client.Co
 
 func (w *world) ListMemories(_ context.Context, req client.ListMemoriesRequest) (list client.Memories, _ error) {
 	for range req.Limit {
-		list.Memories = append(list.Memories, client.Memory{ID: "m1", Author: "ann", SourceRef: "s:e", Text: "A " + string(req.Type) + " of some length, as such things go,\nand on two lines", NeedsReview: true})
+		list.Memories = append(list.Memories, client.Memory{ID: "m1", Author: "ann", SourceRef: "s:e", Text: "A " + string(req.Type) + " of some length, as such things go,\nand on two lines", Scope: client.MemoryScope{Branch: "f"}})
 	}
 	return list, nil
 }

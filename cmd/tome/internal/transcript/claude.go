@@ -89,7 +89,7 @@ func claudeResult(s *session, rec record, b block) {
 		return
 	}
 	output := parseContent(b.Output).text(func(text string) string {
-		return strings.TrimSpace(wrappers().reminder.ReplaceAllString(text, ""))
+		return strings.TrimSpace(reminder().ReplaceAllString(text, ""))
 	})
 	// A command that was refused, stopped or left running has neither passed nor failed.
 	if rec.Denial != "" || strings.Contains(output, interrupted) || hasPrefix(output,

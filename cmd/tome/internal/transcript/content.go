@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tome/tome/cmd/tome/internal/hook"
 )
 
 // Content is a list of blocks, for which both formats allow a bare string.
@@ -59,30 +61,13 @@ func (c content) text(clean func(string) string) string {
 	return strings.Join(parts, "\n")
 }
 
-var wrappers = sync.OnceValue(func() (p struct{ reminder, opening *regexp.Regexp }) {
-	p.reminder = regexp.MustCompile(`(?s)<system-reminder>.*?(?:</system-reminder>|$)`)
-	p.opening = regexp.MustCompile(`^<(skill|image|(?:command|local|bash|ide|task|user|environment|turn|hook|subagent|teammate|agent|permissions|codex)[-_][a-z_-]+)(?:\s[^<>]*)?>`)
-	return p
+var reminder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)<system-reminder>.*?(?:</system-reminder>|$)`)
 })
 
-// typed returns the part of a user's message that the user wrote. Clients send
-// context, commands and notices under the same role.
+// typed is [hook.Typed], less the messages that only a transcript has.
 func typed(text string) string {
-	if strings.HasPrefix(text, "# Context from my IDE setup") || strings.HasPrefix(strings.TrimSpace(text), "# Files mentioned by the user") {
-		_, text, _ = strings.Cut(text, "## My request for Codex:")
-	}
-	text = strings.TrimSpace(wrappers().reminder.ReplaceAllString(text, ""))
-	for {
-		tag := wrappers().opening.FindStringSubmatch(text)
-		if tag == nil {
-			break
-		}
-		_, rest, closed := strings.Cut(text, "</"+tag[1]+">")
-		if !closed && tag[0] != text { // a sentence that starts with a tag
-			break
-		}
-		text = strings.TrimSpace(rest)
-	}
+	text = hook.Typed(text)
 	if hasPrefix(text, "</image>", interrupted, "# AGENTS.md instructions", "Caveat: The messages below were generated",
 		"This session is being continued from a previous conversation") {
 		return ""

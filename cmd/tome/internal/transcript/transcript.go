@@ -22,11 +22,7 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
-const (
-	maxEdited = 4
-	// passed ends the text of tests that passed, which a pipe may hide from the status.
-	passed = "The tests passed."
-)
+const maxEdited = 4
 
 // A record is a line of either format.
 type record struct {
@@ -106,7 +102,7 @@ type session struct {
 	seen     map[string]bool   // the keys of its events
 	commands map[string]string // that are still running, by the id of their call
 	held     remark            // the reply that is final if the turn ends now
-	failing  string            // the command whose tests failed last, until they pass
+	failing  []string          // the run whose tests failed last, until they pass
 	edited   []string          // the first files that were changed since
 	ready    []client.Event
 }
@@ -147,30 +143,26 @@ func (s *session) result(r remark, failed bool) {
 		return
 	}
 	delete(s.commands, r.key)
-	text, ok := hook.TestResult(command, r.text, failed)
-	if !ok || s.seen[r.key] {
+	run, ok := hook.ReadTestRun(command, r.text, failed)
+	switch {
+	case !ok || s.seen[r.key]:
 		return
-	}
-	// The judge takes the command line of a pass for the cure of the failure before.
-	switch line, report, _ := strings.Cut(text, "\n"); {
-	case failed || !strings.HasSuffix(text, passed):
-		s.failing = command
-	case len(s.edited) > 0:
-		text, s.failing = line+" # after edits to "+strings.Join(s.edited, ", ")+"\n"+report, ""
-	case !strings.Contains(command, s.failing):
-		s.seen[r.key] = true // other tests passed
+	case run.Failed:
+		s.failing, s.edited = run.Run, nil
+	case s.failing != nil && !run.Settles(s.failing, s.edited):
+		s.seen[r.key] = true
 		return
 	default:
-		s.failing = ""
+		s.failing = nil
 	}
-	r.text, s.edited = text, nil
+	r.text, s.edited = run.Text(s.edited), nil
 	s.emit(client.Tool, client.TestResult, r)
 }
 
 // edit takes a file that the agent changes while it works in dir.
 func (s *session) edit(dir, file string) {
 	file = strings.TrimPrefix(file, dir+"/")
-	if s.failing != "" && file != "" && len(s.edited) < maxEdited && !slices.Contains(s.edited, file) {
+	if s.failing != nil && file != "" && len(s.edited) < maxEdited && !slices.Contains(s.edited, file) {
 		s.edited = append(s.edited, file)
 	}
 }
