@@ -4,16 +4,20 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/source/sourcetest"
 )
 
@@ -125,5 +129,35 @@ func TestMCPStaysOpenWhileAnotherProcessRefreshes(t *testing.T) {
 			}
 			expect("Reimburse", "pay/refund.go:3")
 		})
+	}
+}
+
+func TestMCPWorksAJobThatAnotherProcessLeft(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.run(new(client.Refresh), "refresh")
+	_, home, _ := strings.Cut(d.env[2], "=")
+	other, err := app.Open(t.Context(), app.Options{
+		Getenv: func(name string) string { return map[string]string{"TOME_HOME": home}[name] }, Log: slog.New(slog.DiscardHandler),
+	})
+	d.must(err)
+	projects, err := other.Memory.Projects(t.Context())
+	d.must(err)
+	d.must(other.Jobs.Ask(t.Context(), job.Request{Project: projects[0].ID, Kind: job.Enrich, Subject: projects[0].Name}))
+	d.must(other.Close())
+
+	waiting := func() []client.Job {
+		var status client.Status
+		d.run(&status, "status")
+		return status.Jobs
+	}
+	if got := waiting(); len(got) != 1 {
+		t.Fatalf("got jobs %+v, want one that nothing works", got)
+	}
+	d.mcp()
+	for deadline := time.Now().Add(time.Minute); len(waiting()) > 0; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("got jobs %+v, want none", waiting())
+		}
 	}
 }

@@ -46,7 +46,7 @@ func remember(ctx context.Context, tome client.Tome, scope client.Scope, args re
 }
 
 func conflictNote(m client.Memory) string {
-	if len(m.ConflictsWith) == 0 {
+	if len(m.ConflictsWith) == 0 || !m.ByAgent { // a person's, which the agent only repeated
 		return ""
 	}
 	return fmt.Sprintf("It did not replace %s, which still holds: the conflict is for a person to settle. "+
