@@ -118,6 +118,8 @@ resources:
       cpu: 0.35
       memorySize: 512
       instanceConcurrency: 4 # each may hold a delivery of 25 MiB
+      environmentVariables:
+        TOME_RATE_LIMIT: ${env('TOME_RATE_LIMIT', '')}
       triggers:
         - triggerName: http
           triggerType: http
@@ -135,6 +137,7 @@ resources:
         <<: [*lifetimes, *model, *roles]
         TOME_WEBHOOK_URL: ${env('TOME_WEBHOOK_URL', '')}
         TOME_DOMAIN: ${env('TOME_DOMAIN', '')}
+        TOME_RATE_LIMIT: ${env('TOME_RATE_LIMIT', '')}
       triggers:
         - triggerName: http
           triggerType: http

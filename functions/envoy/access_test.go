@@ -20,6 +20,13 @@ type call struct {
 	needs       client.Permission
 }
 
+func (c call) withProjectInBody() (moved call, ok bool) {
+	if c.query == "" || c.body == "" {
+		return c, false
+	}
+	return call{body: strings.Replace(`{"project_id": "shop", `+c.body[1:], ", }", "}", 1)}, true
+}
+
 // subjects are what the calls name, besides the memory m1 and the task "tidy".
 type subjects struct {
 	pack, receipt string
@@ -194,6 +201,7 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	s.must(err)
 	s.token("spare", client.PermitRead, "shop")
 	stranger := s.token("stranger", client.PermitAdmin, "other")
+	shopAdmin := s.token("shop-admin", client.PermitAdmin, "shop")
 	tooWeak := map[client.Permission][]client.Permission{
 		client.PermitRead:    nil,
 		client.PermitWrite:   {client.PermitRead, client.PermitApprove},
@@ -227,6 +235,19 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 		} else if body := expect("another project's", stranger, http.StatusOK); strings.Contains(body, "shop") {
 			t.Errorf("another project's token is shown %s", body)
 		}
+		if moved, ok := c.withProjectInBody(); ok {
+			if got, body := s.send(route, moved, stranger); got != http.StatusForbidden {
+				t.Errorf("%s with another project's token, and shop in the body: got %d %s, want 403", route, got, body)
+			}
+		}
+		if c.needs == client.PermitAdmin && (c.query == "" || route == "POST /api/projects") {
+			expect("one project's admin", shopAdmin, http.StatusForbidden)
+		}
+		if path, ok := strings.CutPrefix(route, "GET "); ok {
+			if got, _ := s.send("HEAD "+path, c, ""); got != http.StatusUnauthorized {
+				t.Errorf("HEAD %s with no token: got %d, want 401", path, got)
+			}
+		}
 		for _, scope := range tooWeak[c.needs] {
 			expect("a "+string(scope), holders[scope], http.StatusForbidden)
 		}
@@ -235,5 +256,32 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 			admitted = client.CodeNoModel.Status()
 		}
 		expect("the right", holders[c.needs], admitted)
+	}
+}
+
+// An id names something within a project, so a token that gives its own project
+// must find nothing under another project's ids.
+func TestAnotherProjectsIDsFindNothing(t *testing.T) {
+	s := newSite(t)
+	s.add()
+	_, err := s.admin.AddProject(t.Context(), client.AddProjectRequest{ProjectID: "other", URL: s.hostURL + "/shop.git", GitToken: s.gitToken})
+	s.must(err)
+	s.work()
+	of := s.prepare(s.token("writer", client.PermitWrite, "shop"))
+	stranger, tried := s.token("stranger", client.PermitAdmin, "other"), 0
+	ids := []string{of.pack, of.receipt, of.fresh, of.ending, of.busy, of.waiting, "m1", "tidy", "old.txt"}
+	for route, c := range calls(s, of) {
+		if !slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(c.query+c.body, id) }) {
+			continue
+		}
+		tried++
+		c.query = strings.Replace(c.query, "=shop", "=other", 1)
+		// Promote takes what is no memory's id for a branch, which has none.
+		if got, body := s.send(route, c, stranger); got != http.StatusNotFound && body != `{"memories":[]}`+"\n" {
+			t.Errorf("%s: got %d %s, want nothing found", route, got, body)
+		}
+	}
+	if tried < len(ids) {
+		t.Errorf("only %d calls name an id", tried)
 	}
 }

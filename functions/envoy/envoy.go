@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/api"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
@@ -16,12 +17,13 @@ import (
 
 // Handler serves all three.
 func Handler(a *app.App) http.Handler {
+	gate := access.NewGate(a.Tokens, a.Settings.RateLimit)
 	return console.Handler(a.Settings.Domain, api.New(api.Config{
 		Logger:  a.Log,
 		Version: app.Version(),
 		MCP:     mcpserver.Handler(app.Version(), a.Log, api.Caller),
 		Authenticate: func(ctx context.Context, token string) (client.Tome, error) {
-			caller, err := a.Tokens.Authenticate(ctx, token)
+			caller, err := gate.Admit(ctx, token)
 			if err != nil {
 				return nil, err
 			}

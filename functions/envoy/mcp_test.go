@@ -65,6 +65,13 @@ func TestEveryToolChecksItsToken(t *testing.T) {
 	if len(tools) != len(calls) {
 		t.Fatalf("got the tools %v, want one for each entry in calls", tools)
 	}
+	for _, method := range []string{"initialize", "tools/list", "ping"} {
+		for _, token := range []string{"", revoked} {
+			if got := s.mcp("", token, method, "{}"); got.status != http.StatusUnauthorized {
+				t.Errorf("%s with a dead token: got %d, want 401", method, got.status)
+			}
+		}
+	}
 	head := s.repo.Git("rev-parse", "HEAD")[:12]
 	for _, tool := range tools {
 		holder, refused := reader, []string{stranger}

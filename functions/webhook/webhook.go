@@ -11,11 +11,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
@@ -37,9 +40,10 @@ type Receipt struct {
 
 // Handler serves POST /hooks/{project}.
 func Handler(a *app.App) http.Handler {
+	limit := access.NewLimit(a.Settings.RateLimit, a.Memory.Now)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, MaxBodyBytes)
-		receipt, err := receive(r.Context(), a, r)
+		receipt, err := receive(r.Context(), a, limit, r)
 		if err != nil {
 			problem, known := errors.AsType[*client.Error](err)
 			if !known {
@@ -48,6 +52,9 @@ func Handler(a *app.App) http.Handler {
 			}
 			if problem.Code == client.CodeMethod {
 				w.Header().Set("Allow", http.MethodPost)
+			}
+			if problem.RetryAfter > 0 {
+				w.Header().Set("Retry-After", strconv.Itoa(problem.RetryAfter))
 			}
 			reply(w, problem.Status, "application/problem+json", problem)
 			return
@@ -60,42 +67,55 @@ func Handler(a *app.App) http.Handler {
 	})
 }
 
-func receive(ctx context.Context, a *app.App, r *http.Request) (Receipt, error) {
-	name, ok := strings.CutPrefix(r.URL.Path, Prefix)
-	if !ok || name == "" {
-		return Receipt{}, client.Errorf(client.CodeNotFound, "deliveries go to %s{project}", Prefix)
+// receive counts a delivery once its proof has been checked, so that forged
+// ones cannot spend a project's allowance.
+func receive(ctx context.Context, a *app.App, limit *access.Limit, r *http.Request) (Receipt, error) {
+	p, n, err := authenticate(ctx, a, r)
+	switch client.CodeOf(err) {
+	case "":
+		err = limit.Caller(fmt.Sprintf("the webhook of %q", p.Name))
+	case client.CodeUnauthorized, client.CodeUnknownProject:
+		err = limit.Stranger(err)
 	}
-	if r.Method != http.MethodPost {
-		return Receipt{}, client.Errorf(client.CodeMethod, "a delivery is a POST")
-	}
-	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") {
-		return Receipt{}, client.Errorf(client.CodeInvalid, "a delivery must not be compressed; send it with no Content-Encoding")
-	}
-	if r.ContentLength > MaxBodyBytes {
-		return Receipt{}, errTooLarge()
-	}
-	p, err := a.Memory.Project(ctx, strings.TrimSuffix(name, "/"))
-	if err != nil {
-		return Receipt{}, err
-	}
-	secret, err := a.Memory.Secret(p, memory.WebhookSecret)
-	if err != nil {
-		return Receipt{}, err
-	}
-	if secret == "" {
-		return Receipt{}, client.Errorf(client.CodeUnauthorized, "the project has no webhook secret; `tome project add URL` makes one")
-	}
-	body, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return Receipt{}, errTooLarge()
-	} else if err != nil {
-		return Receipt{}, client.Errorf(client.CodeInvalid, "the delivery's body was cut short")
-	}
-	n, err := delivery{header: r.Header, body: body, arrived: a.Memory.Now()}.read(secret)
 	if err != nil {
 		return Receipt{}, err
 	}
 	return dispatch(ctx, a, p, n)
+}
+
+func authenticate(ctx context.Context, a *app.App, r *http.Request) (p memory.Project, n notice, err error) {
+	name, ok := strings.CutPrefix(r.URL.Path, Prefix)
+	if !ok || name == "" {
+		return p, n, client.Errorf(client.CodeNotFound, "deliveries go to %s{project}", Prefix)
+	}
+	if r.Method != http.MethodPost {
+		return p, n, client.Errorf(client.CodeMethod, "a delivery is a POST")
+	}
+	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") {
+		return p, n, client.Errorf(client.CodeInvalid, "a delivery must not be compressed; send it with no Content-Encoding")
+	}
+	if r.ContentLength > MaxBodyBytes {
+		return p, n, errTooLarge()
+	}
+	p, err = a.Memory.Project(ctx, strings.TrimSuffix(name, "/"))
+	if err != nil {
+		return p, n, err
+	}
+	secret, err := a.Memory.Secret(p, memory.WebhookSecret)
+	if err != nil {
+		return p, n, err
+	}
+	if secret == "" {
+		return p, n, client.Errorf(client.CodeUnauthorized, "the project has no webhook secret; `tome project add URL` makes one")
+	}
+	body, err := io.ReadAll(r.Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return p, n, errTooLarge()
+	} else if err != nil {
+		return p, n, client.Errorf(client.CodeInvalid, "the delivery's body was cut short, or came too slowly")
+	}
+	n, err = delivery{header: r.Header, body: body, arrived: a.Memory.Now()}.read(secret)
+	return p, n, err
 }
 
 func dispatch(ctx context.Context, a *app.App, p memory.Project, n notice) (Receipt, error) {

@@ -1,4 +1,4 @@
-// Package access says who is calling and what they may do.
+// Package access says who is calling, what they may do, and how often.
 //
 // A bearer token is stored as its SHA-256 digest, so the store cannot give one
 // away, and is read on every call, so revoking it takes effect at once.

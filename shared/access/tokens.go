@@ -106,7 +106,11 @@ func (t *Tokens) Authenticate(ctx context.Context, secret string) (Caller, error
 			return Caller{Name: r.Value.Name, Projects: r.Value.Projects, Scopes: r.Value.Scopes}, nil
 		}
 	}
-	return Caller{}, client.Errorf(client.CodeUnauthorized, "the token is unknown, revoked or expired; `tome token create NAME` makes one")
+	return Caller{}, errUnknownToken()
+}
+
+func errUnknownToken() error {
+	return client.Errorf(client.CodeUnauthorized, "the token is unknown, revoked or expired; `tome token create NAME` makes one")
 }
 
 // List returns the tokens, by name.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -26,7 +27,9 @@ func (s *server) explain(ctx context.Context, route string, err error) *problem 
 	known, ok := errors.AsType[*client.Error](err)
 	switch {
 	case ok:
+		wait := known.RetryAfter
 		known = client.Errorf(known.Code, "%s", known.Detail)
+		known.RetryAfter = wait
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		known = client.Errorf(client.CodeUnavailable, "the request was cancelled, or ran out of time")
 	default:
@@ -40,6 +43,9 @@ func (s *server) explain(ctx context.Context, route string, err error) *problem 
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	p := s.explain(r.Context(), r.URL.Path, err)
 	w.Header().Set("Content-Type", problemType)
+	if p.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(p.RetryAfter))
+	}
 	w.WriteHeader(p.Status)
 	_ = client.WriteJSON(w, p) // the caller has gone
 }
@@ -53,8 +59,11 @@ func restateRefusal(ctx huma.Context, _ string, body any) (any, error) {
 		return body, nil
 	}
 	p := client.Errorf(client.CodeInvalid, "%s", faults(refusal))
-	if refusal.Status == http.StatusRequestEntityTooLarge {
+	switch refusal.Status {
+	case http.StatusRequestEntityTooLarge:
 		p = client.Errorf(client.CodeTooLarge, "the body is over this route's limit of %d bytes", ctx.Operation().MaxBodyBytes)
+	case http.StatusRequestTimeout:
+		p = client.Errorf(client.CodeInvalid, "the body had not arrived after %v; send it again", ctx.Operation().BodyReadTimeout)
 	}
 	ctx.SetStatus(p.Status)
 	return p, nil

@@ -12,6 +12,10 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
+// slowestUpload is the pace, in bytes a second, at which the largest body of a
+// route still arrives in time.
+const slowestUpload = 128 << 10
+
 // A route joins an HTTP method and path to a method of [client.Tome].
 type route struct {
 	operation huma.Operation
@@ -47,10 +51,11 @@ func get[Request, Result any](path string, call method[Request, Result], id, sum
 // post makes a route whose request is a JSON body, of at most 1 MiB by default.
 func post[Request, Result any](path string, call method[Request, Result], id, summary string, opts ...option) route {
 	op := operation(http.MethodPost, path, id, summary)
-	op.MaxBodyBytes, op.BodyReadTimeout = 1<<20, 30*time.Second
+	op.MaxBodyBytes = 1 << 20
 	for _, opt := range opts {
 		opt(&op)
 	}
+	op.BodyReadTimeout = max(30*time.Second, time.Duration(op.MaxBodyBytes/slowestUpload)*time.Second)
 	return route{op, func(s *server, op huma.Operation) {
 		schema := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Request](), false, "")
 		schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return name == "project_id" })

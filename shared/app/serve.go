@@ -9,9 +9,10 @@ import (
 )
 
 // Serve answers on a listener until ctx ends, and then lets the requests that
-// are under way finish.
+// are under way finish. A request has 30 seconds to arrive, unless its handler
+// gives it longer.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	return serve(ctx, listener, &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second})
+	return serve(ctx, listener, &http.Server{Handler: handler, ReadTimeout: 30 * time.Second, IdleTimeout: 10 * time.Minute})
 }
 
 func serve(ctx context.Context, listener net.Listener, server *http.Server) error {

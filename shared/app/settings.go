@@ -37,6 +37,7 @@ type Settings struct {
 	SecretKey  []byte // encrypts credentials; locally one is made on first use
 	WebhookURL string // where git hosts reach the webhook function
 	Domain     string // the host name at which browsers reach the console, besides loopback
+	RateLimit  int    // requests a minute, of one token or one project's webhook; 0 for any number
 	Lifetimes  memory.Lifetimes
 
 	SigningSeed []byte // of the Ed25519 key that signs receipts; see [App.SigningKey]
@@ -66,6 +67,7 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 		SigningSeed: env.key("TOME_SIGNING_KEY"),
 		WebhookURL:  strings.TrimSuffix(env.text("TOME_WEBHOOK_URL"), "/"),
 		Domain:      env.text("TOME_DOMAIN"),
+		RateLimit:   env.number("TOME_RATE_LIMIT", 120_000),
 		Lifetimes: memory.Lifetimes{
 			Project: env.number("TOME_PROJECT_TTL_DAYS", defaults.Project),
 			Card:    env.number("TOME_CARD_TTL_DAYS", defaults.Card),

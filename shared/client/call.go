@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,9 +11,15 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"strconv"
+	"time"
 )
 
-const maxReplyBytes = 32 << 20
+const (
+	maxReplyBytes = 32 << 20
+	// maxWait is how long one call waits, in all, for a rate limit to let it through.
+	maxWait = 2 * time.Minute
+)
 
 // get sends those fields of req that have a query tag and a value.
 func get[Result any](ctx context.Context, h *HTTP, path string, req any) (Result, error) {
@@ -34,12 +41,33 @@ func post[Result any](ctx context.Context, h *HTTP, path string, req any) (Resul
 	if err := WriteJSON(&body, req); err != nil {
 		return *new(Result), fmt.Errorf("encode the request: %w", err)
 	}
-	return call[Result](ctx, h, http.MethodPost, path, &body)
+	return call[Result](ctx, h, http.MethodPost, path, body.Bytes())
 }
 
-func call[Result any](ctx context.Context, h *HTTP, method, target string, body io.Reader) (Result, error) {
+// call repeats a request that a rate limit refused, since that did nothing. It
+// gives up at once if the wait would outlast ctx, or the client's own timeout.
+func call[Result any](ctx context.Context, h *HTTP, method, target string, body []byte) (Result, error) {
+	giveUp := time.Now().Add(min(maxWait, cmp.Or(h.client.Timeout, maxWait)))
+	if deadline, ok := ctx.Deadline(); ok && deadline.Before(giveUp) {
+		giveUp = deadline
+	}
+	for {
+		result, err := callOnce[Result](ctx, h, method, target, body)
+		problem, ok := errors.AsType[*Error](err)
+		if !ok || problem.Code != CodeRateLimited || problem.RetryAfter <= 0 || float64(problem.RetryAfter) >= time.Until(giveUp).Seconds() {
+			return result, err
+		}
+		select {
+		case <-ctx.Done():
+			return result, h.unreachable(ctx, err)
+		case <-time.After(time.Duration(problem.RetryAfter) * time.Second):
+		}
+	}
+}
+
+func callOnce[Result any](ctx context.Context, h *HTTP, method, target string, body []byte) (Result, error) {
 	var result, none Result
-	req, err := http.NewRequestWithContext(ctx, method, h.base+target, body)
+	req, err := http.NewRequestWithContext(ctx, method, h.base+target, bytes.NewReader(body))
 	if err != nil {
 		return none, err
 	}
@@ -91,7 +119,9 @@ func (h *HTTP) failure(resp *http.Response, reply []byte) error {
 	case json.Unmarshal(reply, &problem) == nil && problem.Code != "" && problem.Detail != "":
 		return &problem
 	case resp.StatusCode == http.StatusTooManyRequests:
-		return Errorf(CodeRateLimited, "a gateway in front of %v answered %s: try again later", h, status)
+		refusal := Errorf(CodeRateLimited, "a gateway in front of %v answered %s: try again later", h, status)
+		refusal.RetryAfter, _ = strconv.Atoi(resp.Header.Get("Retry-After")) // a date, or none, is not waited for
+		return refusal
 	case resp.StatusCode/100 == 5:
 		return Errorf(CodeUnavailable, "a gateway in front of %v answered %s: try again later", h, status)
 	default:

@@ -64,6 +64,8 @@ type Error struct {
 	Status int       `json:"status"`
 	Code   ErrorCode `json:"code" doc:"A stable name for the kind of failure."`
 	Detail string    `json:"detail" doc:"What went wrong, and what to do about it."`
+
+	RetryAfter int `json:"retry_after,omitempty" doc:"With rate_limited, the seconds to wait, as in the header Retry-After."`
 }
 
 // Errorf returns an [*Error] of the given kind.

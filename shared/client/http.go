@@ -11,7 +11,8 @@ import (
 	"unicode"
 )
 
-// HTTP is a [Tome] that calls an envoy. It is safe for concurrent use.
+// HTTP is a [Tome] that calls an envoy. It is safe for concurrent use. A call
+// that meets the rate limit waits and is sent again, for up to two minutes.
 type HTTP struct {
 	base   string // without a final slash
 	token  string
