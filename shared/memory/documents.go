@@ -24,7 +24,11 @@ func (d StoredDocument) blobs() []BlobRef { return []BlobRef{d.Segment, d.Upload
 
 func documentsOn(logged *shelf.Shelf) ([]StoredDocument, error) {
 	var all []StoredDocument
-	for _, key := range logged.Keys(documentKeys) {
+	keys, err := logged.Keys(documentKeys)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
 		d, _, err := shelf.Value[StoredDocument](logged, key)
 		if err != nil {
 			return nil, err

@@ -27,7 +27,11 @@ func (e *edit) forget(m *stored, c client.Change) error {
 		return err
 	}
 	m.Subject, m.Text, m.Keywords, m.Reason, m.Anchors, m.vector, m.embedder = "", "", "", "", nil, nil, ""
-	for _, key := range e.view.logged.Keys(memoryKeys) {
+	keys, err := e.view.logged.Keys(memoryKeys)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
 		other, err := load(e.view.logged, idIn(key))
 		if err != nil {
 			return err

@@ -123,7 +123,10 @@ func (s *Service) references(ctx context.Context, p Project) ([]BlobRef, error) 
 	if err != nil {
 		return nil, err
 	}
-	refs := []BlobRef{current.Value.Checkpoint.BlobRef, notes}
+	refs := []BlobRef{notes}
+	for _, tier := range current.Value.Checkpoint.tiers() {
+		refs = append(refs, tier.BlobRef)
+	}
 	documents, err := documentsOn(sum)
 	if err != nil {
 		return nil, err

@@ -67,7 +67,11 @@ func removals(keys ...string) (items []shelf.Item) {
 }
 
 func (v *View) personIn(bucket string, is func(StoredPerson) bool) (*StoredPerson, error) {
-	for _, key := range v.logged.Keys(bucket) {
+	keys, err := v.logged.Keys(bucket)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
 		if p, ok, err := shelf.Value[StoredPerson](v.logged, personKeys+path.Base(key)); err != nil || ok && is(p) {
 			return &p, err
 		}
@@ -99,7 +103,11 @@ func (s *Service) Person(ctx context.Context, at Place, userID string) (StoredPe
 func (s *Service) People(ctx context.Context, at Place) ([]client.Person, error) {
 	return view(ctx, s, at, func(v *View) ([]client.Person, error) {
 		people := []client.Person{}
-		for _, key := range v.logged.Keys(personKeys) {
+		keys, err := v.logged.Keys(personKeys)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
 			p, _, err := shelf.Value[client.Person](v.logged, key)
 			if err != nil {
 				return nil, err

@@ -33,7 +33,11 @@ func (s *Service) Erased(ctx context.Context, p Project, k PersonKey) (bool, err
 // entry. It returns the number of those turns, and may be repeated.
 func (s *Service) HidePerson(ctx context.Context, p Project, k PersonKey) (turns int, err error) {
 	_, err = s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
-		turns = max(turns, len(v.logged.Keys(k.turns())))
+		keys, err := v.logged.Keys(k.turns())
+		if err != nil {
+			return nil, err
+		}
+		turns = max(turns, len(keys))
 		person, held, err := shelf.Value[StoredPerson](v.logged, personKeys+string(k))
 		if !held {
 			return nil, err
@@ -80,7 +84,10 @@ func (s *Service) ScrubPerson(ctx context.Context, p Project, k PersonKey) error
 
 // someKeys returns an entry's worth of the keys of a person's tasks and turns.
 func (k PersonKey) someKeys(sum *shelf.Shelf) (keys []string, err error) {
-	for _, index := range sum.Keys(personTaskKeys + string(k) + "/") {
+	for index, err := range sum.Backward(personTaskKeys + string(k) + "/") {
+		if err != nil {
+			return nil, err
+		}
 		key := taskKeys + index[strings.LastIndexByte(index, '/')+1:]
 		t, _, err := shelf.Value[StoredTask](sum, key)
 		if err != nil {
@@ -91,15 +98,19 @@ func (k PersonKey) someKeys(sum *shelf.Shelf) (keys []string, err error) {
 			return keys, nil
 		}
 	}
-	turns := sum.Keys(k.turns())
-	return append(keys, turns[:min(len(turns), removalsPerEntry-len(keys))]...), nil
+	turns, err := sum.Keys(k.turns())
+	return append(keys, turns[:min(len(turns), removalsPerEntry-len(keys))]...), err
 }
 
 // LessonsOf returns the ids of the memories that were drawn from some tasks, on
 // any branch.
 func (s *Service) LessonsOf(ctx context.Context, p Project, taskIDs []string) ([]string, error) {
 	return view(ctx, s, Place{Project: p}, func(v *View) (ids []string, _ error) {
-		for _, key := range v.logged.Keys(memoryKeys) {
+		keys, err := v.logged.Keys(memoryKeys)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
 			m, err := load(v.logged, idIn(key))
 			if err != nil {
 				return nil, err

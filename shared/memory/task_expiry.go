@@ -18,7 +18,10 @@ func (s *Service) DropExpiredTasks(ctx context.Context, p Project) error {
 	if err != nil {
 		return err
 	}
-	ends := sum.Keys(taskEndKeys)
+	ends, err := sum.Keys(taskEndKeys)
+	if err != nil {
+		return err
+	}
 	due, _ := slices.BinarySearch(ends, taskEndKeys+s.Now().Format(time.DateOnly))
 	if ends = ends[:min(due, most)]; len(ends) == 0 {
 		return nil

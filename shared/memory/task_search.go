@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/question"
-	"github.com/tome/tome/shared/internal/shelf"
 )
 
 // A taskMatch is a task, and the share of a topic that it covers.
@@ -23,21 +23,25 @@ type taskMatch struct {
 // those the newest. A word counts for more in a task's name or goal.
 func (s taskShelf) about(topic string) ([]taskMatch, error) {
 	q := newQuery(topic)
-	hits, err := s.Search(taskKeys, q.terms, shelf.All)
 	var found []taskMatch
-	for i := 0; err == nil && i < len(hits) && len(found) < searchDepth; i++ {
-		if !q.answeredBy(hits[i].Terms) {
+	for h, err := range s.Ranked(taskKeys, q.terms, expectedHits) {
+		if err != nil {
+			return nil, err
+		} else if len(found) == searchDepth {
+			break
+		} else if !q.answeredBy(h.Terms) {
 			continue
 		}
-		var t *StoredTask
-		if t, err = s.load(hits[i].Key); t != nil {
-			found = append(found, taskMatch{t, 0.8*q.coverage(hits[i].Terms) + 0.2*q.coverage(q.held(t.Name+" "+t.Goal))})
+		if t, err := s.load(h.Key); err != nil {
+			return nil, err
+		} else if t != nil {
+			found = append(found, taskMatch{t, 0.8*q.coverage(h.Terms) + 0.2*q.coverage(q.held(t.Name+" "+t.Goal))})
 		}
 	}
 	slices.SortFunc(found, func(a, b taskMatch) int {
 		return cmp.Or(cmp.Compare(b.coverage, a.coverage), cmp.Compare(b.key, a.key))
 	})
-	return found, err
+	return found, nil
 }
 
 // tasks scores tasks against the best result so far. Beside other layers a few
@@ -65,25 +69,9 @@ func taskSource(id string) client.Source { return client.Source{Layer: client.La
 // newest first. An attempt brings along the others of its name, which may have
 // settled it in other words.
 func (s taskShelf) answerTried(r *reply, topic string) error {
-	keys := s.Keys(taskKeys)
+	keys := s.Backward(taskKeys)
 	if topic != "" {
-		found, err := s.about(topic)
-		if err != nil {
-			return err
-		}
-		var names []string
-		for _, m := range found {
-			if m.coverage >= 0.7*found[0].coverage {
-				names = with(names, taskNamePrefix(m.Name))
-			}
-		}
-		keys = nil
-		for _, prefix := range names {
-			for _, key := range s.Keys(prefix) {
-				keys = append(keys, taskKeys+strings.TrimPrefix(key, prefix))
-			}
-		}
-		slices.Sort(keys)
+		keys = s.attempts(topic)
 	}
 	tasks, err := s.last(keys, listed+1)
 	for _, t := range tasks[:min(listed, len(tasks))] {
@@ -94,6 +82,37 @@ func (s taskShelf) answerTried(r *reply, topic string) error {
 		r.say("There are earlier attempts; `tome task list` shows them.")
 	}
 	return err
+}
+
+// attempts yields the keys of the tasks that best cover a topic, and of the others
+// of their names, the newest first.
+func (s taskShelf) attempts(topic string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		found, err := s.about(topic)
+		var names, keys []string
+		for _, m := range found {
+			if m.coverage >= 0.7*found[0].coverage {
+				names = with(names, taskNamePrefix(m.Name))
+			}
+		}
+		for _, prefix := range names {
+			named, listErr := s.Keys(prefix)
+			for _, key := range named {
+				keys = append(keys, taskKeys+strings.TrimPrefix(key, prefix))
+			}
+			err = cmp.Or(err, listErr)
+		}
+		if err != nil {
+			yield("", err)
+			return
+		}
+		slices.Sort(keys)
+		for _, key := range slices.Backward(keys) {
+			if !yield(key, nil) {
+				return
+			}
+		}
+	}
 }
 
 // describeTask says on one line what was tried, how it ended and what proves it.

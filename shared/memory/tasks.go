@@ -98,39 +98,46 @@ func (s taskShelf) load(key string) (*StoredTask, error) {
 	return &t, nil
 }
 
-// backward yields the tasks of keys, from the last.
-func (s taskShelf) backward(keys []string) iter.Seq2[*StoredTask, error] {
-	return func(yield func(*StoredTask, error) bool) {
-		for _, key := range slices.Backward(keys) {
-			if t, err := s.load(key); (t != nil || err != nil) && !yield(t, err) {
+// last returns the first n tasks of keys that come the newest first.
+func (s taskShelf) last(keys iter.Seq2[string, error], n int) ([]client.Task, error) {
+	tasks := []client.Task{}
+	for key, err := range keys {
+		if err != nil || len(tasks) == n {
+			return tasks, err
+		}
+		if t, err := s.load(key); err != nil {
+			return tasks, err
+		} else if t != nil {
+			tasks = append(tasks, t.Task)
+		}
+	}
+	return tasks, nil
+}
+
+// before yields the keys under a prefix of the tasks that were logged before t,
+// the newest first.
+func (s taskShelf) before(t *StoredTask, prefix string) iter.Seq2[string, error] {
+	own := prefix + strings.TrimPrefix(t.key, taskKeys)
+	return func(yield func(string, error) bool) {
+		for key, err := range s.Backward(prefix) {
+			if (key < own || err != nil) && !yield(key, err) {
 				return
 			}
 		}
 	}
 }
 
-// last returns the last n tasks of keys, the newest first.
-func (s taskShelf) last(keys []string, n int) ([]client.Task, error) {
-	tasks := []client.Task{}
-	for t, err := range s.backward(keys) {
-		if err != nil || len(tasks) == n {
-			return tasks, err
-		}
-		tasks = append(tasks, t.Task)
-	}
-	return tasks, nil
-}
-
-// before returns the keys under a prefix of the tasks that were logged before t.
-func (s taskShelf) before(t *StoredTask, prefix string) []string {
-	keys := s.Keys(prefix)
-	n, _ := slices.BinarySearch(keys, prefix+strings.TrimPrefix(t.key, taskKeys))
-	return keys[:n]
-}
-
 func (s taskShelf) named(nameOrID string) (*StoredTask, error) {
-	for t, err := range s.backward(append(s.Keys(taskNamePrefix(nameOrID)), taskIDKeys+nameOrID)) {
+	if t, err := s.load(taskIDKeys + nameOrID); t != nil || err != nil {
 		return t, err
+	}
+	for key, err := range s.Backward(taskNamePrefix(nameOrID)) {
+		if err != nil {
+			return nil, err
+		}
+		if t, err := s.load(key); t != nil || err != nil {
+			return t, err
+		}
 	}
 	return nil, client.Errorf(client.CodeNotFound, "no task has the name or id %.80q; `tome task list` shows them", nameOrID)
 }
@@ -197,7 +204,7 @@ func (s *Service) Tasks(ctx context.Context, at Place, limit int) ([]client.Task
 		return nil, client.Errorf(client.CodeInvalid, "the limit cannot be negative")
 	}
 	return view(ctx, s, at, func(v *View) ([]client.Task, error) {
-		return s.tasksOn(v).last(v.logged.Keys(taskKeys), cmp.Or(limit, defaultTasks))
+		return s.tasksOn(v).last(v.logged.Backward(taskKeys), cmp.Or(limit, defaultTasks))
 	})
 }
 

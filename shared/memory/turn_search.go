@@ -69,7 +69,11 @@ func matchTurns(sum *shelf.Shelf, k PersonKey, terms []string, n int) ([]turnMat
 	}
 	conversationOf := func(key string) string { return turnNameIn(key)[:conversationDigits] }
 	conversations := map[string][]string{}
-	for _, key := range sum.Keys(k.turns()) {
+	all, err := sum.Keys(k.turns())
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range all {
 		conversations[conversationOf(key)] = append(conversations[conversationOf(key)], key)
 	}
 	shares := [...]float64{0.3, 0.3, 1, 0.6, 0.3} // from two turns before to two after

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -53,10 +54,11 @@ func (v *View) openHistory(userID string) (h history, items []shelf.Item, err er
 		items, err = p.items()
 	}
 	h = history{p.Key, map[string]bool{}}
-	for _, key := range v.logged.Keys(p.Key.turns()) {
+	keys, listErr := v.logged.Keys(p.Key.turns())
+	for _, key := range keys {
 		h.held[turnNameIn(key)] = true
 	}
-	return h, items, err
+	return h, items, cmp.Or(err, listErr)
 }
 
 // add returns a turn's item, which has no Data if the turn is held already.
@@ -120,7 +122,10 @@ func (v *View) planTurns(turns []client.Turn) (items []shelf.Item, taken, fresh 
 func (s *Service) PersonContext(ctx context.Context, at Place, p StoredPerson, goal string) (client.PersonContext, error) {
 	return view(ctx, s, at, func(v *View) (client.PersonContext, error) {
 		c := client.PersonContext{Profile: p.Person, Recent: []client.Turn{}, Relevant: []client.Turn{}}
-		keys := v.logged.Keys(p.Key.turns())
+		keys, err := v.logged.Keys(p.Key.turns())
+		if err != nil {
+			return c, err
+		}
 		recent := keys[max(0, len(keys)-recentTurns):]
 		for _, key := range recent {
 			t, _, err := shelf.Value[client.Turn](v.logged, key)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -94,7 +93,10 @@ func (g *grounds) digest(prefix, name, root, was string) (string, error) {
 
 func (v *View) decisionsDigest() (string, error) {
 	var held []client.Memory
-	for _, key := range slices.Backward(v.shelf.Keys(memoryKeys)) {
+	for key, err := range v.shelf.Backward(memoryKeys) {
+		if err != nil {
+			return "", err
+		}
 		m, err := v.active(idIn(key))
 		if err != nil {
 			return "", err

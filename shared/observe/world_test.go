@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +23,6 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/record"
-	"github.com/tome/tome/shared/internal/shelf"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
@@ -166,12 +164,6 @@ func (w *world) holders(word string) (names []string) {
 	for info, err := range w.blobs.List(w.ctx, "") {
 		data := must(blob.ReadAll(w.ctx, w.blobs, must(info, err).Name))
 		check(info.Name, slices.Concat(data, decompressed(data)))
-		if path.Ext(info.Name) == ".checkpoint" {
-			s := must(shelf.Open(bytes.NewReader(data), int64(len(data))))
-			for _, key := range s.Keys("") {
-				check(info.Name, must(s.Get(key)).Data)
-			}
-		}
 	}
 	return slices.Compact(names)
 }

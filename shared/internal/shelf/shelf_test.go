@@ -2,58 +2,180 @@ package shelf_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"maps"
+	"iter"
+	"math"
+	"math/bits"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/shelf"
 	"github.com/tome/tome/shared/internal/vector"
 )
 
-func checkpointed(t *testing.T, s *shelf.Shelf) *shelf.Shelf {
-	t.Helper()
-	data := must(s.Checkpoint())
-	return must(shelf.Open(bytes.NewReader(data), int64(len(data))))
+func openTier(data []byte) (*shelf.Tier, error) {
+	return shelf.OpenTier(bytes.NewReader(data), int64(len(data)))
+}
+
+func checkpointed(s *shelf.Shelf, keep int) *shelf.Shelf {
+	return shelf.Of(append(s.Tiers()[:keep], must(openTier(must(s.Checkpoint(keep))))))
+}
+
+func collect(hits iter.Seq2[shelf.Hit, error]) (all []shelf.Hit) {
+	for h, err := range hits {
+		all = append(all, must(h, err))
+	}
+	return all
+}
+
+// exhaustive ranks items with package index, which scores every one.
+func exhaustive(items map[string]shelf.Item, prefix string, terms []string) map[string]shelf.Hit {
+	b := index.NewBuilder()
+	var refs []index.Ref
+	for key, item := range items {
+		if strings.HasPrefix(key, prefix) {
+			refs = append(refs, index.Ref{Doc: b.Len()})
+			b.Add(index.Document{Key: key, Names: item.Title, Body: []byte(item.Text)})
+		}
+	}
+	data := b.Bytes()
+	segment := must(index.Open(bytes.NewReader(data), int64(len(data))))
+	m, hits := must(must(index.NewCorpus([]*index.Segment{segment}, refs)).Match(terms)), map[string]shelf.Hit{}
+	for i, key := range must(segment.Keys()) {
+		if m.Terms[i] != 0 {
+			hits[key] = shelf.Hit{Key: key, Score: float64(m.Body[i] + m.Names[i]), Terms: m.Terms[i]}
+		}
+	}
+	return hits
 }
 
 func TestCheckpointsChangeNothing(t *testing.T) {
-	words := strings.Fields("retry upload queue tabs billing postgres cache")
-	for seed := range uint64(10) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		word := func() string { return words[random.IntN(len(words))] }
-		plain, kept, want := shelf.Empty(), shelf.Empty(), map[string]bool{}
+	for seed, keys := range []int{5, 15, 15, 60, 60, 300, 2500} {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		zipf := rand.NewZipf(random, 1.2, 1, uint64(keys))
+		words := func(most int) (text string) {
+			for range 1 + random.IntN(most) {
+				text += fmt.Sprintf("w%d ", zipf.Uint64())
+			}
+			return text
+		}
+		plain, kept, want := shelf.Empty(), shelf.Empty(), map[string]shelf.Item{}
 		for seq := int64(1); seq <= 60; seq++ {
-			item := shelf.Item{Key: fmt.Sprintf("%c/%02d", 'a'+random.IntN(2), random.IntN(15))}
-			if delete(want, item.Key); random.IntN(4) > 0 {
-				item.Data, item.Title, item.Text = fmt.Append(nil, seq), word(), word()+" "+word()
-				item.Vector, item.Embedder = vector.Quantize([]float32{random.Float32(), 1}), "e"
-				want[item.Key] = true
+			items := make([]shelf.Item, 1+keys/20)
+			for i := range items {
+				item := shelf.Item{Key: fmt.Sprintf("%c/%04d", 'a'+random.IntN(2), random.IntN(keys))}
+				if delete(want, item.Key); random.IntN(5) > 0 {
+					item.Data, item.Title, item.Text = fmt.Append(nil, seq), words(2), words(6)
+					item.Vector, item.Embedder = vector.Quantize([]float32{random.Float32(), 1}), "e"
+					want[item.Key] = item
+				}
+				items[i] = item
 			}
-			plain, kept = plain.With(seq, []shelf.Item{item}), kept.With(seq, []shelf.Item{item})
-			if random.IntN(8) == 0 {
-				kept = checkpointed(t, kept)
+			plain, kept = plain.With(seq, items), kept.With(seq, items)
+			must(kept.Search("b/", []string{"w0"}, 1)) // which fills its caches
+			if choice := random.IntN(12); choice < 3 {
+				kept = checkpointed(kept, kept.Settled())
+			} else if choice < 6 {
+				kept = checkpointed(kept, max(0, len(kept.Tiers())-random.IntN(2)))
 			}
 		}
-		if got, want := kept.Keys(""), slices.Sorted(maps.Keys(want)); !slices.Equal(got, want) {
-			t.Fatalf("seed %d: got keys %v, want %v", seed, got, want)
+		got := map[string]shelf.Item{}
+		for _, key := range must(kept.Keys("")) {
+			got[key] = must(kept.Get(key))
 		}
-		describe := func(s *shelf.Shelf) (hits [][]shelf.Hit, items []shelf.Item) {
-			for _, key := range s.Keys("") {
-				items = append(items, must(s.Get(key)))
+		if !reflect.DeepEqual(got, want) || !slices.IsSorted(must(kept.Keys(""))) {
+			t.Fatalf("seed %d: the items differ (-want +got):\n%s", seed, cmp.Diff(want, got))
+		}
+		near := func(s *shelf.Shelf, n int) []shelf.Hit { return collect(s.Nearest("a/", "e", vector.Vector{1, 1}, n)) }
+		if got, want := near(kept, 2), near(plain, shelf.All); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("seed %d: the nearest differ (-want +got):\n%s", seed, cmp.Diff(want, got))
+		}
+		for range 10 {
+			terms := index.QueryTerms(words(8))
+			all, scored := must(plain.Search("b/", terms, shelf.All)), exhaustive(want, "b/", terms)
+			if len(all) != len(scored) || slices.ContainsFunc(all, func(h shelf.Hit) bool {
+				return h.Terms != scored[h.Key].Terms || math.Abs(h.Score/scored[h.Key].Score-1) > 1e-5
+			}) {
+				t.Fatalf("seed %d, %v: got %v, want %v", seed, terms, all, scored)
 			}
-			return [][]shelf.Hit{must(s.Search("b/", []string{"queue", "tab"}, 5)), must(s.Nearest("a/", "e", vector.Vector{1, 1}, 3))}, items
-		}
-		wantHits, wantItems := describe(plain)
-		gotHits, gotItems := describe(kept)
-		if diff := cmp.Diff(wantHits, gotHits) + cmp.Diff(wantItems, gotItems); diff != "" || len(gotHits[0]) == 0 {
-			t.Errorf("seed %d: %d hits, and (-want +got):\n%s", seed, len(gotHits[0]), diff)
+			if got := collect(kept.Ranked("b/", terms, 1+random.IntN(9))); !slices.Equal(got, all) {
+				t.Fatalf("seed %d, %v (-want +got):\n%s", seed, terms, cmp.Diff(all, got))
+			}
 		}
 	}
+}
+
+func TestTiersAreFewAndSeldomWrittenAgain(t *testing.T) {
+	const checkpoints = 100
+	s, written, most := shelf.Empty(), 0, 0
+	for seq := int64(1); seq <= checkpoints; seq++ {
+		s = s.With(seq, []shelf.Item{{Key: fmt.Sprint(seq), Data: []byte("1")}})
+		keep := s.Settled()
+		written += int(seq - shelf.Of(s.Tiers()[:keep]).Seq)
+		s = checkpointed(s, keep)
+		most = max(most, len(s.Tiers()))
+	}
+	if log := bits.Len(checkpoints); most > log || written > log*checkpoints {
+		t.Errorf("%d items took up to %d tiers, and %d were written", checkpoints, most, written)
+	}
+}
+
+func TestATierNeedsThoseBelowIt(t *testing.T) {
+	s := shelf.Empty()
+	for keep := range 3 {
+		s = checkpointed(s.With(s.Seq+1, nil), keep)
+	}
+	tiers := s.Tiers()
+	if whole, gap, top := shelf.Of(tiers).Seq, shelf.Of([]*shelf.Tier{tiers[0], tiers[2]}).Seq, shelf.Of(tiers[2:]).Seq; whole != 3 || gap != 1 || top != 0 {
+		t.Errorf("got shelves up to entries %d, %d and %d, want 3, 1 and 0", whole, gap, top)
+	}
+}
+
+// FuzzTier reads a tier in which one section has any bytes, under valid checksums.
+func FuzzTier(f *testing.F) {
+	names := strings.Fields(`entries keys keys.offsets totals values values.offsets starts terms terms.offsets
+		postings postings.offsets hidden vectors`)
+	items := []shelf.Item{{Key: "a", Data: []byte("1"), Text: "queue", Vector: vector.Vector{1}, Embedder: "e"}, {Key: "b", Data: []byte("2"), Title: "queue"}}
+	lower := checkpointed(shelf.Empty().With(1, items), 0)
+	sound := must(lower.With(2, items[:1]).Checkpoint(1))
+	file := must(container.Open(bytes.NewReader(sound), int64(len(sound))))
+	for i, name := range names {
+		data := must(file.Bytes(name))
+		f.Add(uint8(i), data[:len(data)/2])
+		f.Add(uint8(i), bytes.Repeat([]byte{0xff}, len(data)))
+	}
+	f.Fuzz(func(t *testing.T, spoiled uint8, data []byte) {
+		var w container.Writer
+		for _, name := range names {
+			w.Add(name, must(file.Bytes(name)))
+		}
+		w.Add(names[int(spoiled)%len(names)], data)
+		check := func(_ any, err error) {
+			if err != nil && !errors.Is(err, container.ErrCorrupt) {
+				t.Errorf("got %v, want ErrCorrupt", err)
+			}
+		}
+		tier, err := openTier(w.Bytes())
+		if check(nil, err); err != nil {
+			return
+		}
+		s := shelf.Of(append(lower.Tiers(), tier)).With(3, items[1:])
+		check(s.Get("a"))
+		check(s.Keys(""))
+		check(s.Search("", []string{"queue"}, 1))
+		check(s.Checkpoint(1))
+		for h, err := range s.Nearest("", "e", vector.Vector{1}, 1) {
+			check(h, err)
+		}
+	})
 }
 
 func TestTheLaterKeyWinsATie(t *testing.T) {
@@ -66,7 +188,7 @@ func TestTheLaterKeyWinsATie(t *testing.T) {
 }
 
 func TestAnEmptyShelfHasACheckpoint(t *testing.T) {
-	s := checkpointed(t, shelf.Empty().With(3, nil))
+	s := checkpointed(shelf.Empty().With(3, nil), 0)
 	if hits := must(s.Search("", []string{"queue"}, 1)); s.Seq != 3 || s.Behind() != 0 || hits != nil {
 		t.Errorf("got entry %d, %d behind, with hits %v", s.Seq, s.Behind(), hits)
 	}

@@ -1,0 +1,222 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// A Checkpoint is the sum of a project's log up to an entry: its last tier, which
+// lies on the others.
+type Checkpoint struct {
+	Tier
+	Under []Tier `json:"under,omitempty"` // the lowest first
+}
+
+// A Tier is a blob of what the log changed since the tier below it.
+type Tier struct {
+	BlobRef
+	Seq int64 `json:"seq"` // of its last entry
+}
+
+func (c Checkpoint) tiers() []Tier {
+	if c.Name == "" {
+		return nil
+	}
+	return append(slices.Clone(c.Under), c.Tier)
+}
+
+// whole returns the last entry of the lowest tier. No tier holds anything that had
+// been replaced or deleted by then.
+func (c Checkpoint) whole() int64 {
+	if len(c.Under) > 0 {
+		return c.Under[0].Seq
+	}
+	return c.Seq
+}
+
+// follows reports whether c is another checkpoint than earlier, and may have been
+// published after it.
+func (c Checkpoint) follows(earlier Checkpoint) bool {
+	return c.Name != earlier.Name && (c.whole() > earlier.whole() || c.whole() == earlier.whole() && c.Seq >= earlier.Seq)
+}
+
+// An openShelf is the latest that this process has read of a log. It has the
+// checkpoint's tiers up to the first that is lost, since the log holds all that
+// the rest did.
+type openShelf struct {
+	*shelf.Shelf
+	checkpoint Checkpoint
+	storing    *atomic.Bool // whether this process is making the next checkpoint
+}
+
+// reopen returns the shelf of a checkpoint, with the tiers that are open already.
+func (s *Service) reopen(ctx context.Context, open openShelf, c Checkpoint) (openShelf, error) {
+	var opened, tiers []*shelf.Tier
+	if open.Shelf != nil {
+		opened = open.Tiers()
+	} else {
+		open.storing = new(atomic.Bool)
+	}
+	before := open.checkpoint.tiers()
+	for i, ref := range c.tiers() {
+		if i < len(opened) && before[i] == ref {
+			tiers = append(tiers, opened[i])
+			continue
+		}
+		tier, err := s.openTier(ctx, ref)
+		if IsDamage(err) {
+			break
+		} else if err != nil {
+			return open, err
+		}
+		tiers = append(tiers, tier)
+	}
+	open.Shelf, open.checkpoint = shelf.Of(tiers), c
+	return open, nil
+}
+
+func (s *Service) openTier(ctx context.Context, ref Tier) (*shelf.Tier, error) {
+	r, err := s.blobs.Open(ctx, ref.Name)
+	if err != nil {
+		return nil, err
+	}
+	tier, err := shelf.OpenTier(r, r.Size())
+	if err != nil {
+		r.Close()
+	}
+	return tier, err
+}
+
+// published returns the shelf of the checkpoint that the project has now, whatever
+// p says. The log may go on after it.
+func (s *Service) published(ctx context.Context, p Project, open openShelf) (openShelf, error) {
+	r, err := s.projects().Get(ctx, p.Name)
+	if err != nil {
+		return open, err
+	}
+	if r.Value.ID == p.ID {
+		p = r.Value
+	}
+	if open.Shelf != nil && open.checkpoint.Name == p.Checkpoint.Name {
+		return open, nil
+	}
+	return s.reopen(ctx, open, p.Checkpoint)
+}
+
+// latest returns the whole log, on the checkpoint that the project has now.
+func (s *Service) latest(ctx context.Context, p Project) (openShelf, error) {
+	open, _ := s.shelves.Get(p.ID)
+	open, err := s.published(ctx, p, open)
+	if err != nil {
+		return open, err
+	}
+	return s.catchUp(ctx, p, open)
+}
+
+// advanceCheckpoint adds a tier, unless someone else has or is at it. Nothing
+// depends on it, and after a failure the next write tries again.
+func (s *Service) advanceCheckpoint(ctx context.Context, p Project) {
+	open, ok := s.shelves.Get(p.ID)
+	if !ok || !open.storing.CompareAndSwap(false, true) {
+		return
+	}
+	defer open.storing.Store(false)
+	open, err := s.latest(ctx, p)
+	if err == nil && open.Behind() >= checkpointEvery {
+		err = s.storeTier(ctx, p, open, open.Settled())
+	}
+	if IsDamage(err) {
+		_ = s.distrustCheckpoint(ctx, p)
+	}
+}
+
+// distrustCheckpoint is called when a read has met damage. If a tier is to blame,
+// it and those above it are made again from the log.
+func (s *Service) distrustCheckpoint(ctx context.Context, p Project) error {
+	open, err := s.latest(ctx, p)
+	if err != nil {
+		return err
+	}
+	tiers := open.Tiers()
+	for i, ref := range open.checkpoint.tiers()[:len(tiers)] {
+		if _, err := s.readBlob(ctx, ref.BlobRef); err == nil {
+			continue
+		} else if !IsDamage(err) {
+			return err
+		}
+		open.Shelf = shelf.Of(tiers[:i])
+		if open, err = s.catchUp(ctx, p, open); err != nil {
+			return err
+		}
+		return s.storeTier(ctx, p, open, i)
+	}
+	return nil
+}
+
+// storeTier makes a checkpoint of the lowest keep tiers and a new one. It is
+// dropped if it could bring back what an erasure has removed meanwhile: if it keeps
+// tiers of a checkpoint that has been replaced, or is older than the lowest tier.
+func (s *Service) storeTier(ctx context.Context, p Project, open openShelf, keep int) error {
+	data, err := open.Checkpoint(keep)
+	if err != nil {
+		return fmt.Errorf("make a checkpoint: %w", err)
+	}
+	ref, err := s.PutBlob(ctx, p, "checkpoint", data)
+	if err != nil {
+		return err
+	}
+	next := Checkpoint{Tier: Tier{ref, open.Seq}, Under: open.checkpoint.tiers()[:keep]}
+	p, err = s.editProject(ctx, p, func(p *Project) bool {
+		if keep > 0 && p.Checkpoint.Name != open.checkpoint.Name || keep == 0 && p.Checkpoint.whole() > next.Seq {
+			return false
+		}
+		p.Checkpoint = next
+		return true
+	})
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(p.Checkpoint.tiers(), next.Tier) {
+		return s.blobs.Delete(ctx, ref.Name)
+	}
+	_, err = s.shelf(ctx, p)
+	return err
+}
+
+// replaceCheckpoints makes a checkpoint of one tier and deletes all other tiers.
+// One that is stored later and began earlier deletes itself. A reader that misses
+// one reads the log.
+func (s *Service) replaceCheckpoints(ctx context.Context, p Project) error {
+	open, err := s.latest(ctx, p)
+	if err == nil {
+		err = s.storeTier(ctx, p, open, 0)
+	}
+	if err != nil {
+		return err
+	}
+	names, err := s.blobNames(ctx, indexFolder(p))
+	if err != nil {
+		return err
+	}
+	current, err := s.Project(ctx, p.Name)
+	if err != nil {
+		return err
+	}
+	for _, tier := range current.Checkpoint.tiers() {
+		delete(names, tier.Name)
+	}
+	for name := range names {
+		if path.Ext(name) != ".checkpoint" {
+			continue
+		}
+		if err := s.blobs.Delete(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
