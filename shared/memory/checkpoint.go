@@ -188,15 +188,20 @@ func (s *Service) storeTier(ctx context.Context, p Project, open openShelf, keep
 	return err
 }
 
+// checkpoint stores the sum of the log as one tier.
+func (s *Service) checkpoint(ctx context.Context, p Project) error {
+	open, err := s.latest(ctx, p)
+	if err != nil {
+		return err
+	}
+	return s.storeTier(ctx, p, open, 0)
+}
+
 // replaceCheckpoints makes a checkpoint of one tier and deletes all other tiers.
 // One that is stored later and began earlier deletes itself. A reader that misses
 // one reads the log.
 func (s *Service) replaceCheckpoints(ctx context.Context, p Project) error {
-	open, err := s.latest(ctx, p)
-	if err == nil {
-		err = s.storeTier(ctx, p, open, 0)
-	}
-	if err != nil {
+	if err := s.checkpoint(ctx, p); err != nil {
 		return err
 	}
 	names, err := s.blobNames(ctx, indexFolder(p))
