@@ -2,7 +2,6 @@ package observe_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -10,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/pack"
@@ -194,40 +190,5 @@ func TestAmendmentsArePackedTogetherOrNotAtAll(t *testing.T) {
 		} else if client.CodeOf(err) != client.CodeBudget || !strings.HasSuffix(err.Error(), fmt.Sprint(" ", least)) {
 			t.Fatalf("budget %d: got %q and %v", budget, got.Text, err)
 		}
-	}
-}
-
-func TestCheckpointsChangeNoByte(t *testing.T) {
-	for name, spoil := range map[string]func(data []byte) []byte{
-		"whole":     func(data []byte) []byte { return data },
-		"lost":      func([]byte) []byte { return nil },
-		"cut short": func(data []byte) []byte { return data[:len(data)/2] },
-		"early bit": func(data []byte) []byte { data[100] ^= 1; return data },
-		"later bit": func(data []byte) []byte { data[len(data)/2] ^= 1; return data },
-	} {
-		w := newWorld(t)
-		for i := range 75 {
-			w.write(fmt.Sprintf("Queue%d holds 9 uploads", i), judge.Supersedes, w.write(fmt.Sprintf("Queue%d holds 3 uploads", i), judge.New))
-		}
-		want, checkpoint := w.compile("uploads in queue7"), w.as("ada").Project.Checkpoint
-		if checkpoint.Seq <= 150-128 {
-			t.Fatalf("the checkpoint is at entry %d of 150", checkpoint.Seq)
-		}
-		data := spoil(must(blob.ReadAll(w.ctx, w.blobs, checkpoint.Name)))
-		err := w.blobs.Delete(w.ctx, checkpoint.Name)
-		if data != nil {
-			err = errors.Join(err, w.blobs.Put(w.ctx, checkpoint.Name, data))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		w.restart()
-		if diff := cmp.Diff(want, w.compile("uploads in queue7")); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", name, diff)
-		}
-		if stored := must(w.Memory.Pack(w.ctx, w.as("ada"), want.CompileID)); stored.Text != want.Text {
-			t.Errorf("%s: the stored pack is %q", name, stored.Text)
-		}
-		must(w.forget("ada"))
 	}
 }

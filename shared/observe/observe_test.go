@@ -15,6 +15,7 @@ import (
 
 	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/judge"
 )
 
 func TestAValueIsKeptWithWhatItIsOf(t *testing.T) {
@@ -228,5 +229,27 @@ func TestSearchAndRoute(t *testing.T) {
 	const other = "best pizza in town?"
 	if got := must(w.Memory.Route(w.ctx, w.as("ada"), other)); !strings.HasPrefix(got.Answer, "Nothing known") || len(w.search(other)) > 0 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestATimeInTheFutureMakesNothingLate(t *testing.T) {
+	for name, begin := range map[string]func(*world){
+		"stated by the sender": func(w *world) {
+			e := w.next("other", client.User, "Retry uploads 3 times")
+			e.ObservedAt = "2099-01-01T00:00:00Z"
+			w.send(e)
+		},
+		"stored already": func(w *world) {
+			w.now = w.now.AddDate(70, 0, 0)
+			w.write("Retry uploads 3 times", judge.New)
+			w.now = w.now.AddDate(-70, 0, 0)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			begin(w)
+			w.say("Retry uploads 5 times")
+			w.wantActive("m2")
+		})
 	}
 }
