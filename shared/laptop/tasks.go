@@ -3,14 +3,11 @@ package laptop
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/redact"
-	"github.com/tome/tome/shared/source"
 	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/task"
 )
@@ -98,27 +95,6 @@ func (s *site) Changed(ctx context.Context, scope client.Scope) ([]string, error
 		return nil, err
 	}
 	changes, err := w.checkout.Changes(ctx)
-	if err != nil || changes.Empty() {
-		return nil, err
-	}
-	trees := []source.Tree{changes.Tree()}
-	if w.checkout.Head != "" {
-		trees = append(trees, w.checkout.At(w.checkout.Head))
-	}
-	differing := map[string]source.Entry{}
-	for _, tree := range trees {
-		entries, err := tree.Entries(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range entries {
-			if other, ok := differing[e.Path]; ok && other.Hash == e.Hash && !other.Uncommitted {
-				delete(differing, e.Path)
-			} else {
-				differing[e.Path] = e
-			}
-		}
-	}
-	paths := slices.Sorted(maps.Keys(differing))
-	return paths[:min(len(paths), task.MaxFiles)], nil
+	paths := changes.Paths()
+	return paths[:min(len(paths), task.MaxFiles)], err
 }

@@ -60,17 +60,17 @@ func (s *Service) DecideStep(ctx context.Context, req client.DecideStepRequest) 
 
 // ShowRun implements [client.Runs].
 func (s *Service) ShowRun(ctx context.Context, req client.RunRequest) (client.Run, error) {
-	return onRuns(ctx, s, client.PermitRead, s.site.Place, req.Scope, req, (*run.Runs).ShowRun)
+	return onRuns(ctx, s, client.PermitRead, s.projectAlone, req.Scope, req, (*run.Runs).ShowRun)
 }
 
 // ListRuns implements [client.Runs].
 func (s *Service) ListRuns(ctx context.Context, req client.ListRunsRequest) (client.RunList, error) {
-	return onRuns(ctx, s, client.PermitRead, s.site.Place, req.Scope, req, (*run.Runs).ListRuns)
+	return onRuns(ctx, s, client.PermitRead, s.projectAlone, req.Scope, req, (*run.Runs).ListRuns)
 }
 
 // ShowPolicy implements [client.Runs].
 func (s *Service) ShowPolicy(ctx context.Context, req client.PolicyRequest) (client.Policy, error) {
-	return onRuns(ctx, s, client.PermitRead, s.site.Place, req.Scope, req, (*run.Runs).ShowPolicy)
+	return onRuns(ctx, s, client.PermitRead, s.projectAlone, req.Scope, req, (*run.Runs).ShowPolicy)
 }
 
 // SetPolicy implements [client.Runs].

@@ -113,11 +113,14 @@ func trackedSuspect(path, headMode, headHash, workMode, stagedHash string) suspe
 // Empty reports whether the worktree holds just what its commit does.
 func (ch Changes) Empty() bool { return len(ch.changed) == 0 }
 
+// Paths returns the paths that differ, deleted ones included, in order.
+func (ch Changes) Paths() []string { return slices.Sorted(maps.Keys(ch.changed)) }
+
 // Digest names the commit, the changed paths and their content, in hexadecimal.
 func (ch Changes) Digest() string {
 	h := sha256.New()
 	fmt.Fprintf(h, "%s\x00", ch.base.commit)
-	for _, path := range slices.Sorted(maps.Keys(ch.changed)) {
+	for _, path := range ch.Paths() {
 		fmt.Fprintf(h, "%d %s %s\x00", ch.changed[path].Kind, ch.changed[path].Hash, path)
 	}
 	return hex.EncodeToString(h.Sum(nil))

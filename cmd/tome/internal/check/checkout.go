@@ -3,8 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/tome/tome/shared/source/gitsource"
 )
@@ -29,21 +27,5 @@ func Checkout(ctx context.Context, dir string) (State, error) {
 	if err != nil || changes.Empty() {
 		return State{Commit: checkout.Head}, err
 	}
-	differs := map[string]bool{}
-	if checkout.Head != "" {
-		committed, err := checkout.At(checkout.Head).Entries(ctx)
-		if err != nil {
-			return State{}, err
-		}
-		for _, e := range committed {
-			differs[e.Path] = true
-		}
-	}
-	present, err := changes.Tree().Entries(ctx)
-	for _, e := range present {
-		if differs[e.Path] = true; !e.Uncommitted {
-			delete(differs, e.Path)
-		}
-	}
-	return State{Commit: checkout.Head, Changed: slices.Sorted(maps.Keys(differs)), Digest: changes.Digest()}, err
+	return State{Commit: checkout.Head, Changed: changes.Paths(), Digest: changes.Digest()}, nil
 }
