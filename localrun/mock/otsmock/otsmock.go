@@ -20,8 +20,7 @@ import (
 	"time"
 
 	"github.com/aliyun/aliyun-tablestore-go-sdk/tablestore/otsprotocol"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/protoadapt"
+	"github.com/golang/protobuf/proto"
 
 	"github.com/tome/tome/localrun/mock/chaos"
 )
@@ -96,7 +95,7 @@ func (s *Server) Contains(text string) bool {
 	return false
 }
 
-type message = protoadapt.MessageV1
+type message = proto.Message
 
 func (s *Server) serve(busy bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -109,7 +108,7 @@ func (s *Server) serve(busy bool) http.HandlerFunc {
 		if err != nil {
 			status, reply = wireError(err)
 		}
-		encoded, err := proto.Marshal(protoadapt.MessageV2Of(reply))
+		encoded, err := proto.Marshal(reply)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
@@ -173,7 +172,7 @@ func run[T any, P interface {
 }
 
 func unmarshal(b []byte, m message) error {
-	if err := proto.Unmarshal(b, protoadapt.MessageV2Of(m)); err != nil {
+	if err := proto.Unmarshal(b, m); err != nil {
 		return invalid("Parse PB message failed: %v.", err)
 	}
 	return nil
