@@ -13,6 +13,7 @@ import (
 )
 
 func main() {
+	app.DelayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)       // a second Ctrl-C ends the process at once
 	configDir, _ := os.UserConfigDir() // only a login needs it, and says so

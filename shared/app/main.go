@@ -50,6 +50,7 @@ func MainTimer(handler func(*App) func(context.Context) error) {
 }
 
 func start(build func(*App) function) {
+	DelayFirstCollection()
 	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	if err := run(log, build); err != nil {
 		log.Error("stopped", "error", err)
