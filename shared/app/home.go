@@ -25,7 +25,7 @@ func openHome(s Settings) (drivers, error) {
 		return drivers{}, fmt.Errorf("open the data folder (TOME_HOME): %w", err)
 	}
 	// A data folder inside a repository must be neither committed nor indexed.
-	ignored := []byte("/.gitignore\n/blobs/\n/tome.db*\n/*.key\n")
+	ignored := []byte("/.gitignore\n/blobs/\n/cache/\n/tome.db*\n/*.key\n")
 	if _, err := readOrCreate(filepath.Join(s.Home, ".gitignore"), func() []byte { return ignored }); err != nil {
 		return drivers{}, err
 	}

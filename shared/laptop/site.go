@@ -70,6 +70,9 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 // freshen makes memory match a workdir. One that is still empty can hold
 // decisions all the same. branch is the one asked for.
 func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch string, create bool) (memory.Place, error) {
+	if cache := s.hosted.App.Settings.CacheDir(); w.checkout != nil && cache != "" {
+		w.checkout.CacheDir = filepath.Join(cache, "git-index")
+	}
 	views, err := w.views(ctx, p)
 	if errors.Is(err, refresh.ErrEmpty) {
 		p, err = s.tie(ctx, p, w)

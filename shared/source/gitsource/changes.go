@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tome/tome/shared/source"
 	"github.com/tome/tome/shared/source/internal/workdir"
@@ -72,6 +74,17 @@ func (c *Checkout) status(ctx context.Context) (head string, suspects map[string
 		// Unlike -c, this copes with "=" in a filter's name.
 		status.options = append(status.options, "--config-env="+key+"="+emptyVariable)
 	}
+	if index, began := c.copyIndex(), time.Now(); index != "" {
+		head, suspects, err = readStatus(ctx, index.lend(status))
+		if err = errors.Join(err, index.takeBack(began)); err == nil {
+			return head, suspects, nil
+		}
+		index.remove()
+	}
+	return readStatus(ctx, status)
+}
+
+func readStatus(ctx context.Context, status command) (head string, suspects map[string]suspect, err error) {
 	suspects = map[string]suspect{}
 	err = status.records(ctx, 0, func(record string) error {
 		switch kind, rest, _ := strings.Cut(record, " "); kind {

@@ -31,10 +31,15 @@ type Checkout struct {
 
 	// Usual, if the caller sets it, is the branch that was the default so far.
 	Usual string
+	// CacheDir, if the caller sets it, is the absolute path of a folder for what
+	// makes the next [Checkout.Changes] quicker.
+	CacheDir string
 
 	sha256  bool
 	partial bool     // some objects are only promised
 	filters []string // the keys that configure content filters
+
+	noIndexCopy bool // the configuration rules out an [indexCopy]
 }
 
 // Discover finds the repository that holds dir. It returns [ErrNotRepository]
@@ -116,11 +121,16 @@ func (c *Checkout) locate(ctx context.Context, dir string) error {
 }
 
 func (c *Checkout) readConfig(ctx context.Context, dir string) error {
-	const keys = `^(remote\.origin\.url$|remote\..*\.(promisor|partialclonefilter)$|extensions\.partialclone$|filter\.)`
+	const keys = `^(remote\.origin\.url$|remote\..*\.(promisor|partialclonefilter)$|extensions\.partialclone$|filter\.|` +
+		`core\.untrackedcache$|index\.sparse$)`
 	err := git(dir, "config", "--null", "--get-regexp", keys).records(ctx, 0, func(record string) error {
 		switch key, value, _ := strings.Cut(record, "\n"); {
 		case strings.HasPrefix(key, "filter."):
 			c.filters = append(c.filters, key)
+		case key == "core.untrackedcache":
+			c.noIndexCopy = c.noIndexCopy || value != "true"
+		case key == "index.sparse": // writing such an index may write trees too
+			c.noIndexCopy = c.noIndexCopy || value != "false"
 		case key != "remote.origin.url":
 			c.partial = true
 		case c.Origin == "": // git fetches from the first

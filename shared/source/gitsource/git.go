@@ -22,6 +22,7 @@ type command struct {
 	dir     string
 	options []string // git's own, before the subcommand
 	args    []string
+	env     []string // besides, and over, the usual
 	stdin   string
 }
 
@@ -67,7 +68,7 @@ func (c command) stream(ctx context.Context, read func(*bufio.Reader) error) err
 		"-c", "core.packedGitLimit=64m",
 		"-c", "core.deltaBaseCacheLimit=16m",
 	}, c.options, c.args)...)
-	cmd.Env = environment()
+	cmd.Env = append(environment(), c.env...)
 	cmd.WaitDelay = time.Second
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)

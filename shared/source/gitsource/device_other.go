@@ -1,0 +1,5 @@
+//go:build !unix
+
+package gitsource
+
+func sameDevice(_, _ string) bool { return false }
