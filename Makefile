@@ -1,4 +1,4 @@
-.PHONY: localrun serve test e2e check install dist bootstraps archive deploy bench eval FORCE
+.PHONY: localrun serve test e2e check install dist bootstraps archive deploy bench microbench eval FORCE
 
 # Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
@@ -72,7 +72,11 @@ archive:
 deploy: bootstraps
 	@CGO_ENABLED=0 go run ./cmd/tome/deploy $(if $(NEW_KEY),-new-key)
 
+# Needs universal-ctags and ripgrep. For part of it: make bench BENCH=search,refresh
 bench:
+	@go run ./localrun/bench -only "$(BENCH)" -python "$(BENCH_PYTHON)" -typescript "$(BENCH_TYPESCRIPT)"
+
+microbench:
 	go test -run '^$$' -bench . -benchmem ./...
 
 eval:
