@@ -3,10 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
-
-	"github.com/tome/tome/shared/client"
 )
 
 // A bench is one run: its figures, and what its sections share.
@@ -59,39 +56,4 @@ func (b *bench) baseline(ctx context.Context) (*baseline, error) {
 	in, err := r.install(ctx)
 	b.base = &baseline{in, c}
 	return b.base, err
-}
-
-// An installation is a data folder that holds one repository's index.
-type installation struct {
-	repo   *repository
-	home   string
-	cold   cost           // of its first refresh
-	report client.Refresh // of that refresh
-}
-
-// install indexes the repository in a new data folder.
-func (r *repository) install(ctx context.Context) (in *installation, err error) {
-	if r.tome == "" {
-		r.tome, err = r.build(ctx, "cmd/tome")
-	} else {
-		r.tome, err = filepath.Abs(r.tome)
-	}
-	if err != nil {
-		return nil, err
-	}
-	in = &installation{repo: r, home: r.folder("home")}
-	in.report, in.cold, err = in.refresh(ctx)
-	return in, err
-}
-
-// command returns a run of the command line that prints JSON.
-func (in *installation) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := in.repo.command(ctx, in.repo.dir, in.repo.tome, append(args, "--json")...)
-	cmd.Env = append(cmd.Env, "TOME_HOME="+in.home)
-	return cmd
-}
-
-func (in *installation) refresh(ctx context.Context) (report client.Refresh, c cost, err error) {
-	c, err = measureJSON(in.command(ctx, "refresh"), &report)
-	return report, c, err
 }

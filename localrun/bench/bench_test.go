@@ -51,7 +51,7 @@ func TestTinyTree(t *testing.T) {
 		}
 	}
 	const judged = ` +(met|MISSED)`
-	wantRows(t, tiny(t, "refresh,search,tenfold,pushes,languages"),
+	wantRows(t, tiny(t, "refresh,search,tenfold,pushes,languages,memories"),
 		`A repository of 4 files .*`,
 		`Cold refresh .*× ctags +≤ 2×`+judged,
 		`  stored .* ≤ 60.0 MB +met`,
@@ -62,6 +62,8 @@ func TestTinyTree(t *testing.T) {
 		`Warm search after 2 pushes .*≤ 1.5×`+judged,
 		`Python: 1 files .*`,
 		`Cold refresh of TypeScript +skipped: .*`,
+		`Warm observe at 100 memories .*× at 1 +≤ 3×`+judged,
+		`  tome compile, whole process .*≤ 3×`+judged,
 	)
 }
 

@@ -43,6 +43,8 @@ func sections() []section {
 		{"pushes", nil, (*bench).afterPushes},
 		{"languages", nil, (*bench).languages},
 		{"functions", nil, (*bench).coldStarts},
+		// This is last, as Linux counts what this process holds in a child's peak memory.
+		{"memories", nil, (*bench).manyMemories},
 	}
 }
 
