@@ -18,6 +18,7 @@ import (
 type draft struct {
 	head memory.Head
 	*manifest.Manifest
+	earlier *manifest.Reader // a stored manifest that is much like it, or nil
 }
 
 // An outcome is what became of some content: a card, or a reason to skip it.
@@ -27,6 +28,15 @@ type outcome struct {
 	skip   string
 	hash   string // what a skip holds for; see [manifest.Skip]
 }
+
+// A verdict is what becomes of an entry: it stays the base's file of that
+// number, or it has an outcome.
+type verdict struct {
+	file int
+	*outcome
+}
+
+const noFile = -1
 
 // unreadHash stands for the hash of an entry that was skipped for its name or
 // its kind, so that the skip is not taken for a verdict on its content.
@@ -44,13 +54,11 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 		return nil, err
 	}
 
-	outcomes := make([]*outcome, len(entries))
+	verdicts := known.carry(entries)
 	byKey := map[string]*outcome{}
 	var unread []source.Entry
 	for i, e := range entries {
-		if reason := skipUnread(e); reason != "" {
-			outcomes[i] = &outcome{skip: reason, hash: unreadHash}
-		} else if outcomes[i] = known.unchanged(e); outcomes[i] == nil {
+		if v := &verdicts[i]; v.file == noFile && v.outcome == nil {
 			key := manifest.CardKey(e.Path, e.Hash)
 			if byKey[key] == nil {
 				if byKey[key], err = known.find(ctx, key, e.Hash); err != nil {
@@ -61,7 +69,7 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 				byKey[key] = &outcome{}
 				unread = append(unread, e)
 			}
-			outcomes[i] = byKey[key]
+			v.outcome = byKey[key]
 		}
 	}
 	w := writer{Refresher: r, project: t.Project, known: known, outcomes: byKey, progress: progress}
@@ -69,7 +77,7 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 		return nil, err
 	}
 
-	d := &draft{Manifest: assemble(entries, outcomes)}
+	d := &draft{Manifest: assemble(entries, verdicts, known.base.Manifest), earlier: known.base.earlier}
 	d.Retired = known.retire(d.Files, r.Memory.Now(), r.Memory.Lifetimes().Card)
 	d.head = memory.Head{
 		Name: t.Head, Generation: head.Generation, Branch: t.Branch,
@@ -79,23 +87,29 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 	return d, r.follow(ctx, d, known.before, tree)
 }
 
-func assemble(entries []source.Entry, outcomes []*outcome) *manifest.Manifest {
+func assemble(entries []source.Entry, verdicts []verdict, base *manifest.Manifest) *manifest.Manifest {
 	m := &manifest.Manifest{
 		Files:   make([]manifest.File, 0, len(entries)),
 		Details: make([]manifest.Detail, 0, len(entries)),
 	}
 	for i, e := range entries {
-		o := outcomes[i]
-		if o.skip != "" {
-			m.Skipped = append(m.Skipped, manifest.Skip{Path: printable(e.Path), Hash: o.hash, Reason: o.skip})
+		v, f := verdicts[i], manifest.File{Path: e.Path, Uncommitted: e.Uncommitted}
+		var detail *manifest.Detail
+		switch {
+		case v.file != noFile:
+			f.Card, f.Role, detail = base.Files[v.file].Card, base.Files[v.file].Role, &base.Details[v.file]
+		case v.skip != "":
+			m.Skipped = append(m.Skipped, manifest.Skip{Path: printable(e.Path), Hash: v.hash, Reason: v.skip})
 			continue
+		default:
+			f.Card, detail = v.card, &v.detail
 		}
-		m.Files = append(m.Files, manifest.File{
-			Path: e.Path, Card: o.card, Role: outline.Classify(e.Path, o.detail.Brief),
-			Lines: o.detail.Brief.Lines, Uncommitted: e.Uncommitted,
-		})
-		m.Details = append(m.Details, o.detail)
-		if facts := o.detail.Facts; facts != nil && facts.Problem != "" && m.Files[len(m.Files)-1].Role == outline.Config {
+		if v.file == noFile || f.Role == outline.Wiki { // the one role that other files can give
+			f.Role = outline.Classify(e.Path, detail.Brief)
+		}
+		f.Lines = detail.Brief.Lines
+		m.Files, m.Details = append(m.Files, f), append(m.Details, *detail)
+		if facts := detail.Facts; facts != nil && facts.Problem != "" && f.Role == outline.Config {
 			m.Warnings = append(m.Warnings, manifest.Skip{Path: e.Path, Reason: facts.Problem})
 		}
 	}

@@ -21,22 +21,22 @@ const donors = 6
 // it starts from, and those of the project's other heads.
 type known struct {
 	memory *memory.Service
-	base   *manifest.Manifest // its cards point into the start of refs
+	base   *draft // its cards point into the start of refs
 	// before is the snapshot whose past is continued. It is the base, unless
 	// its cards cannot be used.
 	before *draft
 
 	refs     []memory.BlobRef
-	based    int                  // how many of refs are the base's
-	segments []*index.Segment     // the start of refs, opened when a key is first sought
-	cards    map[string]index.Ref // by key
+	based    int              // how many of refs are the base's
+	segments []*index.Segment // the start of refs, opened when a key is first sought
+	keys     keyring          // of segments
 }
 
 // gather picks the snapshot to start from. done are segments that an earlier
 // slice of the same job wrote.
 func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done []memory.BlobRef) (*known, error) {
-	k := &known{memory: r.Memory, base: &manifest.Manifest{}, cards: map[string]index.Ref{}}
-	k.before = &draft{Manifest: k.base}
+	k := &known{memory: r.Memory, base: &draft{Manifest: &manifest.Manifest{}}}
+	k.before = k.base
 	heads, err := r.Memory.Heads(ctx, t.Project)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done 
 		if err != nil {
 			return nil, err
 		}
-		if k.base, k.based = base.Manifest, len(base.head.Segments); !k.before.head.Indexed() {
+		if k.base, k.based = base, len(base.head.Segments); !k.before.head.Indexed() {
 			k.before = base
 		}
 	}
@@ -78,14 +78,30 @@ func (k *known) add(refs ...memory.BlobRef) {
 	}
 }
 
-// unchanged returns what the base snapshot made of the entry, if it had the same
-// content at the same path.
-func (k *known) unchanged(e source.Entry) *outcome {
-	i, ok := slices.BinarySearchFunc(k.base.Files, e.Path, func(f manifest.File, path string) int { return strings.Compare(f.Path, path) })
-	if ok && k.base.Details[i].Hash == e.Hash {
-		return &outcome{card: k.base.Files[i].Card, detail: k.base.Details[i]}
+// carry returns the verdicts that need no card to be sought: on entries that are
+// never read, and on those that the base had with the same content.
+func (k *known) carry(entries []source.Entry) []verdict {
+	verdicts := make([]verdict, len(entries))
+	files, next := k.base.Files, 0
+	for i, e := range entries {
+		for next < len(files) && files[next].Path < e.Path {
+			next++
+		}
+		verdicts[i].file = noFile
+		if reason := skipUnread(e); reason != "" {
+			verdicts[i].outcome = &outcome{skip: reason, hash: unreadHash}
+		} else if next < len(files) && files[next].Path == e.Path && k.base.Details[next].Hash == e.Hash {
+			verdicts[i].file = next
+		} else {
+			verdicts[i].outcome = k.skipped(e)
+		}
 	}
-	i, ok = slices.BinarySearchFunc(k.base.Skipped, e.Path, func(s manifest.Skip, path string) int { return strings.Compare(s.Path, path) })
+	return verdicts
+}
+
+// skipped returns the base's reason to skip the same content at the same path, or nil.
+func (k *known) skipped(e source.Entry) *outcome {
+	i, ok := slices.BinarySearchFunc(k.base.Skipped, e.Path, func(s manifest.Skip, path string) int { return strings.Compare(s.Path, path) })
 	if ok && k.base.Skipped[i].Hash == e.Hash {
 		return &outcome{skip: k.base.Skipped[i].Reason, hash: e.Hash}
 	}
@@ -97,7 +113,7 @@ func (k *known) find(ctx context.Context, key, hash string) (*outcome, error) {
 	if err := k.open(ctx); err != nil {
 		return nil, err
 	}
-	ref, ok := k.cards[key]
+	ref, ok := k.keys.find(key)
 	if !ok {
 		return nil, nil
 	}
@@ -114,8 +130,7 @@ func (k *known) dispensable(segment int, err error) bool {
 	return segment >= k.based && memory.IsDamage(err)
 }
 
-// open reads the keys of the segments that are not open yet. The first segment
-// to hold a key keeps it.
+// open reads the keys of the segments that are not open yet.
 func (k *known) open(ctx context.Context) error {
 	for _, ref := range k.refs[len(k.segments):] {
 		var keys []string
@@ -126,11 +141,7 @@ func (k *known) open(ctx context.Context) error {
 		if err != nil && !k.dispensable(len(k.segments), err) {
 			return err
 		}
-		for doc, key := range keys {
-			if _, held := k.cards[key]; !held {
-				k.cards[key] = index.Ref{Segment: len(k.segments), Doc: doc}
-			}
-		}
+		k.keys.add(keys)
 		k.segments = append(k.segments, segment)
 	}
 	return nil
@@ -139,14 +150,21 @@ func (k *known) open(ctx context.Context) error {
 // retire returns the base's cards that none of files has and that have not
 // expired.
 func (k *known) retire(files []manifest.File, now time.Time, ttlDays int) []manifest.Retired {
-	seen := make(map[index.Ref]bool, len(files))
+	seen := make([][]bool, len(k.refs)) // by segment and document
+	see := func(card index.Ref) (first bool) {
+		docs := &seen[card.Segment]
+		if card.Doc >= len(*docs) {
+			*docs = append(*docs, make([]bool, card.Doc+1-len(*docs))...)
+		}
+		first, (*docs)[card.Doc] = !(*docs)[card.Doc], true
+		return first
+	}
 	for _, f := range files {
-		seen[f.Card] = true
+		see(f.Card)
 	}
 	var retired []manifest.Retired
 	keep := func(card index.Ref, since time.Time) {
-		if !seen[card] && !record.Expired(since, ttlDays, now) {
-			seen[card] = true
+		if !record.Expired(since, ttlDays, now) && see(card) {
 			retired = append(retired, manifest.Retired{Card: card, Since: since})
 		}
 	}

@@ -30,7 +30,7 @@ func (r *Refresher) saveManifest(ctx context.Context, p memory.Project, d *draft
 	if d.head.Indexed() {
 		return nil
 	}
-	data, err := d.Encode()
+	data, err := d.EncodeAfter(d.earlier)
 	if err == nil {
 		d.head.Manifest, err = r.Memory.PutBlob(ctx, p, "manifest", data)
 	}
@@ -43,7 +43,7 @@ func (r *Refresher) load(ctx context.Context, p memory.Project, h memory.Head) (
 		return nil, err
 	}
 	m, err := snap.Manifest.Load()
-	return &draft{head: h, Manifest: m}, err
+	return &draft{head: h, Manifest: m, earlier: snap.Manifest}, err
 }
 
 func (r *Refresher) summarize(ctx context.Context, p memory.Project, m *manifest.Manifest) (memory.Summary, error) {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tome/tome/shared/internal/graph"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/internal/wikipage"
 	"github.com/tome/tome/shared/outline"
@@ -33,7 +34,7 @@ func pageCard(page wikipage.Page, lines int) (manifest.Card, []byte) {
 // search of files ranks. Its pages speak for them, and some are out of date.
 func markCopies(files []manifest.File) {
 	for i, f := range files {
-		if dir := path.Dir(f.Path); path.Base(dir) == wikipage.RawFolder && manifest.IsWikiRoot(files, path.Dir(dir)) {
+		if dir := graph.Dir(f.Path); path.Base(dir) == wikipage.RawFolder && manifest.IsWikiRoot(files, path.Dir(dir)) {
 			files[i].Role = outline.Wiki
 		}
 	}

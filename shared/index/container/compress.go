@@ -2,6 +2,7 @@ package container
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -44,7 +45,10 @@ func Compress(data []byte) []byte {
 
 // Decompress undoes Compress. Anything else is ErrCorrupt, and a frame that
 // claims more than it could hold is refused before memory is set aside for it.
-func Decompress(data []byte) ([]byte, error) {
+func Decompress(data []byte) ([]byte, error) { return DecompressInto(nil, data) }
+
+// DecompressInto is Decompress, writing over buf if that is large enough.
+func DecompressInto(buf, data []byte) ([]byte, error) {
 	var header zstd.Header
 	if err := header.Decode(data); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
@@ -53,7 +57,7 @@ func Decompress(data []byte) ([]byte, error) {
 	if size > min(maxDecompressed, maxRatio*uint64(len(data))) {
 		return nil, fmt.Errorf("%w: %d compressed bytes claim to hold %d", ErrCorrupt, len(data), size)
 	}
-	out, err := decoder().DecodeAll(data, make([]byte, 0, size))
+	out, err := decoder().DecodeAll(data, slices.Grow(buf[:0], int(size))[:0:size])
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
 	}

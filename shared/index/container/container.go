@@ -28,7 +28,7 @@ var (
 
 const (
 	magic      = "TOME"
-	version    = 1
+	version    = 2 // the newest that this build reads
 	sumSize    = 4
 	headerSize = 12 + sumSize
 	blockSize  = 4096
@@ -37,6 +37,11 @@ const (
 
 // Writer collects sections. Its zero value is ready to use.
 type Writer struct {
+	// Revised marks the blob as version 2. The frame is the same, but a build
+	// that knows only version 1 refuses the blob, where it would otherwise take
+	// unfamiliar sections for damage and replace it.
+	Revised bool
+
 	table    []byte
 	sections [][]byte
 }
@@ -56,7 +61,11 @@ func (w *Writer) Bytes() []byte {
 	for _, data := range w.sections {
 		size += framedSize(int64(len(data)))
 	}
-	header := binary.LittleEndian.AppendUint32([]byte(magic), version)
+	marked := uint32(1)
+	if w.Revised {
+		marked = version
+	}
+	header := binary.LittleEndian.AppendUint32([]byte(magic), marked)
 	header = binary.LittleEndian.AppendUint32(header, uint32(len(w.table)))
 	blob := appendFrame(make([]byte, 0, size), header)
 	blob = appendFrame(blob, w.table)

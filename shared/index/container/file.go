@@ -54,6 +54,9 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 	return f, nil
 }
 
+// Has reports whether the blob has a section.
+func (f *File) Has(name string) bool { return f.sections[name] != nil }
+
 // Section returns a reader that verifies what it reads. Each read fetches
 // whole blocks, so buffer small ones. A missing section is ErrCorrupt.
 func (f *File) Section(name string) (*io.SectionReader, error) {

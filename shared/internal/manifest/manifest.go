@@ -2,14 +2,26 @@
 // and what a card is.
 //
 // A manifest is a container of sections, so that a search reads only the small
-// ones. "files", "details", "ledger", "records" and "past" hold Go values, and
-// "paths" is an index segment over the paths. Cards are the stored documents of
-// the snapshot's own segments, as JSON.
+// ones. Numbers are uvarints, and a string is its size and its bytes.
+//
+//	listing      the files; see encodeListing
+//	briefs       their details, in runs that are compressed apart; see addDetails
+//	paths        an index segment over the paths of this or an earlier manifest
+//	paths.added  another, over those that the first lacks
+//	paths.docs   for each file, its document in "paths" plus one, or 0 for the
+//	             next document of "paths.added"
+//	ledger, records, past
+//	             Go values
+//
+// Version 1 has the Go values "files" and "details" in place of the first two,
+// and all its paths are in "paths", in order. It is read and no longer written.
+//
+// Cards are the stored documents of the snapshot's own segments, as JSON.
 package manifest
 
 import (
 	"errors"
-	"strconv"
+	"fmt"
 	"time"
 
 	"github.com/tome/tome/shared/index"
@@ -80,18 +92,22 @@ func GraphFiles(files []File, details []Detail) []graph.File {
 }
 
 // Encode returns the manifest as a blob.
-func (m *Manifest) Encode() ([]byte, error) {
-	var w container.Writer
+func (m *Manifest) Encode() ([]byte, error) { return m.EncodeAfter(nil) }
+
+// EncodeAfter is Encode, taking from an earlier manifest, if one is given, the
+// stored parts that still hold. The blob does not depend on the earlier one.
+func (m *Manifest) EncodeAfter(earlier *Reader) ([]byte, error) {
+	if len(m.Details) != len(m.Files) {
+		return nil, fmt.Errorf("a manifest of %d files has %d details", len(m.Files), len(m.Details))
+	}
+	w := container.Writer{Revised: true}
+	w.Add(sectionListing, encodeListing(m.Files))
 	if err := errors.Join(
-		container.AddValue(&w, "files", m.Files), container.AddValue(&w, "details", m.Details), container.AddValue(&w, "ledger", m.Ledger),
+		m.addDetails(&w, earlier), container.AddValue(&w, "ledger", m.Ledger),
 		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past),
 	); err != nil {
 		return nil, err
 	}
-	paths := index.NewBuilder()
-	for i, f := range m.Files {
-		paths.Add(index.Document{Key: strconv.Itoa(i), Names: f.Path})
-	}
-	w.Add("paths", paths.Bytes())
+	addPaths(&w, m.Files, earlier)
 	return w.Bytes(), nil
 }

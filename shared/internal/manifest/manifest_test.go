@@ -80,7 +80,7 @@ func TestDamageIsNeverReadAsData(t *testing.T) {
 		data[i] ^= 1
 	}
 	want.Details = want.Details[:1]
-	if _, err := load(encode(t, want)); !errors.Is(err, container.ErrCorrupt) {
+	if _, err := load(versionOne(t, want)); !errors.Is(err, container.ErrCorrupt) {
 		t.Errorf("too few details: got %v, want ErrCorrupt", err)
 	}
 	if _, err := ReadCard(nil, index.Ref{}); !errors.Is(err, container.ErrCorrupt) {

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
-	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/internal/decisionfile"
 )
@@ -16,6 +16,8 @@ import (
 type Reader struct {
 	Files []File // sorted by path; not to be changed
 	blob  *container.File
+
+	decompressed atomic.Pointer[[]run]
 }
 
 // Open reads the list of files, and leaves the rest until it is asked for.
@@ -24,8 +26,13 @@ func Open(r io.ReaderAt, size int64) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := container.Value[[]File](blob, "files")
-	return &Reader{Files: files, blob: blob}, err
+	reader := &Reader{blob: blob}
+	if blob.Has(sectionListing) {
+		reader.Files, err = readListing(blob)
+	} else {
+		reader.Files, err = container.Value[[]File](blob, "files")
+	}
+	return reader, err
 }
 
 // Find returns the position of a path in Files.
@@ -36,8 +43,12 @@ func find(files []File, path string) (int, bool) {
 }
 
 // Details decodes the detail of each of Files.
-func (r *Reader) Details() ([]Detail, error) {
-	details, err := container.Value[[]Detail](r.blob, "details")
+func (r *Reader) Details() (details []Detail, err error) {
+	if r.blob.Has(sectionBriefs) {
+		details, err = r.readDetails()
+	} else {
+		details, err = container.Value[[]Detail](r.blob, "details")
+	}
 	if err == nil && len(details) != len(r.Files) {
 		err = fmt.Errorf("manifest has %d details for %d files: %w", len(details), len(r.Files), container.ErrCorrupt)
 	}
@@ -54,23 +65,6 @@ func (r *Reader) Records() ([]decisionfile.Record, error) {
 
 // Past decodes what is kept of earlier commits and snapshots.
 func (r *Reader) Past() (Past, error) { return container.Value[Past](r.blob, "past") }
-
-// Paths returns an index whose items are Files, with each path as its names.
-func (r *Reader) Paths() (*index.Corpus, error) {
-	data, err := r.blob.Section("paths")
-	if err != nil {
-		return nil, err
-	}
-	segment, err := index.Open(data, data.Size())
-	if err != nil {
-		return nil, err
-	}
-	live := make([]index.Ref, len(r.Files))
-	for i := range live {
-		live[i].Doc = i
-	}
-	return index.NewCorpus([]*index.Segment{segment}, live)
-}
 
 // Load decodes the whole manifest into a copy that may be changed.
 func (r *Reader) Load() (*Manifest, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +37,9 @@ func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
 	err := t.list(ctx, 0, []string{"ls-tree", "-r", "-z", "--full-tree"}, func(record string) error {
 		if len(entries) == source.MaxEntries {
 			return source.ErrTooManyEntries
+		}
+		if len(entries) == cap(entries) { // append would grow it by quarters
+			entries = slices.Grow(entries, 2*len(entries))
 		}
 		about, path, _ := strings.Cut(record, "\t") // "mode type hash"
 		mode, _, _ := strings.Cut(about, " ")
