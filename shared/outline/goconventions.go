@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -28,8 +29,18 @@ var goLibraries = [...]struct{ path, topic, rule string }{
 
 // note records a convention unless the file already has a rule on the topic.
 func (r *goReader) note(line int, topic, rule string) {
-	if !slices.ContainsFunc(r.card.Conventions, func(c Convention) bool { return c.Topic == topic }) {
+	if !r.settled(topic) {
 		r.card.Conventions = append(r.card.Conventions, Convention{topic, rule, line})
+	}
+}
+
+func (r *goReader) settled(topic string) bool {
+	return slices.ContainsFunc(r.card.Conventions, func(c Convention) bool { return c.Topic == topic })
+}
+
+func (r *goReader) seeToken(i int, topic, rule string) {
+	if !r.settled(topic) {
+		r.note(r.linesBefore+1+bytes.Count(r.text[:r.tokens.list[i].start], []byte("\n")), topic, rule)
 	}
 }
 
@@ -58,20 +69,6 @@ func (r *goReader) importConventions() {
 	}
 }
 
-// codeConventions looks at one node of a declaration.
-func (r *goReader) codeConventions(node ast.Node) {
-	switch n := node.(type) {
-	case *ast.FuncDecl:
-		r.contextConvention(n.Type.Params)
-	case *ast.CallExpr:
-		r.callConvention(n)
-	case *ast.CompositeLit:
-		if r.imports("testing") && isTable(n) {
-			r.see(n.Pos(), "test style", "Writes table-driven tests")
-		}
-	}
-}
-
 func (r *goReader) contextConvention(params *ast.FieldList) {
 	for i, param := range params.List {
 		switch path, name := r.uses.resolve(param.Type); {
@@ -86,35 +83,37 @@ func (r *goReader) contextConvention(params *ast.FieldList) {
 	}
 }
 
-func (r *goReader) callConvention(call *ast.CallExpr) {
-	path, name := r.uses.resolve(call.Fun)
+// callConvention looks at the call "x.Name(" that starts at token i. path is
+// that of x, if it is a package.
+func (r *goReader) callConvention(i int, path string) {
+	t, name, open := r.tokens, i+2, i+3
 	switch {
-	case name == "Parallel" && path == "" && len(call.Args) == 0 && r.imports("testing"):
-		r.see(call.Pos(), "parallel tests", "Runs tests in parallel with t.Parallel")
-	case path == "errors" && (name == "Is" || name == "As" || name == "AsType"):
-		r.see(call.Pos(), "error checks", "Inspects errors with errors.Is and errors.As")
-	case path == "fmt" && name == "Errorf" && len(call.Args) > 1:
-		format, ok := call.Args[0].(*ast.BasicLit)
-		if !ok {
-			return
+	case path == "" && t.is(name, "Parallel") && t.kind(open+1) == ')' && r.imports("testing"):
+		r.seeToken(i, "parallel tests", "Runs tests in parallel with t.Parallel")
+	case path == "errors" && (t.is(name, "Is") || t.is(name, "As") || t.is(name, "AsType")):
+		r.seeToken(i, "error checks", "Inspects errors with errors.Is and errors.As")
+	case path == "fmt" && t.is(name, "Errorf") && t.kind(open+1) == goString && t.kind(open+2) == ',':
+		last := t.partner(open) - 1
+		if t.kind(last) == ',' {
+			last--
 		}
-		if strings.Contains(format.Value, "%w") {
-			r.see(call.Pos(), "error wrapping", "Wraps errors with fmt.Errorf and %w")
-		} else if last, ok := call.Args[len(call.Args)-1].(*ast.Ident); ok && last.Name == "err" {
-			r.see(call.Pos(), "error wrapping", "Adds context to errors with %v, without wrapping them")
+		if last > open+1 && bytes.Contains(t.source(open+1), []byte("%w")) {
+			r.seeToken(i, "error wrapping", "Wraps errors with fmt.Errorf and %w")
+		} else if t.is(last, "err") && t.kind(last-1) == ',' {
+			r.seeToken(i, "error wrapping", "Adds context to errors with %v, without wrapping them")
 		}
 	}
 }
 
-// isTable reports whether a literal is a slice or map of anonymous structs.
-func isTable(lit *ast.CompositeLit) bool {
-	var element ast.Expr
-	switch t := lit.Type.(type) {
-	case *ast.ArrayType:
-		element = t.Elt
-	case *ast.MapType:
-		element = t.Value
+// tableConvention looks for a literal slice or map of the struct at token i.
+func (r *goReader) tableConvention(i int) {
+	t := r.tokens
+	filled := func(open int) bool { return t.kind(open) == '{' && t.kind(open+1) != '}' }
+	if t.kind(i-1) != ']' || !filled(i+1) || !filled(t.after(i+1)) {
+		return
 	}
-	row, ok := element.(*ast.StructType)
-	return ok && len(row.Fields.List) > 0 && len(lit.Elts) > 0
+	// After a bracket it is a function's result, or the element of another slice.
+	if before := t.kind(t.partner(i-1) - 1); before != ')' && before != ']' {
+		r.seeToken(i, "test style", "Writes table-driven tests")
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -19,12 +20,17 @@ type goReader struct {
 
 	// The piece being read.
 	text        []byte
-	file        *token.File
 	linesBefore int
+	tokens      *goTokens
+	next        int         // the first token that readCode has not read
+	methodsEnd  int         // the token that closes the last interface
+	file        *token.File // of the hollowed text
+	cuts        []cut
 }
 
 func outlineGo(text []byte, generated bool) Card {
-	r := goReader{generated: generated, uses: newGoUses()}
+	r := goReader{generated: generated, uses: newGoUses(), tokens: spareTokens.Get().(*goTokens)}
+	defer spareTokens.Put(r.tokens)
 	if file, err := r.parse(text, 0); err == nil {
 		r.readHeader(file)
 		r.readDecls(file)
@@ -36,10 +42,14 @@ func outlineGo(text []byte, generated bool) Card {
 	return r.card
 }
 
+// parse gives the declarations without their bodies, which readCode goes through.
 func (r *goReader) parse(text []byte, linesBefore int) (*ast.File, error) {
+	r.tokens.read(text)
+	hollow, cuts := r.tokens.hollow()
+	r.cuts, r.next, r.methodsEnd = cuts, edgeTokens, 0
 	files := token.NewFileSet()
 	base := files.Base()
-	file, err := parser.ParseFile(files, "", text, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(files, "", hollow, parser.ParseComments|parser.SkipObjectResolution)
 	r.text, r.file, r.linesBefore = text, files.File(token.Pos(base)), linesBefore
 	return file, err
 }
@@ -152,27 +162,33 @@ func (r *goReader) readDecls(file *ast.File) {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			r.addFunc(decl)
+			r.contextConvention(decl.Type.Params)
 		case *ast.GenDecl:
 			r.addSpecs(decl)
 		}
-		ast.Inspect(decl, r.visit)
+		r.readCode(r.offset(decl.End()))
 	}
-}
-
-func (r *goReader) visit(node ast.Node) bool {
-	r.uses.visit(node)
-	r.codeConventions(node)
-	return true
 }
 
 func (r *goReader) imports(path string) bool { return r.uses.lines[path] > 0 }
 
 // line ignores //line directives, which speak of another file.
 func (r *goReader) line(pos token.Pos) int {
-	return r.linesBefore + r.file.PositionFor(pos, false).Line
+	return r.linesBefore + r.cutBefore(pos).lines + r.file.PositionFor(pos, false).Line
+}
+
+// offset returns where a position of the hollowed text is in the whole one.
+func (r *goReader) offset(pos token.Pos) int { return r.file.Offset(pos) + r.cutBefore(pos).bytes }
+
+func (r *goReader) cutBefore(pos token.Pos) cut {
+	at := r.file.Offset(pos)
+	if n := sort.Search(len(r.cuts), func(i int) bool { return r.cuts[i].at > at }); n > 0 {
+		return r.cuts[n-1]
+	}
+	return cut{}
 }
 
 func (r *goReader) source(from, to token.Pos) []byte {
-	start := r.file.Offset(from)
-	return r.text[start:max(start, r.file.Offset(to))]
+	start := r.offset(from)
+	return r.text[start:max(start, r.offset(to))]
 }

@@ -126,3 +126,47 @@ func TestGoGeneratedAndHuge(t *testing.T) {
 	check(t, "first", symbolLines(card)[0], "4-4 constant C0||")
 	check(t, "last", card.Symbols[maxSymbols-1].Name, "Last")
 }
+
+func TestGoBodiesAreSkimmed(t *testing.T) {
+	card := Extract(Go, []byte(`package p
+import ("errors"; "fmt"; "os"; "testing")
+var table = map[string]int{
+	"}": '}', /* } */ // os.Hidden }
+} // Its sizes.
+type reader interface { read(each func()) error }
+func (s *suite) check(verify func(), a, b int) []struct{ n int } {
+	var ( first, second func(); third func() )
+	_ = `+"`}\n`"+` + "\"}" + s.os.Field + []word(nil)
+	verify(); first(); second(); third(); build(errors.Is(nil, os.ErrExist))
+	return fmt.Errorf("%v", f(a, b), err,)
+}
+func Last() {}`), nil)
+	check(t, "symbols", symbolLines(card), []string{
+		"3-5 variable table|var table|Its sizes.",
+		"6-6 interface reader|type reader interface|",
+		"6-6 method reader.read|read(each func()) error|",
+		"7-13 method suite.check|func (s *suite) check(verify func(), a, b int) []struct{ n int }|",
+		"14-14 function Last|func Last()|",
+	})
+	check(t, "uses", card.Uses, []string{"build", "errors.Is", "f", "fmt.Errorf", "os.ErrExist"})
+	check(t, "conventions", card.Conventions[:2], []Convention{
+		{"error checks", "Inspects errors with errors.Is and errors.As", 11},
+		{"error wrapping", "Adds context to errors with %v, without wrapping them", 12},
+	})
+}
+
+// FuzzGo goes round Extract, which would hide a panic.
+func FuzzGo(f *testing.F) {
+	const test = "package p\nimport (\"fmt\"; \"testing\")\nfunc (s S) T(a, b int) { var (c int); x, y := []struct{n int}{{f[int](fmt.Errorf(\"\\\"\", 'a'))}} /* c */ }"
+	for cut := range len(test) {
+		f.Add(test[:cut])
+		f.Add(test[:cut] + test[cut+1:])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, s := range outlineGo([]byte(text), false).Symbols {
+			if s.Line > s.EndLine {
+				t.Errorf("%s runs from line %d to %d", s.Name, s.Line, s.EndLine)
+			}
+		}
+	})
+}

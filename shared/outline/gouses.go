@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/doc"
 	"go/token"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,13 +15,13 @@ type goUses struct {
 	paths     []string          // imported, in order
 	lines     map[string]int    // where each path is imported
 	packages  map[string]string // local name to path
-	qualified map[[2]string]bool
+	qualified map[string]bool   // "importpath.Name"
 	called    map[string]bool
 	declared  map[string]bool // within functions
 }
 
 func newGoUses() goUses {
-	return goUses{nil, map[string]int{}, map[string]string{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}}
+	return goUses{nil, map[string]int{}, map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
 func (u *goUses) addImport(path string, alias *ast.Ident, line int) {
@@ -59,66 +60,28 @@ func (u *goUses) resolve(expr ast.Expr) (path, name string) {
 	return "", ""
 }
 
-func (u *goUses) visit(node ast.Node) {
-	if sel, ok := node.(*ast.SelectorExpr); ok {
-		if path, name := u.resolve(sel); path != "" && token.IsExported(name) {
-			u.qualified[[2]string{path, name}] = true
-		}
-		return
-	}
-	if u.lines["testing"] == 0 {
-		return
-	}
-	switch n := node.(type) {
-	case *ast.CallExpr:
-		fun := n.Fun
-		switch generic := fun.(type) {
-		case *ast.IndexExpr:
-			fun = generic.X
-		case *ast.IndexListExpr:
-			fun = generic.X
-		}
-		if ident, ok := fun.(*ast.Ident); ok {
-			u.called[ident.Name] = true
-		}
-	case *ast.AssignStmt:
-		if n.Tok == token.DEFINE {
-			declare(u.declared, n.Lhs...)
-		}
-	case *ast.RangeStmt:
-		declare(u.declared, n.Key, n.Value)
-	case *ast.ValueSpec:
-		declare(u.declared, n.Names...)
-	case *ast.TypeSpec:
-		declare(u.declared, n.Name)
-	case *ast.FuncType:
-		for _, param := range n.Params.List {
-			declare(u.declared, param.Names...)
-		}
-	}
+func (u *goUses) qualify(path string, name []byte) {
+	var room [128]byte
+	mark(u.qualified, append(append(append(room[:0], path...), '.'), name...))
 }
 
-func declare[E ast.Expr](declared map[string]bool, names ...E) {
-	for _, name := range names {
-		if ident, ok := ast.Expr(name).(*ast.Ident); ok {
-			declared[ident.Name] = true
-		}
+// mark adds a name to a set, and copies it only if it is new.
+func mark(set map[string]bool, name []byte) {
+	if !set[string(name)] {
+		set[string(name)] = true
 	}
 }
 
 // sorted gives the value of [Card.Uses] for a file that declares the symbols.
 func (u *goUses) sorted(symbols []Symbol) []string {
-	var uses []string
-	for q := range u.qualified {
-		uses = append(uses, q[0]+"."+q[1])
-	}
+	uses := slices.Collect(maps.Keys(u.qualified))
 	for _, s := range symbols {
 		if s.Parent == "" {
 			delete(u.called, s.Name)
 		}
 	}
 	for name := range u.called {
-		if !u.declared[name] && !doc.IsPredeclared(name) {
+		if !u.declared[name] && !doc.IsPredeclared(name) && !token.IsKeyword(name) {
 			uses = append(uses, name)
 		}
 	}

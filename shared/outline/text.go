@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -46,12 +47,17 @@ func Signature(text []byte) string {
 	return clip(string(out), maxSignature)
 }
 
+var spareText = sync.Pool{New: func() any { return new([]byte) }}
+
 // HashSymbol gives the value of [Symbol.Hash] for a symbol's text. It ignores
 // blank lines and the space at either end of a line. It detects edits and is
 // not meant to resist forgery: it is two checksums that processors compute
 // directly.
 func HashSymbol(text []byte) string {
-	trimmed := make([]byte, 0, len(text)+1)
+	room := spareText.Get().(*[]byte)
+	defer spareText.Put(room)
+	*room = slices.Grow((*room)[:0], len(text)+1)
+	trimmed := *room
 	for line := range bytes.Lines(text) {
 		if line = bytes.TrimSpace(line); len(line) > 0 {
 			trimmed = append(append(trimmed, line...), '\n')
@@ -79,7 +85,17 @@ func clip(s string, limit int) string {
 }
 
 // fold puts text on one line with single spaces.
-func fold(s string) string { return strings.Join(strings.Fields(s), " ") }
+func fold(s string) string {
+	previous := byte(' ')
+	for i := range len(s) {
+		c := s[i]
+		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && previous == ' ' {
+			return strings.Join(strings.Fields(s), " ")
+		}
+		previous = c
+	}
+	return strings.TrimSuffix(s, " ")
+}
 
 // head returns the whole lines within the first n bytes of text, or n bytes of
 // a longer first line.
