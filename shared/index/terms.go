@@ -104,15 +104,29 @@ func (t *tokenizer) addCJK(run []byte) {
 	grams(run, add, add)
 }
 
-// stemmable reports whether a lower-case form could be an English word.
+// stemmable reports whether a lower-case form could be an English word with a suffix.
 func stemmable(form []byte) bool {
 	const shortest, longest = 3, 24
+	if len(form) < shortest || len(form) > longest || !mayHaveSuffix(form) {
+		return false
+	}
 	for _, b := range form {
 		if b < 'a' || b > 'z' {
 			return false
 		}
 	}
-	return shortest <= len(form) && len(form) <= longest
+	return true
+}
+
+// mayHaveSuffix reports whether a form ends as one of the stemmer's suffixes
+// does. The stemmer would leave any other as it is.
+func mayHaveSuffix(form []byte) bool {
+	switch end := form[len(form)-2:]; string(end) {
+	case "ed", "ng", "al", "ul", "ll", "ci", "gi", "li", "ti", "er", "or", "on", "sm", "ic", "nt":
+		return true
+	default:
+		return end[1] == 's' || end[1] == 'e' || end[1] == 'y'
+	}
 }
 
 func stem(form []byte) []byte {
