@@ -54,6 +54,9 @@ func (r *Runs) policies() record.Table[[]client.Rule] {
 
 // ShowPolicy implements [client.Runs].
 func (r *Runs) ShowPolicy(ctx context.Context, _ client.PolicyRequest) (client.Policy, error) {
+	if r.at.Project.ID == "" { // a laptop's folder that has no project yet
+		return client.Policy{Defaults: defaults()}, nil
+	}
 	rules, err := r.policies().Get(ctx, policyRow)
 	return client.Policy{Rules: rules.Value, Defaults: defaults()}, err
 }

@@ -65,6 +65,9 @@ func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list c
 	if req.Limit < 0 || req.Limit > maxListed {
 		return list, invalid("limit is from 1 to %d, not %d", maxListed, req.Limit)
 	}
+	if r.at.Project.ID == "" { // a laptop's folder that has no project yet
+		return list, nil
+	}
 	for l, err := range r.listings().All(ctx, "") {
 		if err != nil {
 			return client.RunList{}, err
