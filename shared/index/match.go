@@ -12,6 +12,7 @@ type Match struct {
 	Frequency   []int     // by term: how many items hold it in either field
 
 	corpus  *Corpus
+	namers  []int           // by term: how many items hold it in their names
 	found   [][]occurrences // by term and segment
 	scratch windowScratch
 }
@@ -33,6 +34,7 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 		IDF:       make([]float32, len(terms)),
 		Frequency: make([]int, len(terms)),
 		corpus:    c,
+		namers:    make([]int, len(terms)),
 		found:     make([][]occurrences, len(terms)),
 	}
 	for t, term := range terms {
@@ -46,16 +48,16 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 				return nil, err
 			}
 		}
-		m.IDF[t] = m.score(t, bodyField, m.Body)
-		m.score(t, namesField, m.Names)
+		m.IDF[t], _ = m.score(t, bodyField, m.Body)
+		_, m.namers[t] = m.score(t, namesField, m.Names)
 	}
 	return m, nil
 }
 
-// score adds what term t earns in one field to scores, and returns its weight there.
-func (m *Match) score(t int, f field, scores []float32) float32 {
+// score adds what term t earns in one field to scores, and returns its weight there
+// and how many items hold it.
+func (m *Match) score(t int, f field, scores []float32) (weight float32, holders int) {
 	c := m.corpus
-	holders := 0
 	for i, s := range c.segments {
 		for _, p := range m.found[t][i].postings[f] {
 			for item := s.firstItem[p.doc]; item != noItem; item = c.items[item].next {
@@ -75,7 +77,7 @@ func (m *Match) score(t int, f field, scores []float32) float32 {
 			}
 		}
 	}
-	return weight
+	return weight, holders
 }
 
 func (s *Segment) occurrences(term string) (occurrences, error) {
@@ -98,4 +100,11 @@ func (s *Segment) occurrences(term string) (occurrences, error) {
 		}
 	}
 	return found, nil
+}
+
+// Named reports whether an item's names hold term t, and how many items' do.
+func (m *Match) Named(item, t int) (named bool, holders int) {
+	live := m.corpus.items[item]
+	_, named = findPosting(m.found[t][live.segment].postings[namesField], live.doc)
+	return named, m.namers[t]
 }

@@ -1,6 +1,9 @@
 package index
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // field is a searchable part of a document.
 type field uint32
@@ -25,6 +28,11 @@ func (p posting) stripeCounts(all []byte) []byte {
 		return nil
 	}
 	return all[p.at:][:p.size]
+}
+
+func findPosting(postings []posting, doc uint32) (int, bool) {
+	i := sort.Search(len(postings), func(i int) bool { return postings[i].doc >= doc })
+	return i, i < len(postings) && postings[i].doc == doc
 }
 
 // decodePostings appends the postings of one field of the term e to dst. Each

@@ -35,6 +35,20 @@ func QueryTerms(text string) []string {
 	return queryTerms(text, false)
 }
 
+// Identifiers returns the term that stands for the whole of each word that has
+// several parts, as ParseCookie and max_age have.
+func Identifiers(text string) (terms []string) {
+	var s splitter
+	scan([]byte(text), func(word []byte) {
+		s.split(word, func(form []byte, whole bool) {
+			if whole {
+				terms = append(terms, string(stem(form)))
+			}
+		})
+	}, func([]byte) {})
+	return terms
+}
+
 func queryTerms(text string, dropStops bool) []string {
 	var (
 		terms []string

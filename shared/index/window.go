@@ -1,9 +1,6 @@
 package index
 
-import (
-	"fmt"
-	"sort"
-)
+import "fmt"
 
 // WindowStride is how many lines apart windows start. A window is twice as long.
 const WindowStride = 20
@@ -55,8 +52,8 @@ func (m *Match) BestWindow(item int) (Window, error) {
 // pair for a term that occurs once is not stored, and is appended to buf.
 func (o *occurrences) stripeCounts(s *Segment, doc uint32, buf []byte) ([]byte, error) {
 	postings := o.postings[bodyField]
-	i := sort.Search(len(postings), func(i int) bool { return postings[i].doc >= doc })
-	if i == len(postings) || postings[i].doc != doc {
+	i, ok := findPosting(postings, doc)
+	if !ok {
 		return nil, nil
 	}
 	if postings[i].count == 1 {

@@ -18,13 +18,16 @@ type query struct {
 	terms   []string
 	wanted  []outline.Role // the kinds of file that it asks for
 	weights []float64      // of each term, by how rare it is
+	spelled uint64         // the terms that are whole identifiers, as bits
 	absent  uint64         // the terms that no file holds, as bits
 }
 
 func newQuery(text string) *query {
 	terms := index.QueryTerms(text)
 	terms = terms[:min(len(terms), index.MaxTerms)]
-	return &query{text: text, terms: terms, wanted: question.Roles(text), weights: slices.Repeat([]float64{1}, len(terms))}
+	q := &query{text: text, terms: terms, wanted: question.Roles(text), weights: slices.Repeat([]float64{1}, len(terms))}
+	q.spelled = q.among(index.Identifiers(text))
+	return q
 }
 
 // weigh takes the terms' weights from their rarity among the files.
@@ -49,8 +52,10 @@ func (q *query) prior(role outline.Role) float64 {
 }
 
 // held returns the query's terms that text holds, as bits.
-func (q *query) held(text string) (terms uint64) {
-	for _, term := range index.Terms(text) {
+func (q *query) held(text string) uint64 { return q.among(index.Terms(text)) }
+
+func (q *query) among(found []string) (terms uint64) {
+	for _, term := range found {
 		if i := slices.Index(q.terms, term); i >= 0 {
 			terms |= 1 << i
 		}
@@ -71,6 +76,15 @@ func (q *query) coverage(terms uint64) float64 {
 		return 0
 	}
 	return held / total
+}
+
+// share is the coverage of the given terms, leaving aside what no file holds.
+func (q *query) share(found []string) float64 {
+	held := q.among(found) &^ q.absent
+	if held == 0 {
+		return 0
+	}
+	return q.coverage(held) / q.coverage(^q.absent)
 }
 
 // answeredBy reports whether something that holds these terms is about the

@@ -21,6 +21,10 @@ const (
 	pathSignal
 	symbolSignal
 	sizeSignal
+	folderSignal // this and the next are shares of the query
+	nameSignal
+	declaresSignal
+	historySignal
 	meaningSignal // only with a model
 	signalCount
 )
@@ -29,12 +33,16 @@ var signals = [signalCount]struct {
 	name   string
 	weight float64
 }{
-	bodySignal:    {"body", 1},
-	windowSignal:  {"window", 0.8},
-	pathSignal:    {"path", 0.5},
-	symbolSignal:  {"symbols", 0.3},
-	sizeSignal:    {"size", 0.5},
-	meaningSignal: {"meaning", 1.5},
+	bodySignal:     {"body", 0.55},
+	windowSignal:   {"window", 1},
+	pathSignal:     {"path", 0.45},
+	symbolSignal:   {"symbols", 0.25},
+	sizeSignal:     {"size", 0.5},
+	folderSignal:   {"folder", 0.6},
+	nameSignal:     {"name", 0.6},
+	declaresSignal: {"declares", 0.3},
+	historySignal:  {"history", 0.45},
+	meaningSignal:  {"meaning", 1.5},
 }
 
 // windowed is how many of the best files have their windows scored. It does
@@ -64,32 +72,82 @@ func (c *contents) rank(q *query) ([]hit, error) {
 	}
 	q.weigh(body)
 
-	var hits []hit
-	for i, f := range c.Manifest.Files {
-		if terms := body.Terms[i] | path.Terms[i]; terms != 0 && !isWikiPage(f) {
-			h := hit{file: i, terms: terms, prior: q.prior(f.Role)}
-			h.signals[bodySignal] = float64(body.Body[i])
-			h.signals[pathSignal] = float64(path.Names[i])
-			h.signals[symbolSignal] = float64(body.Names[i])
-			if f.Role == outline.Source {
-				h.signals[sizeSignal] = math.Log1p(float64(f.Lines))
-			}
-			hits = append(hits, h)
-		}
-	}
-	if !slices.ContainsFunc(hits, func(h hit) bool { return q.answeredBy(h.terms) || h.answers(q) }) {
-		return nil, nil
-	}
-	addSignals(hits, bodySignal, pathSignal, symbolSignal, sizeSignal)
-	hits = best(hits, windowed)
+	hits := c.candidates(q, body, path)
 	for i := range hits {
-		if hits[i].window, err = body.BestWindow(hits[i].file); err != nil {
+		h := &hits[i]
+		if h.window, err = body.BestWindow(h.file); err != nil {
 			return nil, err
 		}
-		hits[i].signals[windowSignal] = float64(hits[i].window.Score)
+		h.signals[windowSignal], h.signals[declaresSignal] = float64(h.window.Score), declared(q, body, h.file)
+		if path.Terms[h.file] != 0 {
+			c.addNames(q, h)
+		}
 	}
-	addSignals(hits, windowSignal)
+	if err := c.addHistory(q, hits); err != nil {
+		return nil, err
+	}
+	addSignals(hits, windowSignal, declaresSignal, historySignal)
 	return best(hits, windowed), nil
+}
+
+// candidates returns the best files by the signals that cost nothing more to
+// know, or none if no file is about the query. Thousands may hold a term, so it
+// makes each hit twice rather than keep them all.
+func (c *contents) candidates(q *query, body, path *index.Match) []hit {
+	var priors [outline.Wiki + 1]float64
+	for role := range priors {
+		priors[role] = q.prior(outline.Role(role))
+	}
+	var h hit
+	sizes := c.sizes()
+	load := func(i int) bool {
+		terms := body.Terms[i] | path.Terms[i]
+		if terms == 0 || isWikiPage(c.Manifest.Files[i]) {
+			return false
+		}
+		f := &c.Manifest.Files[i]
+		h.file, h.terms, h.prior, h.score = i, terms, priors[f.Role], 0
+		h.signals[bodySignal], h.signals[pathSignal], h.signals[symbolSignal] = float64(body.Body[i]), float64(path.Names[i]), float64(body.Names[i])
+		if h.signals[sizeSignal] = 0; h.prior >= 1 { // source, or what was asked for
+			h.signals[sizeSignal] = float64(sizes[i])
+		}
+		return true
+	}
+	cheap := [...]signal{bodySignal, pathSignal, symbolSignal, sizeSignal}
+	var tops [signalCount]float64
+	relevant := false
+	for i := range c.Manifest.Files {
+		if load(i) {
+			relevant = relevant || q.answeredBy(h.terms) || h.answers(q)
+			for _, s := range cheap {
+				if raw := h.prior * h.signals[s]; raw > tops[s] {
+					tops[s] = raw
+				}
+			}
+		}
+	}
+	if !relevant {
+		return nil
+	}
+	hits, floor := make([]hit, 0, min(2*windowed, len(c.Manifest.Files))), -1.0
+	for i := range c.Manifest.Files {
+		if !load(i) {
+			continue
+		}
+		for _, s := range cheap {
+			if h.signals[s] > 0 && tops[s] > 0 {
+				h.add(s, h.signals[s]/tops[s])
+			}
+		}
+		if h.score <= floor {
+			continue
+		}
+		if hits = append(hits, h); len(hits) == 2*windowed {
+			hits = best(hits, windowed)
+			floor = hits[windowed-1].score
+		}
+	}
+	return best(hits, windowed)
 }
 
 func match(corpus func() (*index.Corpus, error), terms []string) (*index.Match, error) {
@@ -113,26 +171,28 @@ func addSignals(hits []hit, which ...signal) {
 			continue
 		}
 		for i := range hits {
-			h := &hits[i]
-			h.signals[s] = signals[s].weight * h.prior * min(1, h.signals[s]/top)
-			h.score += h.signals[s]
+			hits[i].add(s, hits[i].signals[s]/top)
 		}
 	}
 }
 
+func (h *hit) add(s signal, share float64) {
+	h.signals[s] = signals[s].weight * h.prior * min(1, share)
+	h.score += h.signals[s]
+}
+
 // best returns the n hits with the highest scores, in order.
 func best(hits []hit, n int) []hit {
-	if len(hits) > n {
-		scores := make([]float64, len(hits))
-		for i := range hits {
-			scores[i] = hits[i].score
-		}
-		slices.Sort(scores)
-		floor := scores[len(scores)-n]
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.score < floor })
+	order := make([]*hit, len(hits)) // a hit is large to move
+	for i := range hits {
+		order[i] = &hits[i]
 	}
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file)) })
-	return hits[:min(n, len(hits))]
+	slices.SortFunc(order, func(a, b *hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file)) })
+	kept := make([]hit, min(n, len(hits)))
+	for i := range kept {
+		kept[i] = *order[i]
+	}
+	return append(hits[:0], kept...)
 }
 
 // answers is a stricter test than [query.answeredBy], for a reply that claims

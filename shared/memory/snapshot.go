@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -37,6 +38,9 @@ type contents struct {
 	paths   func() (*index.Corpus, error)
 	records func() ([]decisionfile.Record, error)
 	past    func() (manifest.Past, error)
+	touches func() ([]manifest.Touch, error)
+	sizes   func() []float32 // by file, on a logarithmic scale
+	names   sync.Map         // the name of a file or a folder, to its terms
 
 	overlaid atomic.Pointer[overlaid] // the last one made
 }
@@ -78,6 +82,7 @@ func newContents(m *manifest.Reader, segments []*index.Segment) *contents {
 	c := &contents{
 		Manifest: m, Segments: segments, Details: sync.OnceValues(m.Details),
 		paths: sync.OnceValues(m.Paths), records: sync.OnceValues(m.Records), past: sync.OnceValues(m.Past),
+		touches: sync.OnceValues(m.Touches),
 	}
 	c.bodies = sync.OnceValues(func() (*index.Corpus, error) {
 		live := make([]index.Ref, len(c.Manifest.Files))
@@ -85,6 +90,13 @@ func newContents(m *manifest.Reader, segments []*index.Segment) *contents {
 			live[i] = f.Card
 		}
 		return index.NewCorpus(c.Segments, live)
+	})
+	c.sizes = sync.OnceValue(func() []float32 {
+		sizes := make([]float32, len(m.Files))
+		for i, f := range m.Files {
+			sizes[i] = float32(math.Log(float64(1 + f.Lines)))
+		}
+		return sizes
 	})
 	c.Graph = sync.OnceValues(func() (*graph.Graph, error) {
 		details, err := c.Details()

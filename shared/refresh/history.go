@@ -41,9 +41,14 @@ func history(ctx context.Context, tree Tree, before []manifest.Commit) ([]manife
 
 	commits, seen := make([]manifest.Commit, 0, len(listed)+len(before)), map[string]bool{}
 	for _, c := range listed {
+		seen[c.Hash] = true
+		if i, ok := known[c.Hash]; ok {
+			commits = append(commits, before[i])
+			continue
+		}
 		subject := redact.String(c.Subject)
 		subject = strings.ToValidUTF8(subject[:min(subjectBytes, len(subject))], "")
-		commits, seen[c.Hash] = append(commits, manifest.Commit{Hash: c.Hash, Time: c.Time, Subject: subject}), true
+		commits = append(commits, manifest.Commit{Hash: c.Hash, Time: c.Time, Subject: subject})
 	}
 	// Unless the old tip is listed, only what lies beyond the end of the list
 	// can still be an ancestor.
@@ -58,7 +63,29 @@ func history(ctx context.Context, tree Tree, before []manifest.Commit) ([]manife
 			commits = append(commits, c)
 		}
 	}
-	return commits[:min(maxCommits, len(commits))], nil
+	examine(ctx, tree, commits[:min(manifest.MaxTouches, len(commits))])
+	return commits[:min(maxCommits, len(commits))], ctx.Err()
+}
+
+// examine finds what the commits changed, if that is not known and can be told.
+// Ranking does without it where a partial clone lacks the trees.
+func examine(ctx context.Context, tree Tree, commits []manifest.Commit) {
+	var unknown []string
+	for _, c := range commits {
+		if !c.Examined {
+			unknown = append(unknown, c.Hash)
+		}
+	}
+	annals, ok := tree.Tree.(source.Annals)
+	if !ok || len(unknown) == 0 {
+		return
+	}
+	touched, err := annals.Touched(ctx, unknown)
+	for i, c := range commits {
+		if err == nil && !c.Examined {
+			commits[i].Examine(touched[c.Hash])
+		}
+	}
 }
 
 // extends reports whether listed reaches the known tip, and leaves no gap between

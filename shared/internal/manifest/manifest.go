@@ -104,7 +104,7 @@ func (m *Manifest) EncodeAfter(earlier *Reader) ([]byte, error) {
 	w.Add(sectionListing, encodeListing(m.Files))
 	if err := errors.Join(
 		m.addDetails(&w, earlier), container.AddValue(&w, "ledger", m.Ledger),
-		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past),
+		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past), addTouches(&w, m.Past.Commits),
 	); err != nil {
 		return nil, err
 	}
