@@ -9,7 +9,7 @@ import (
 )
 
 // storedBlockSize weighs compression against the cost of fetching one document.
-const storedBlockSize = 32 << 10
+const storedBlockSize = 12 << 10
 
 // storedBlock is the stored bytes of a run of documents.
 type storedBlock struct {

@@ -52,7 +52,7 @@ func (q *query) prior(role outline.Role) float64 {
 }
 
 // held returns the query's terms that text holds, as bits.
-func (q *query) held(text string) uint64 { return q.among(index.Terms(text)) }
+func (q *query) held(text string) uint64 { return index.Held(text, q.terms) }
 
 func (q *query) among(found []string) (terms uint64) {
 	for _, term := range found {

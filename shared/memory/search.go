@@ -95,11 +95,8 @@ func (s *searcher) summary(ctx context.Context) ([]client.Result, error) {
 	if !s.view.Head.Indexed() {
 		return nil, nil
 	}
-	o, err := s.overview(ctx, s.view.Snapshot)
-	if err != nil {
-		return nil, err
-	}
-	return searchOverview(o, s.query, s.req.Layer == ""), nil
+	all, err := s.statements(ctx, s.view.Snapshot)
+	return searchStatements(all, s.query, s.req.Layer == ""), err
 }
 
 func checkText(what, text string) error {
@@ -115,15 +112,16 @@ func checkText(what, text string) error {
 func (c *contents) results(q *query, hits []hit) ([]client.Result, error) {
 	results := make([]client.Result, len(hits))
 	for i, h := range hits {
-		card, err := c.Card(h.file)
+		file := c.Manifest.Files[h.file]
+		if h.window.First == 0 { // only its path matched
+			h.window = index.Window{First: 1, Last: max(1, min(file.Lines, 2*index.WindowStride))}
+		}
+		card, err := manifest.Glimpse(c.Segments, file.Card, h.window)
 		if err != nil {
 			return nil, err
 		}
-		if h.window.First == 0 { // only its path matched
-			h.window = index.Window{First: 1, Last: max(1, min(card.Lines, 2*index.WindowStride))}
-		}
 		results[i] = client.Result{
-			Source: c.source(c.Manifest.Files[h.file].Path, h.window.First, h.window.Last),
+			Source: c.source(file.Path, h.window.First, h.window.Last),
 			Score:  round(h.score), Signals: h.explain(), Text: resultText(card, h.window, q),
 		}
 	}
@@ -138,9 +136,6 @@ func resultText(card manifest.Card, w index.Window, q *query) string {
 	for i := range card.Symbols {
 		sym := &card.Symbols[i]
 		overlap := min(sym.EndLine, w.Last) - max(sym.Line, w.First) + 1
-		if overlap <= 0 {
-			continue
-		}
 		// Failing any word in common, take what fills the window, and of
 		// nested symbols the inner one.
 		fit := 2*q.coverage(q.held(sym.Name)) + q.coverage(q.held(sym.Signature+" "+sym.Doc)) +

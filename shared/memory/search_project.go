@@ -2,10 +2,12 @@ package memory
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
 )
 
 // A statement is one fact of a project's summary.
@@ -18,7 +20,33 @@ func projectSource(id, path string) client.Source {
 	return client.Source{Layer: client.LayerProject, ID: id, Path: path}
 }
 
-func statements(o client.Overview) []statement {
+// statedSummary is the statements of one summary, with one model's note on it.
+type statedSummary struct {
+	summary    Summary
+	notes      *Notes // nil if they say nothing of the project
+	statements []statement
+}
+
+// statements returns those of a snapshot's summary, or [ErrExpired].
+func (s *Service) statements(ctx context.Context, snap *Snapshot) ([]statement, error) {
+	want := statedSummary{summary: snap.Head.Summary}
+	if snap.notes.Project.Purpose != "" {
+		want.notes = snap.notes
+	}
+	fresh := !record.Expired(want.summary.SavedAt, want.summary.TTLDays, s.Now())
+	if last := snap.summarized.Load(); fresh && last != nil && last.summary.Name == want.summary.Name && last.notes == want.notes {
+		return last.statements, nil
+	}
+	o, err := s.overview(ctx, snap)
+	if err != nil {
+		return nil, err
+	}
+	want.statements = statementsOf(o)
+	snap.summarized.Store(&want)
+	return want.statements, nil
+}
+
+func statementsOf(o client.Overview) []statement {
 	all := []statement{
 		{projectSource("purpose", ""), o.Purpose},
 		{projectSource("languages", ""), "Languages: " + languageList(o.Languages)},
@@ -39,11 +67,11 @@ func statements(o client.Overview) []statement {
 	return all
 }
 
-// searchOverview finds the statements that are about a query. Beside files, which
+// searchStatements finds the statements that are about a query. Beside files, which
 // say more, only the two best are offered, and only if they hold every term.
-func searchOverview(o client.Overview, q *query, besideFiles bool) []client.Result {
+func searchStatements(all []statement, q *query, besideFiles bool) []client.Result {
 	var results []client.Result
-	for _, n := range statements(o) {
+	for _, n := range all {
 		terms := q.held(n.text)
 		if coverage := q.coverage(terms); q.answeredBy(terms) && (!besideFiles || coverage == 1) {
 			results = append(results, client.Result{Source: n.Source, Score: round(coverage), Text: n.text})

@@ -42,7 +42,9 @@ type contents struct {
 	sizes   func() []float32 // by file, on a logarithmic scale
 	names   sync.Map         // the name of a file or a folder, to its terms
 
-	overlaid atomic.Pointer[overlaid] // the last one made
+	// The last of each that was made.
+	overlaid   atomic.Pointer[overlaid]
+	summarized atomic.Pointer[statedSummary]
 }
 
 // Open opens the snapshot that a head names, published or not.

@@ -44,14 +44,21 @@ func CardKey(path, hash string) string {
 
 // ReadCard returns the card that ref points at.
 func ReadCard(segments []*index.Segment, ref index.Ref) (Card, error) {
-	var card Card
-	if ref.Segment < 0 || ref.Segment >= len(segments) {
-		return card, fmt.Errorf("a card is in segment %d of %d: %w", ref.Segment, len(segments), container.ErrCorrupt)
-	}
-	data, err := segments[ref.Segment].Stored(ref.Doc)
+	data, err := storedCard(segments, ref)
 	if err != nil {
-		return card, err
+		return Card{}, err
 	}
+	return decodeCard(data)
+}
+
+func storedCard(segments []*index.Segment, ref index.Ref) ([]byte, error) {
+	if ref.Segment < 0 || ref.Segment >= len(segments) {
+		return nil, fmt.Errorf("a card is in segment %d of %d: %w", ref.Segment, len(segments), container.ErrCorrupt)
+	}
+	return segments[ref.Segment].Stored(ref.Doc)
+}
+
+func decodeCard(data []byte) (card Card, err error) {
 	if err := json.Unmarshal(data, &card); err != nil {
 		return card, fmt.Errorf("decode a card: %w: %w", container.ErrCorrupt, err)
 	}
