@@ -71,20 +71,18 @@ func (b *Builder) Len() int {
 func (b *Builder) Bytes() []byte {
 	terms, numbers := b.joinVocabularies()
 	order := terms.sorted()
-	places, ends := b.groupByTerm(order, numbers)
+	grouped, ends := b.groupByTerm(order, numbers)
 
 	var dictionary dictionaryWriter
 	var postings postingsWriter
-	var start uint32
+	c := cursor{data: grouped}
 	for _, term := range order {
-		for _, place := range places[start:ends[term]] {
-			c := cursor{data: b.records[place.doc].data, at: int(place.offset)}
-			_, f, p, stripeCounts := readRecord(&c)
-			p.doc = place.doc
+		for c.at < ends[term] {
+			doc, f, p, stripeCounts := readRecord(&c)
+			p.doc = doc
 			postings.add(f, p, stripeCounts)
 		}
 		dictionary.add(terms.at(int(term)), &postings)
-		start = ends[term]
 	}
 	return b.documents.segment(&dictionary)
 }
@@ -111,31 +109,31 @@ func (b *Builder) joinVocabularies() (*vocabulary, map[*counter][]uint32) {
 	return terms, numbers
 }
 
-// place is where a posting lies in the records.
-type place struct{ doc, offset uint32 }
-
 // groupByTerm is a counting sort of all postings, by the given order of terms
-// and then by document. Those of term t end at ends[t].
-func (b *Builder) groupByTerm(order []uint32, numbers map[*counter][]uint32) (places []place, ends []uint32) {
-	ends = make([]uint32, len(order))
+// and then by document. It returns them as one record, in which each has the
+// number of its document for that of its term. Those of term t end at ends[t].
+// Scattering them costs far less than fetching each from its own record would.
+func (b *Builder) groupByTerm(order []uint32, numbers map[*counter][]uint32) (grouped []byte, ends []int) {
+	ends = make([]int, len(order))
 	for c, joined := range numbers {
 		for term, use := range c.uses {
-			ends[joined[term]] += use.postings
+			ends[joined[term]] += int(use.bytes)
 		}
 	}
-	var total uint32
+	total := 0
 	for _, term := range order {
 		ends[term], total = total, total+ends[term]
 	}
-	places = make([]place, total)
+	grouped = make([]byte, total)
 	for doc, r := range b.records {
 		joined := numbers[r.counter]
 		for c := (cursor{data: r.data}); c.more(); {
-			at := place{uint32(doc), uint32(c.at)}
-			term, _, _, _ := readRecord(&c)
-			places[ends[joined[term]]] = at
-			ends[joined[term]]++
+			start := c.at
+			term, f, _, _ := readRecord(&c)
+			end := &ends[joined[term]]
+			entry := append(appendRecordKey(grouped[*end:*end], uint32(doc), f), r.data[start+recordKeySize:c.at]...)
+			*end += len(entry)
 		}
 	}
-	return places, ends
+	return grouped, ends
 }

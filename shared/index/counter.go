@@ -16,8 +16,8 @@ type counter struct {
 }
 
 type termUse struct {
-	tally    uint32 // its place in tallies plus one, or 0
-	postings uint32 // in all records so far
+	tally uint32 // its place in tallies plus one, or 0
+	bytes uint32 // of its postings in all records so far
 }
 
 // tally is the count of one term in one field.
@@ -79,7 +79,6 @@ func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
 			c.tallies = slices.Grow(c.tallies, 1)[:n+1]
 			c.tallies[n] = tally{term: term, stripe: stripe, stripeCounts: c.tallies[n].stripeCounts[:0]}
 			use.tally = uint32(n + 1)
-			use.postings++
 		}
 		t := &c.tallies[use.tally-1]
 		if t.stripe != stripe {
@@ -95,22 +94,30 @@ func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
 func (c *counter) endField(f field) {
 	for i := range c.tallies {
 		t := &c.tallies[i]
-		c.record = appendNumber(u32s(c.record).add(t.term*uint32(fields)+uint32(f)), t.count)
+		start := len(c.record)
+		c.record = appendNumber(appendRecordKey(c.record, t.term, f), t.count)
 		if t.count == 1 {
 			c.record = appendNumber(c.record, t.stripe)
 		} else {
 			t.endStripe()
 			c.record = appendSized(c.record, t.stripeCounts)
 		}
-		c.uses[t.term].tally = 0
+		use := &c.uses[t.term]
+		use.tally, use.bytes = 0, use.bytes+uint32(len(c.record)-start)
 	}
 	c.tallies = c.tallies[:0]
+}
+
+const recordKeySize = 4
+
+func appendRecordKey(dst []byte, term uint32, f field) []byte {
+	return u32s(dst).add(term*uint32(fields) + uint32(f))
 }
 
 // readRecord decodes one posting of a counter's record, but for its document.
 func readRecord(c *cursor) (term uint32, f field, p posting, stripeCounts []byte) {
 	key := u32s(c.data[c.at:]).at(0)
-	c.at += 4
+	c.at += recordKeySize
 	if p.count = c.number(); p.count == 1 {
 		p.at = c.number()
 	} else {
