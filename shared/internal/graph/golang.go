@@ -36,14 +36,16 @@ type goResolver struct {
 	*Graph
 	modules map[string]*buildfile.Facts // by folder
 	dirs    map[string]string           // the folder of each module path
-	known   map[[2]string]node          // by module folder and import
+	known   map[string]map[string]node  // by module folder and import
 
-	lastFile, lastModule string
+	// Files come in order, so most are in the folder of the one before.
+	lastDir, lastModule string
+	lastKnown           map[string]node
 }
 
 // newGoResolver also gathers g's packages.
 func newGoResolver(g *Graph) *goResolver {
-	r := &goResolver{Graph: g, modules: map[string]*buildfile.Facts{}, dirs: map[string]string{}, known: map[[2]string]node{}}
+	r := &goResolver{Graph: g, modules: map[string]*buildfile.Facts{}, dirs: map[string]string{}, known: map[string]map[string]node{}}
 	g.goDirs = map[string]node{}
 	for i := range g.files {
 		f := &g.files[i]
@@ -82,19 +84,22 @@ func (r *goResolver) resolve(from, name string) node {
 	if strings.HasPrefix(name, ".") {
 		return r.folder(join(Dir(from), name), missing)
 	}
-	if from != r.lastFile {
-		r.lastFile = from
-		for r.lastModule = range Upward(Dir(from)) {
+	if dir := Dir(from); dir != r.lastDir {
+		r.lastDir = dir
+		for r.lastModule = range Upward(dir) {
 			if r.modules[r.lastModule] != nil {
 				break
 			}
 		}
+		if r.known[r.lastModule] == nil {
+			r.known[r.lastModule] = map[string]node{}
+		}
+		r.lastKnown = r.known[r.lastModule]
 	}
-	key := [2]string{r.lastModule, name}
-	to, ok := r.known[key]
+	to, ok := r.lastKnown[name]
 	if !ok {
 		to = r.inModule(r.lastModule, name)
-		r.known[key] = to
+		r.lastKnown[name] = to
 	}
 	return to
 }
@@ -117,7 +122,10 @@ func (r *goResolver) inModule(root, name string) node {
 				dir, ok = join(root, replace.Targets[0]), true
 			}
 		}
-		if to := r.folder(join(dir, "."+name[len(module):]), outside); ok && to >= 0 {
+		if !ok {
+			continue
+		}
+		if to := r.folder(join(dir, "."+name[len(module):]), outside); to >= 0 {
 			return to
 		}
 	}

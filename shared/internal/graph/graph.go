@@ -92,6 +92,12 @@ func New(files []File) *Graph {
 	return g
 }
 
+// Find returns the position of a path among the files given to New.
+func (g *Graph) Find(path string) (int, bool) {
+	n, ok := g.byPath[path]
+	return int(n), ok
+}
+
 // Imports returns the sorted paths that a file imports, and the imports that
 // lead outside the repository. A Go import gives the files of the package that
 // declare the names used, or all but its tests if none can be told.

@@ -5,7 +5,6 @@ package overview
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -108,7 +107,7 @@ func (p *project) folder(dir string) *folder {
 
 // file returns the file at a path, or nil.
 func (p *project) file(name string) *graph.File {
-	i, ok := slices.BinarySearchFunc(p.files, name, func(f graph.File, name string) int { return strings.Compare(f.Path, name) })
+	i, ok := p.graph.Find(name)
 	if !ok {
 		return nil
 	}
@@ -135,9 +134,15 @@ func stem(file string) string {
 
 // top returns at most n keys, those with the highest counts first.
 func top(counts map[string]int, n int) []string {
-	keys := slices.AppendSeq([]string{}, maps.Keys(counts))
-	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	return keys[:min(n, len(keys))]
+	keys := []string{}
+	order := func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }
+	for key := range counts {
+		if len(keys) < n || n > 0 && order(key, keys[n-1]) < 0 {
+			i, _ := slices.BinarySearchFunc(keys, key, order)
+			keys = slices.Insert(keys[:min(len(keys), n-1)], i, key)
+		}
+	}
+	return keys
 }
 
 // languages counts source and test code, the largest share first.
