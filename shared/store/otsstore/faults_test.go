@@ -45,6 +45,7 @@ func TestLostReplyThenRival(t *testing.T) {
 		{create, true, writes(2), nil, "rival"},
 		{create, false, writes(2), store.ErrConflict, "rival"},
 		{create, true, writes(maxWriters), errUnknown, "rival"},
+		{create, true, deletes, nil, "ours"}, // no trace is left, so it is made again
 		{replace, true, writes(0), nil, "ours"},
 		{replace, false, writes(0), nil, "ours"},
 		{replace, true, writes(maxWriters - 1), nil, "rival"},
