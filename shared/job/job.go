@@ -72,6 +72,10 @@ type Request struct {
 	Kind    Kind    `json:"kind"`
 	Subject string  `json:"subject"`
 	Input   Payload `json:"input,omitzero"` // the latest request's wins
+
+	// Insist has later requests that do not insist wait until Input has been
+	// worked, or has parked the job.
+	Insist bool `json:"-"`
 }
 
 // A Payload is a handler's own data. The zero value holds nothing.
@@ -108,6 +112,11 @@ type Job struct {
 	// Progress is the handler's to set. It is kept when the handler fails or
 	// returns [ErrMore], and cleared when it succeeds.
 	Progress Payload `json:"progress,omitzero"`
+
+	// Insisted is the Asked of a request that insisted and is still to be worked,
+	// and Next is the input of the latest that waits for it.
+	Insisted string  `json:"insisted,omitempty"`
+	Next     Payload `json:"next,omitzero"`
 
 	Asked    string    `json:"asked"`            // changes with every request
 	Attempts int       `json:"attempts"`         // since the last request or slice

@@ -36,7 +36,14 @@ func NewQueue(s store.Store, now func() time.Time, d Dispatcher, log *slog.Logge
 func (q *Queue) Ask(ctx context.Context, req Request) error {
 	r, err := q.update(ctx, req.ID(), func(r *record.Record[Job]) error {
 		j := &r.Value
-		j.Request, j.Asked = req, record.NewID()
+		switch j.Asked = record.NewID(); {
+		case req.Insist:
+			j.Request, j.Insisted, j.Next = req, j.Asked, Payload{}
+		case j.Insisted != "" && !j.Parked:
+			j.Next = req.Input
+		default:
+			j.Request, j.Insisted, j.Next = req, "", Payload{}
+		}
 		j.Attempts, j.Error, j.Parked = 0, "", false
 		return nil
 	})

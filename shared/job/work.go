@@ -113,6 +113,9 @@ func (q *Queue) settle(ctx context.Context, ran Job, outcome error, interrupted 
 		askedAgain := j.Asked != ran.Asked
 		j.Holder, j.Until, j.Progress = "", time.Time{}, ran.Progress
 		switch {
+		case outcome == nil && j.Insisted != "" && j.Insisted == ran.Insisted:
+			j.Progress, r.Exists = Payload{}, j.Asked != j.Insisted
+			j.Input, j.Insisted, j.Next, j.Attempts = j.Next, "", Payload{}, 0
 		case outcome == nil:
 			j.Progress, r.Exists = Payload{}, askedAgain
 		case !failed || interrupted:

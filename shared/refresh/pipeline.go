@@ -32,7 +32,8 @@ type handover struct {
 }
 
 // Ask queues the refresh of a branch. It says only that the branch may have
-// moved, so it may be repeated, and the order of calls does not matter.
+// moved, so it may be repeated, and the order of calls does not matter: a rebuild
+// that waits is not displaced.
 func Ask(ctx context.Context, jobs *job.Queue, p memory.Project, branch string, rebuild bool) error {
 	return ask(ctx, jobs, p, branch, order{Project: p.Name, Rebuild: rebuild})
 }
@@ -48,7 +49,7 @@ func ask(ctx context.Context, jobs *job.Queue, p memory.Project, branch string, 
 	if err != nil {
 		return err
 	}
-	return jobs.Ask(ctx, job.Request{Project: p.ID, Kind: job.Extract, Subject: branch, Input: input})
+	return jobs.Ask(ctx, job.Request{Project: p.ID, Kind: job.Extract, Subject: branch, Input: input, Insist: in.Rebuild})
 }
 
 // A Pipeline refreshes branches as jobs.
@@ -176,7 +177,7 @@ func (pl *Pipeline) handOver(ctx context.Context, t Target, repo source.Repo, d 
 	if err != nil {
 		return err
 	}
-	if err := pl.Jobs.Ask(ctx, job.Request{Project: t.Project.ID, Kind: job.Synthesize, Subject: t.Branch, Input: input}); err != nil {
+	if err := pl.Jobs.Ask(ctx, job.Request{Project: t.Project.ID, Kind: job.Synthesize, Subject: t.Branch, Input: input, Insist: t.Rebuild}); err != nil {
 		return err
 	}
 	branches, err := repo.Branches(ctx)

@@ -129,7 +129,7 @@ func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed,
 		// Jobs are listed by kind, and so in the order in which they pass blobs on.
 		jobs, err := s.Jobs.List(ctx, p.ID)
 		for _, j := range jobs {
-			blobs = append(append(blobs, j.Input.Blobs...), j.Progress.Blobs...)
+			blobs = slices.Concat(blobs, j.Input.Blobs, j.Next.Blobs, j.Progress.Blobs)
 		}
 		return blobs, err
 	})

@@ -34,11 +34,13 @@ type Runner struct {
 
 	mu      sync.Mutex
 	waiting []nudge
+	served  map[job.Worker]int // the value of taken when each last had a nudge
+	taken   int
 }
 
 // New returns a runner with nothing to do.
 func New(log *slog.Logger) *Runner {
-	return &Runner{log: log, wake: make(chan struct{}, 1)}
+	return &Runner{log: log, wake: make(chan struct{}, 1), served: map[job.Worker]int{}}
 }
 
 // Dispatch implements [job.Dispatcher].
@@ -102,21 +104,28 @@ func (r *Runner) add(n nudge) {
 	}
 }
 
-// next takes the oldest nudge that is due. If none is, pause fires when one
-// will be, or is nil when nothing waits.
+// next takes a worker's oldest nudge that is due. The workers take turns, so that
+// a push does not wait behind a backlog of tasks. If none is due, pause fires when
+// one will be, or is nil when nothing waits.
 func (r *Runner) next() (n nudge, ready bool, pause <-chan time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.waiting) == 0 {
 		return n, false, nil
 	}
-	now := time.Now()
-	i := slices.IndexFunc(r.waiting, func(n nudge) bool { return !n.due.After(now) })
+	now, i := time.Now(), -1
+	for j, n := range r.waiting {
+		if !n.due.After(now) && (i < 0 || r.served[n.worker] < r.served[r.waiting[i].worker]) {
+			i = j
+		}
+	}
 	if i < 0 {
 		first := slices.MinFunc(r.waiting, func(a, b nudge) int { return a.due.Compare(b.due) })
 		return n, false, time.After(first.due.Sub(now))
 	}
 	n = r.waiting[i]
+	r.taken++
+	r.served[n.worker] = r.taken
 	r.waiting = slices.Delete(r.waiting, i, i+1)
 	return n, true, nil
 }

@@ -38,3 +38,19 @@ func TestDrainGivesUpOnAWorkerThatKeepsFailing(t *testing.T) {
 		}
 	})
 }
+
+func TestWorkersTakeTurns(t *testing.T) {
+	runner, worked := localjob.New(slog.New(slog.DiscardHandler)), ""
+	note := func(_ context.Context, id string) error {
+		worked += id
+		return nil
+	}
+	ctx := t.Context()
+	err := errors.Join(
+		runner.Dispatch(ctx, job.Tasklog, "a"), runner.Dispatch(ctx, job.Tasklog, "b"), runner.Dispatch(ctx, job.Tasklog, "c"),
+		runner.Dispatch(ctx, job.Extractor, "X"), runner.Dispatch(ctx, job.Extractor, "Y"),
+		runner.Drain(ctx, localjob.Workers{job.Tasklog: note, job.Extractor: note}))
+	if want := "aXbYc"; err != nil || worked != want {
+		t.Errorf("got %q and %v, want %q", worked, err, want)
+	}
+}
