@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -75,6 +76,8 @@ type Service struct {
 
 	shelves *lru.Cache[string, openShelf] // by project id; each read catches up
 	recent  *lru.Cache[string, recentProject]
+
+	judging sync.Map // a project's id, to a semaphore of one
 }
 
 // New returns the memory that lives in cfg's store and bucket.

@@ -69,6 +69,18 @@ func write[T any](ctx context.Context, s *Service, scope client.Scope, change fu
 	return visit(ctx, s, client.PermitWrite, s.site.Open, scope, change)
 }
 
+// judged is [write] for what the judge decides on.
+func judged(ctx context.Context, s *Service, scope client.Scope, change func(memory.Place) (client.Observed, error)) (client.Observed, error) {
+	return write(ctx, s, scope, func(at memory.Place) (client.Observed, error) {
+		done, err := s.app.Memory.AwaitJudge(ctx, at.Project)
+		if err != nil {
+			return client.Observed{}, err
+		}
+		defer done()
+		return change(at)
+	})
+}
+
 // visit runs view at the place that locate finds. What has expired or is damaged
 // is built again, and view gets another turn if that could be done at once.
 func visit[T any](
