@@ -21,7 +21,7 @@ func (a *App) SigningKey() (ed25519.PrivateKey, error) {
 	case s.Cloud != nil:
 		return nil, errors.New("there is no key to sign receipts with; set TOME_SIGNING_KEY, which `make deploy` makes")
 	}
-	path := filepath.Join(a.Settings.Home, "signing.key")
+	path := a.Settings.SigningKeyFile()
 	data, err := readOrCreate(path, newSigningKey)
 	if err != nil {
 		return nil, fmt.Errorf("read the signing key: %w", err)
@@ -35,6 +35,9 @@ func (a *App) SigningKey() (ed25519.PrivateKey, error) {
 	}
 	return nil, fmt.Errorf("%s is not an unencrypted Ed25519 private key in PKCS #8 PEM form; restore it, or move it away and a new one is made", path)
 }
+
+// SigningKeyFile returns where a laptop keeps that key.
+func (s Settings) SigningKeyFile() string { return filepath.Join(s.Home, "signing.key") }
 
 func newSigningKey() []byte {
 	der, _ := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(newKey())) // an Ed25519 key always encodes

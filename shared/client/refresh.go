@@ -6,6 +6,7 @@ import "time"
 type RefreshRequest struct {
 	Scope
 	NoModel bool `json:"no_model,omitempty" doc:"On a laptop, leave enrichment for later. An envoy always enriches."`
+	Verify  bool `json:"verify,omitempty" doc:"First check all that the project has stored against its digests, and rebuild what is damaged."`
 }
 
 // Refresh is the outcome of a refresh.

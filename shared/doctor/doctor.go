@@ -81,6 +81,7 @@ func installationProbes(a *app.App) []probe {
 		probe{"bucket", func(ctx context.Context) client.Check { return checkBucket(ctx, a) }},
 		probe{"workers", func(ctx context.Context) client.Check { return checkWorkers(ctx, a) }},
 		probe{"webhook", func(ctx context.Context) client.Check { return checkWebhook(ctx, a.Settings) }},
+		known("signing key", checkSigningKey(a)),
 		known("console", checkConsole(a.Settings)),
 	)
 }

@@ -79,7 +79,7 @@ func wantHidden(t *testing.T, d client.Diagnosis, secrets ...string) {
 func TestHealthyLaptopIsLeftAsItWas(t *testing.T) {
 	a := open(t, env{})
 	d := Check(t.Context(), a)
-	for _, name := range []string{"settings", "git", "data folder", "store", "bucket", "workers", "webhook", "model", "secret key", "jobs"} {
+	for _, name := range []string{"settings", "git", "data folder", "store", "bucket", "workers", "webhook", "model", "secret key", "signing key", "jobs"} {
 		want(t, d, name, client.VerdictOK, "")
 	}
 	for row := range a.Store.Scan(t.Context(), store.Range{Partition: scratch}) {

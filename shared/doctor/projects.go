@@ -30,6 +30,7 @@ func projectProbes(ctx context.Context, a *app.App) []probe {
 		if p.URL != "" {
 			probes = append(probes, probe{"repository " + p.Name, func(ctx context.Context) client.Check { return checkRepository(ctx, a, p) }})
 		}
+		probes = append(probes, probe{"blobs of " + p.Name, func(ctx context.Context) client.Check { return checkBlobs(ctx, a, p) }})
 		probes = append(probes, helpdeskProbes(a, p)...)
 	}
 	return probes

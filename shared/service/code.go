@@ -12,6 +12,11 @@ func (s *Service) Refresh(ctx context.Context, req client.RefreshRequest) (clien
 	if err := s.allow(client.PermitWrite, &req.Scope); err != nil {
 		return client.Refresh{}, err
 	}
+	if req.Verify {
+		if err := s.verify(ctx, req.Scope); err != nil {
+			return client.Refresh{}, err
+		}
+	}
 	return s.site.Refresh(ctx, req.Scope, false)
 }
 

@@ -25,7 +25,7 @@ func whileBusy(ctx context.Context, try func() error) error {
 			break // report the cancellation, not the interrupt that it caused
 		}
 		if !isBusy(err) {
-			return err
+			return explain(err)
 		}
 		if time.Since(start) > maxLockWait {
 			return fmt.Errorf("another process has kept the store locked for %s: %w", maxLockWait, err)
@@ -42,4 +42,17 @@ func isBusy(err error) bool {
 	}
 	primary := e.Code() & 0xff
 	return primary == sqlite3.SQLITE_BUSY || primary == sqlite3.SQLITE_PROTOCOL
+}
+
+// explain adds the likely cause to a write that the system refused. SQLite names
+// it only for one error number, and calls a quota or a size limit an I/O error.
+func explain(err error) error {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch e.Code() {
+		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_FSYNC, sqlite3.SQLITE_IOERR_TRUNCATE,
+			sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE:
+			return fmt.Errorf("the disk refused a write; it may be full, or over a quota or a limit on file size: %w", err)
+		}
+	}
+	return err
 }
