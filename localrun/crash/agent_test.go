@@ -1,5 +1,6 @@
-// Package crash tests that a run outlives a failed write or a killed process,
-// from its first step to its archived receipt.
+// Package crash tests that what was acknowledged outlives a failed write, a killed
+// process, a full disk, a power cut and a damaged blob: a run from its first step
+// to its archived receipt, and the memory of a project.
 package crash
 
 import (

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,8 +23,12 @@ import (
 	"github.com/tome/tome/shared/blob/dirblob"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/observe"
+	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/receipt"
+	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/service"
 	"github.com/tome/tome/shared/store"
@@ -67,8 +72,15 @@ func (p *process) live(ctx context.Context, a agent) error {
 }
 
 func (p *process) drain(ctx context.Context) error {
+	a := p.app
+	pipeline := &refresh.Pipeline{Refresher: refresh.Refresher{Memory: a.Memory, Log: a.Log}, Jobs: a.Jobs, Repo: a.Repo}
+	observer := &observe.Observer{Memory: a.Memory, Jobs: a.Jobs}
+	handlers := job.Handlers{job.Extract: pipeline.Extract, job.Synthesize: pipeline.Synthesize}
+	for _, more := range []job.Handlers{task.New(a).Handlers(), observer.Handlers(), people.New(a).Handlers(), kb.New(a).Handlers(nil)} {
+		maps.Copy(handlers, more)
+	}
 	for ; len(p.nudges) > 0; p.nudges = p.nudges[1:] {
-		if err := p.app.Jobs.Work(ctx, p.nudges[0], task.New(p.app).Handlers()); err != nil {
+		if err := a.Jobs.Work(ctx, p.nudges[0], handlers); err != nil {
 			return err
 		}
 	}

@@ -59,9 +59,17 @@ func (f *fault) write(apply func() error) error {
 	return errWrite
 }
 
+func (f *fault) archive(apply func() error) error {
+	f.archived++
+	return f.write(apply)
+}
+
+// A gate decides what becomes of a write.
+type gate func(apply func() error) error
+
 type faultyRows struct {
 	store.Store
-	*fault
+	write gate
 }
 
 func (s faultyRows) Put(ctx context.Context, row store.Row, cond store.Condition) (revision string, err error) {
@@ -82,12 +90,15 @@ func (s faultyRows) Delete(ctx context.Context, key store.Key, cond store.Condit
 
 type faultyBlobs struct {
 	blob.Bucket
-	*fault
+	write gate
 }
 
 func (b faultyBlobs) Put(ctx context.Context, name string, data []byte) error {
-	b.archived++
 	return b.write(func() error { return b.Bucket.Put(ctx, name, data) })
+}
+
+func (b faultyBlobs) Delete(ctx context.Context, name string) error {
+	return b.write(func() error { return b.Bucket.Delete(ctx, name) })
 }
 
 // stopping returns an agent that stops the first time that it reaches a point.
@@ -109,7 +120,7 @@ func survive(t *testing.T, open opener, f *fault) {
 	w := newWorld(t, open)
 	w.finish(w.stopping("recorded "+readOrder), func() *process {
 		f.dead = false
-		return newProcess(faultyRows{w.rows, f}, faultyBlobs{w.blobs, f}, w.now)
+		return newProcess(faultyRows{w.rows, f.write}, faultyBlobs{w.blobs, f.archive}, w.now)
 	}, errWrite, errStopped)
 	if f.writes < f.at || f.archived == 0 {
 		t.Errorf("got %d writes, %d of them to the archive; want write %d and the archive reached", f.writes, f.archived, f.at)
