@@ -37,7 +37,7 @@ const (
 	mains      set = "cmd/... localrun/... functions/*/cmd"
 	functions  set = "functions/*"
 	frontDoors set = "shared/api shared/mcpserver shared/console shared/service shared/laptop"
-	workflows  set = "shared/kb shared/refresh shared/wiki shared/media shared/enrich shared/observe shared/people shared/task shared/run shared/support/... shared/notary shared/merge shared/sweep shared/doctor"
+	workflows  set = "shared/kb shared/refresh shared/wiki shared/media shared/enrich shared/observe shared/people shared/task shared/run shared/support/... shared/notary shared/merge shared/sweep shared/doctor shared/transfer/..."
 	core       set = "shared/memory shared/access"
 	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/*/... shared/helpdesk/*/..."
 	interfaces set = "shared/store shared/blob shared/helpdesk shared/source shared/job shared/model shared/internal/record shared/internal/logbook"

@@ -68,6 +68,8 @@ func routes() []route {
 		get("/api/projects", client.Tome.ListProjects, "list-projects", "List the projects"),
 		post("/api/projects", client.Tome.AddProject, "add-project", "Register a repository", maxBody(64<<10)),
 		post("/api/projects/remove", client.Tome.RemoveProject, "remove-project", "Delete a project and its memory"),
+		get("/api/export", client.Tome.Export, "export", "Get a page of a project's archive"),
+		post("/api/import", client.Tome.Import, "import", "Take a page of an archive, or publish the project", maxBody(client.MaxPageBytes)),
 
 		get("/api/helpdesk", client.Tome.ShowHelpdesk, "show-helpdesk", "Get a project's helpdesk and refund endpoint"),
 		post("/api/helpdesk", client.Tome.SetHelpdesk, "set-helpdesk", "Connect a helpdesk or a refund endpoint", maxBody(16<<10)),

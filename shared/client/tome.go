@@ -28,6 +28,7 @@ type Tome interface {
 	Wiki
 	Helpdesks
 	Support
+	Transfers
 	Admin
 }
 

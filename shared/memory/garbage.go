@@ -165,7 +165,7 @@ func (s *Service) CollectInstallation(ctx context.Context, busy func() ([]string
 			removed[id] = true
 		}
 		// A project is saved before anything of its own, so it is read last.
-		projects, err := s.Projects(ctx)
+		projects, err := s.projectsInUse(ctx)
 		if err != nil {
 			return err
 		}

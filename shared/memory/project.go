@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -23,6 +24,9 @@ type Project struct {
 	Name      string    `json:"name"`
 	CreatedAt time.Time `json:"created_at"`
 
+	Began   string   `json:"began,omitempty"`   // the first id of one that was imported
+	Staging *Staging `json:"staging,omitempty"` // set until its import is published
+
 	URL           string   `json:"url,omitempty"`  // the registered remote repository
 	Path          string   `json:"path,omitempty"` // the local checkout or folder
 	DefaultBranch string   `json:"default_branch,omitempty"`
@@ -40,6 +44,10 @@ type Project struct {
 	GitUser string            `json:"git_user,omitempty"`
 	Sealed  map[Secret][]byte `json:"sealed,omitempty"`
 }
+
+// Lineage returns the id that stays with the project when it moves. Its chain of
+// receipts and its runs are named by it.
+func (p Project) Lineage() string { return cmp.Or(p.Began, p.ID) }
 
 // Follows reports whether a push to the branch refreshes the project.
 func (p Project) Follows(branch string) bool {
@@ -77,7 +85,7 @@ func (s *Service) Project(ctx context.Context, name string) (Project, error) {
 	if err == nil && r.Value.AliasOf != "" {
 		r, err = s.projects().Get(ctx, r.Value.AliasOf)
 	}
-	if err == nil && !r.Exists {
+	if err == nil && (!r.Exists || r.Value.Staging != nil) {
 		err = unknownProject(name)
 	}
 	return r.Value, err
@@ -111,6 +119,12 @@ func unknownProject(name string) error {
 
 // Projects returns every project, by name.
 func (s *Service) Projects(ctx context.Context) ([]Project, error) {
+	all, err := s.projectsInUse(ctx)
+	return slices.DeleteFunc(all, func(p Project) bool { return p.Staging != nil }), err
+}
+
+// projectsInUse is [Service.Projects] with those that are being imported.
+func (s *Service) projectsInUse(ctx context.Context) ([]Project, error) {
 	all, err := s.projects().Values(ctx, "")
 	return slices.DeleteFunc(all, func(p Project) bool { return p.AliasOf != "" }), err
 }
@@ -175,16 +189,8 @@ func (s *Service) AliasProject(ctx context.Context, p Project, alias string) (Pr
 // a removal which stopped half way can be repeated.
 func (s *Service) RemoveProject(ctx context.Context, p Project) error {
 	defer s.recent.Remove(p.Name)
-	if err := record.Drop(ctx, s.db, p.ID); err != nil {
+	if err := s.Discard(ctx, p); err != nil {
 		return err
-	}
-	for info, err := range s.blobs.List(ctx, indexFolder(p)) {
-		if err == nil {
-			err = s.blobs.Delete(ctx, info.Name)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	if p.Alias != "" {
 		_, err := s.projects().Update(ctx, p.Alias, func(r *record.Record[Project]) error {
@@ -199,4 +205,27 @@ func (s *Service) RemoveProject(ctx context.Context, p Project) error {
 		}
 	}
 	return s.projects().Delete(ctx, p.Name)
+}
+
+// Discard deletes the rows and the index blobs that have a project's id.
+func (s *Service) Discard(ctx context.Context, p Project) error {
+	if err := record.Drop(ctx, s.db, p.ID); err != nil {
+		return err
+	}
+	return s.deleteFolder(ctx, indexFolder(p))
+}
+
+// ReceiptFolder is where the copies of a project's receipts are kept.
+func ReceiptFolder(p Project) string { return "receipts/" + p.ID + "/" }
+
+func (s *Service) deleteFolder(ctx context.Context, folder string) error {
+	for info, err := range s.blobs.List(ctx, folder) {
+		if err == nil {
+			err = s.blobs.Delete(ctx, info.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

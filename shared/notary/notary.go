@@ -81,7 +81,7 @@ func (n *Notary) sign(ctx context.Context, p memory.Project, predicate receipt.P
 	if err != nil {
 		return entry{}, err
 	}
-	predicate.Link = receipt.Link{Chain: p.ID, Project: p.Name, Sequence: after.Seq + 1, Previous: after.Digest}
+	predicate.Link = receipt.Link{Chain: p.Lineage(), Project: p.Name, Sequence: after.Seq + 1, Previous: after.Digest}
 	predicate.SignedAt = n.db.Now().UTC()
 	envelope, digest, err := receipt.Sign(predicate, key)
 	return entry{Seq: predicate.Link.Sequence, Value: signed{predicate.ID, digest, envelope}}, err
@@ -94,5 +94,5 @@ func (n *Notary) archive(ctx context.Context, p memory.Project, e entry) error {
 	if err != nil {
 		return err
 	}
-	return n.app.Blobs.Put(ctx, fmt.Sprintf("receipts/%s/%012d-%s.json", p.ID, e.Seq, e.Value.ID), append(data, '\n'))
+	return n.app.Blobs.Put(ctx, fmt.Sprintf("%s%012d-%s.json", memory.ReceiptFolder(p), e.Seq, e.Value.ID), append(data, '\n'))
 }

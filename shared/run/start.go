@@ -45,7 +45,7 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 	if err := checkStart(&req); err != nil {
 		return nil, err
 	}
-	s := &state{id: record.IDOf(r.at.Project.ID, req.Key)}
+	s := &state{id: record.IDOf(r.at.Project.Lineage(), req.Key)}
 	req.UserID = strings.TrimSpace(req.UserID)
 	exact, err := documentOf(terms{req.Contract, req.UserID, agent, input})
 	if err != nil {

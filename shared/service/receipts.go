@@ -30,9 +30,15 @@ func (s *Service) ListReceipts(ctx context.Context, req client.ListReceiptsReque
 }
 
 // ReceiptKeys implements [client.Tasks]. The keys are public, so any caller may
-// have them.
-func (s *Service) ReceiptKeys(ctx context.Context, _ client.ReceiptKeysRequest) (client.PublicKeys, error) {
-	return notary.New(s.app).Keys(ctx)
+// have them, but imported ones go only with their own project.
+func (s *Service) ReceiptKeys(ctx context.Context, req client.ReceiptKeysRequest) (client.PublicKeys, error) {
+	p, err := s.receiptsProject(ctx, req.Scope)
+	if client.CodeOf(err) == client.CodeInternal {
+		return client.PublicKeys{}, err
+	} else if err != nil || p.ID == "" {
+		return notary.New(s.app).Keys(ctx)
+	}
+	return notary.New(s.app).KeysOf(ctx, p)
 }
 
 // receiptsProject refreshes nothing, since no receipt depends on a snapshot.

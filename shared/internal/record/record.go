@@ -6,6 +6,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -48,10 +49,18 @@ func Expired(savedAt time.Time, ttlDays int, now time.Time) bool {
 	return ttlDays != Forever && !now.Before(savedAt.AddDate(0, 0, ttlDays))
 }
 
+// Readable returns an [ErrNewer] for a row that this program must leave alone.
+func Readable(row store.Row) error {
+	if row.Format > Format {
+		return fmt.Errorf("record %s: %w", row.Key, ErrNewer)
+	}
+	return nil
+}
+
 func decode[T any](row store.Row, now time.Time) (Record[T], error) {
 	r := Record[T]{revision: row.Revision}
-	if row.Format > Format {
-		return r, fmt.Errorf("record %s: %w", row.Key, ErrNewer)
+	if err := Readable(row); err != nil {
+		return r, err
 	}
 	if Expired(row.SavedAt, row.TTLDays, now) {
 		return r, nil
@@ -64,12 +73,11 @@ func decode[T any](row store.Row, now time.Time) (Record[T], error) {
 }
 
 // Purge deletes a partition's expired rows and returns their number. A row
-// that is rewritten meanwhile stays.
+// that is rewritten meanwhile stays. Like [Drop], it deletes nothing from a
+// partition that holds a newer format, whose rows may depend on the others.
 func Purge(ctx context.Context, db DB, partition string) (int, error) {
 	now := db.Now()
-	return deleteWhere(ctx, db, partition, func(row store.Row) bool {
-		return row.Format <= Format && Expired(row.SavedAt, row.TTLDays, now)
-	})
+	return deleteWhere(ctx, db, partition, func(row store.Row) bool { return Expired(row.SavedAt, row.TTLDays, now) })
 }
 
 // Drop deletes every row of a partition.
@@ -78,15 +86,24 @@ func Drop(ctx context.Context, db DB, partition string) error {
 	return err
 }
 
+// CheckFormat returns an [ErrNewer] if any row of a partition is in a newer format.
+func CheckFormat(ctx context.Context, db DB, partition string) error {
+	_, err := deleteWhere(ctx, db, partition, func(store.Row) bool { return false })
+	return err
+}
+
 func deleteWhere(ctx context.Context, db DB, partition string, doomed func(store.Row) bool) (int, error) {
-	deleted := 0
+	var rows []store.Row
 	for row, err := range db.Store.Scan(ctx, store.Range{Partition: partition}) {
-		if err != nil {
-			return deleted, err
+		if err = cmp.Or(err, Readable(row)); err != nil {
+			return 0, err
 		}
-		if !doomed(row) {
-			continue
+		if doomed(row) {
+			rows = append(rows, store.Row{Key: row.Key, Revision: row.Revision})
 		}
+	}
+	deleted := 0
+	for _, row := range rows {
 		switch err := db.Store.Delete(ctx, row.Key, store.IfRevision(row.Revision)); {
 		case err == nil:
 			deleted++

@@ -60,12 +60,12 @@ func TestNewerFormatIsRefusedAndKept(t *testing.T) {
 	table, now := newTable()
 	_, err := table.db.Store.Put(ctx, store.Row{Key: table.key("a"), Value: []byte("1"), SavedAt: now.AddDate(-1, 0, 0), TTLDays: 1, Format: Format + 1}, store.Always())
 	check(t, err)
-	_, err = Purge(ctx, table.db, "p")
-	check(t, err)
+	_, purge := Purge(ctx, table.db, "p")
+	drop, put, remove := Drop(ctx, table.db, "p"), table.Put(ctx, "a", 2, Forever), table.Delete(ctx, "a")
 	_, update := table.Update(ctx, "a", increment)
 	_, get := table.Get(ctx, "a")
 	_, values := table.Values(ctx, "")
-	for name, err := range map[string]error{"Update": update, "Get": get, "Values": values} {
+	for name, err := range map[string]error{"Purge": purge, "Drop": drop, "Put": put, "Delete": remove, "Update": update, "Get": get, "Values": values} {
 		if !errors.Is(err, ErrNewer) {
 			t.Errorf("%s: got %v, want ErrNewer", name, err)
 		}

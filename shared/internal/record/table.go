@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -155,8 +156,7 @@ func (t Table[T]) replace(ctx context.Context, name string, r *Record[T]) error 
 }
 
 // Create writes a record unless its row exists, and reports whether it did. It is
-// for names that are never used again once they have expired. It reads nothing,
-// where a store may have to read before a [Table.Put].
+// for names that are never used again once they have expired. It reads nothing.
 func (t Table[T]) Create(ctx context.Context, name string, value T, ttlDays int) (bool, error) {
 	row, err := t.row(name, value, ttlDays)
 	if err == nil {
@@ -168,18 +168,35 @@ func (t Table[T]) Create(ctx context.Context, name string, value T, ttlDays int)
 	return err == nil, err
 }
 
-// Put writes a record whatever was there.
+// Put writes a record whatever was there, but for a newer format.
 func (t Table[T]) Put(ctx context.Context, name string, value T, ttlDays int) error {
+	if created, err := t.Create(ctx, name, value, ttlDays); created || err != nil {
+		return err
+	}
 	row, err := t.row(name, value, ttlDays)
+	if err == nil {
+		err = t.checkFormat(ctx, name)
+	}
 	if err == nil {
 		_, err = t.db.Store.Put(ctx, row, store.Always())
 	}
 	return err
 }
 
-// Delete removes a record whatever it holds.
+// Delete removes a record whatever it holds, but for a newer format.
 func (t Table[T]) Delete(ctx context.Context, name string) error {
+	if err := t.checkFormat(ctx, name); err != nil {
+		return err
+	}
 	return t.db.Store.Delete(ctx, t.key(name), store.Always())
+}
+
+func (t Table[T]) checkFormat(ctx context.Context, name string) error {
+	row, err := t.db.Store.Get(ctx, t.key(name))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	return cmp.Or(err, Readable(row))
 }
 
 func (t Table[T]) row(name string, value T, ttlDays int) (store.Row, error) {

@@ -114,7 +114,7 @@ func (a *app) root() *cobra.Command {
 	section(root, "Prove", a.taskCommand(), a.receiptCommand(), a.runCommand(), a.supportCommand())
 	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
 	section(root, "Connect agents", a.setupCommand(), a.mcpCommand(), a.hookCommand())
-	section(root, "Share", a.wikiCommand(), a.serveCommand(), a.projectCommand(), a.helpdeskCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
+	section(root, "Share", a.wikiCommand(), a.serveCommand(), a.projectCommand(), a.exportCommand(), a.importCommand(), a.helpdeskCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	beStrict(root)

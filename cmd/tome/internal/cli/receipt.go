@@ -49,7 +49,16 @@ func (a *app) receiptCommand() *cobra.Command {
 		Example: "  tome receipt key > key.pem",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return ask(cmd.Context(), a, client.Tome.ReceiptKeys, client.ReceiptKeysRequest{}, (*render.Page).Keys)
+			return a.connect(cmd.Context(), func(c *connection) error {
+				// Keys are refused to nobody, so it takes another request to learn the
+				// name under which an envoy knows this checkout.
+				_, _ = sendOver(cmd.Context(), c, client.Tome.ListReceipts, client.ListReceiptsRequest{Limit: 1})
+				keys, err := sendOver(cmd.Context(), c, client.Tome.ReceiptKeys, client.ReceiptKeysRequest{})
+				if err != nil {
+					return err
+				}
+				return output(a, keys, (*render.Page).Keys)
+			})
 		},
 	})
 	return cmd

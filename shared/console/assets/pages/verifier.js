@@ -14,7 +14,7 @@ function trustedKeys() {
     nodes: disclosure('Use your own copy of the key', field('Public keys, as PEM', pem),
       h('p', {class: 'muted'}, prose('`tome receipt key` prints them. Whoever can write to the store can add to the server’s list.'))),
     source: () => pem.value.trim() ? 'Checked in this browser, against the keys that you pasted.' : 'Checked in this browser, against the server’s keys.',
-    read: async () => parseKeys(pem.value.trim() || (await get('/api/receipts/keys', {project_id: ''})).keys.map(key => key.pem).join('')),
+    read: async () => parseKeys(pem.value.trim() || (await get('/api/receipts/keys')).keys.map(key => key.pem).join('')),
   };
 }
 
