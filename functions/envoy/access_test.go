@@ -140,6 +140,8 @@ func calls(s *site, of subjects) map[string]call {
 		"POST /api/refresh":          {shop, "{}", client.PermitWrite},
 		"POST /api/projects":         {shop, `{"url": "` + s.hostURL + `/shop.git"}`, client.PermitAdmin},
 		"POST /api/projects/remove":  {shop, "{}", client.PermitAdmin},
+		"GET /api/export":            {shop, "", client.PermitAdmin},
+		"POST /api/import":           {shop, `{"replace": true, "page": {"header": {"format": 1, "name": "shop", "lineage": "00000000000000000000"}}}`, client.PermitAdmin},
 		"GET /api/doctor":            {"", "", client.PermitAdmin},
 		"GET /api/tokens":            {"", "", client.PermitAdmin},
 		"POST /api/tokens":           {"", `{"name": "new"}`, client.PermitAdmin},

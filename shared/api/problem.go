@@ -10,6 +10,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index/container"
+	"github.com/tome/tome/shared/internal/record"
 )
 
 const problemType = "application/problem+json"
@@ -30,6 +32,9 @@ func (s *server) explain(ctx context.Context, route string, err error) *problem 
 		wait := known.RetryAfter
 		known = client.Errorf(known.Code, "%s", known.Detail)
 		known.RetryAfter = wait
+	case errors.Is(err, record.ErrNewer), errors.Is(err, container.ErrNewer):
+		s.Logger.ErrorContext(ctx, "request failed", "route", route, "error", err)
+		known = client.Errorf(client.CodeInternal, "some of the stored data was written by a newer version of Tome; upgrade the envoy to read it")
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		known = client.Errorf(client.CodeUnavailable, "the request was cancelled, or ran out of time")
 	default:

@@ -162,9 +162,9 @@ func (s *Service) succeed(staged, before Project) (Project, error) {
 // SumUp reads a staged project's log through, which finds a gap in it, and stores
 // a checkpoint if one is due.
 func (s *Service) SumUp(ctx context.Context, staged Project) error {
-	sum, err := s.shelf(ctx, staged)
-	if err != nil || sum.Seq < checkpointEvery {
-		return err
+	_, err := s.shelf(ctx, staged)
+	if err == nil {
+		s.advanceCheckpoint(ctx, staged)
 	}
-	return s.checkpoint(ctx, staged)
+	return err
 }

@@ -23,7 +23,7 @@ var (
 	// ErrCorrupt means that the blob is damaged and must be built again.
 	ErrCorrupt = errors.New("stored data is damaged")
 	// ErrNewer means that the blob is in a format that this build does not know.
-	ErrNewer = errors.New("stored data was written in a newer format")
+	ErrNewer = errors.New("stored data was written in a newer format; upgrade Tome to read it")
 )
 
 const (
