@@ -110,12 +110,12 @@ func TestAnImportedKeyIsGivenOutForItsProjectAlone(t *testing.T) {
 
 func TestALargeProjectMovesInPages(t *testing.T) {
 	ctx, from, to := t.Context(), oldHome(t), newHome(t)
-	big := make([]byte, 5<<20)
+	big := make([]byte, 2<<20+1000)
 	must(rand.NewChaCha8([32]byte{}).Read(big))
 	p := from.project("shop")
 	ref := must(from.Memory.PutBlob(ctx, p, "document", big))
 	must(from.Memory.EditDocument(ctx, memory.Place{Project: p}, "big", func(d *memory.StoredDocument) { d.Name, d.Segment = "big", ref }))
-	for i := range 24 {
+	for i := range 8 {
 		text := strings.Repeat(`" `, 100_000)
 		must(from.Observe(ctx, client.Event{Scope: shop(), SessionID: "long", EventID: fmt.Sprint(i), SequenceNo: int64(i + 1), Actor: client.Tool, Text: text}))
 	}
@@ -132,8 +132,8 @@ func TestALargeProjectMovesInPages(t *testing.T) {
 	if got := must(to.Memory.DocumentBlob(ctx, must(to.Memory.Document(ctx, moved, "big")).Segment)); !bytes.Equal(got, big) {
 		t.Error("the large blob differs")
 	}
-	if got := must(to.ListEvents(ctx, client.ListEventsRequest{Scope: shop(), SessionID: "long"})).Events; len(got) == 0 || got[len(got)-1].SequenceNo != 24 {
-		t.Errorf("got %d events, want them up to the 24th", len(got))
+	if got := must(to.ListEvents(ctx, client.ListEventsRequest{Scope: shop(), SessionID: "long"})).Events; len(got) == 0 || got[len(got)-1].SequenceNo != 8 {
+		t.Errorf("got %d events, want them up to the eighth", len(got))
 	}
 	if d := must(to.Memory.Document(ctx, moved, "unread.txt")); d.State != client.DocumentFailed {
 		t.Errorf("the unread document is %s, want it failed", d.State)

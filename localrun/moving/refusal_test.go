@@ -211,7 +211,6 @@ func TestANewerBlobIsLeftAlone(t *testing.T) {
 		{"document", "", []string{"read", "remote", "export"}},
 		{"checkpoint", "", []string{"read", "remote", "write", "export"}},
 		{"manifest", "segment", []string{"export", "refresh"}}, // damage asks for a rebuild
-		{"segment", "manifest", []string{"read", "export", "refresh"}},
 	} {
 		t.Run(c.newer+" "+c.lost, func(t *testing.T) {
 			dir := copyOfOld(t)

@@ -28,6 +28,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/receipt"
 	"github.com/tome/tome/shared/service"
+	"github.com/tome/tome/shared/source"
 	"github.com/tome/tome/shared/store"
 	"github.com/tome/tome/shared/sweep"
 	"github.com/tome/tome/shared/task"
@@ -122,9 +123,10 @@ func (h *home) closeTasks() {
 
 // sweepTwice lets the time pass in which garbage is found and then deleted.
 func (h *home) sweepTwice() {
+	noRepo := func(context.Context, memory.Project) (source.Repo, error) { return nil, source.ErrDenied }
 	for range 2 {
 		h.ahead += 2 * time.Hour
-		_, _ = (&sweep.Sweeper{Memory: h.Memory, Jobs: h.Jobs, Log: h.Log}).Run(h.t.Context()) // its effect is what is tested
+		_, _ = (&sweep.Sweeper{Memory: h.Memory, Jobs: h.Jobs, Repo: noRepo, Log: h.Log}).Run(h.t.Context()) // its effect is what is tested
 	}
 }
 
@@ -178,6 +180,10 @@ func wantOldAnswers(t *testing.T, at address) {
 		check(t, json.Unmarshal(must(io.ReadAll(resp.Body)), &got))
 		check(t, resp.Body.Close())
 		check(t, json.Unmarshal([]byte(answer), &want))
+		if strings.HasPrefix(request, "/api/recall/file") { // these two are the reader's, and are not stored
+			delete(want.(map[string]any), "made_by")
+			delete(want.(map[string]any), "ttl_days")
+		}
 		if diff := cmp.Diff(want, trimmed(got, want)); diff != "" {
 			t.Errorf("%s (-then +now):\n%s", request, diff)
 		}
