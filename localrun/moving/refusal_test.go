@@ -214,7 +214,7 @@ func TestANewerBlobIsLeftAlone(t *testing.T) {
 	} {
 		t.Run(c.newer+" "+c.lost, func(t *testing.T) {
 			dir := copyOfOld(t)
-			for _, path := range must(filepath.Glob(filepath.Join(dir, "blobs", "*"))) {
+			for _, path := range must(filepath.Glob(filepath.Join(dir, "blobs", "index*"))) {
 				switch data := must(os.ReadFile(path)); filepath.Ext(path)[1:] {
 				case c.lost:
 					check(t, os.Remove(path))
