@@ -55,6 +55,13 @@ export function componentMap(components) {
     const down = a.offsetTop < b.offsetTop;
     const [x1, y1] = [middle(a) + lean(a), a.offsetTop + (down ? a.offsetHeight : 0)];
     const [x2, y2] = [middle(b) - lean(b), b.offsetTop + (a.offsetTop > b.offsetTop ? b.offsetHeight : 0)];
+    const inTheWay = [...boxes.values()].filter(box => box.offsetTop > y1 && box.offsetTop + box.offsetHeight < y2 && Math.abs(middle(box) - x1) < box.offsetWidth / 2);
+    if (inTheWay.length > 0) { // it leaves by the side, or it would seem to come from the box that hides it
+      const way = middle(b) < middle(a) ? -1 : 1;
+      const [x, y] = [middle(a) + way * a.offsetWidth / 2, y1 - a.offsetHeight / 2];
+      const wide = x + way * Math.max(36, way * (x2 - x));
+      return svg('path', {d: `M${x} ${y}Q${wide} ${y} ${wide} ${y1}V${y2 - 44}C${wide} ${y2 - 18} ${x2} ${y2 - 26} ${x2} ${y2}`});
+    }
     const bend = Math.max(26, Math.abs(y2 - y1) / 2);
     return svg('path', {d: `M${x1} ${y1}C${x1} ${y1 + (down ? bend : -bend)} ${x2} ${y2 + (a.offsetTop > b.offsetTop ? bend : -bend)} ${x2} ${y2}`});
   }
