@@ -8,7 +8,6 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index"
-	"github.com/tome/tome/shared/outline"
 )
 
 // A file's score is a weighted sum of signals, each as a share of the best
@@ -72,7 +71,7 @@ func (c *contents) rank(q *query) ([]hit, error) {
 	}
 	q.weigh(body)
 
-	hits := c.candidates(q, body, path)
+	hits := c.shortlist(q, body, path)
 	for i := range hits {
 		h := &hits[i]
 		if h.window, err = body.BestWindow(h.file); err != nil {
@@ -88,66 +87,6 @@ func (c *contents) rank(q *query) ([]hit, error) {
 	}
 	addSignals(hits, windowSignal, declaresSignal, historySignal)
 	return best(hits, windowed), nil
-}
-
-// candidates returns the best files by the signals that cost nothing more to
-// know, or none if no file is about the query. Thousands may hold a term, so it
-// makes each hit twice rather than keep them all.
-func (c *contents) candidates(q *query, body, path *index.Match) []hit {
-	var priors [outline.Wiki + 1]float64
-	for role := range priors {
-		priors[role] = q.prior(outline.Role(role))
-	}
-	var h hit
-	sizes := c.sizes()
-	load := func(i int) bool {
-		terms := body.Terms[i] | path.Terms[i]
-		if terms == 0 || isWikiPage(c.Manifest.Files[i]) {
-			return false
-		}
-		f := &c.Manifest.Files[i]
-		h.file, h.terms, h.prior, h.score = i, terms, priors[f.Role], 0
-		h.signals[bodySignal], h.signals[pathSignal], h.signals[symbolSignal] = float64(body.Body[i]), float64(path.Names[i]), float64(body.Names[i])
-		if h.signals[sizeSignal] = 0; h.prior >= 1 { // source, or what was asked for
-			h.signals[sizeSignal] = float64(sizes[i])
-		}
-		return true
-	}
-	cheap := [...]signal{bodySignal, pathSignal, symbolSignal, sizeSignal}
-	var tops [signalCount]float64
-	relevant := false
-	for i := range c.Manifest.Files {
-		if load(i) {
-			relevant = relevant || q.answeredBy(h.terms) || h.answers(q)
-			for _, s := range cheap {
-				if raw := h.prior * h.signals[s]; raw > tops[s] {
-					tops[s] = raw
-				}
-			}
-		}
-	}
-	if !relevant {
-		return nil
-	}
-	hits, floor := make([]hit, 0, min(2*windowed, len(c.Manifest.Files))), -1.0
-	for i := range c.Manifest.Files {
-		if !load(i) {
-			continue
-		}
-		for _, s := range cheap {
-			if h.signals[s] > 0 && tops[s] > 0 {
-				h.add(s, h.signals[s]/tops[s])
-			}
-		}
-		if h.score <= floor {
-			continue
-		}
-		if hits = append(hits, h); len(hits) == 2*windowed {
-			hits = best(hits, windowed)
-			floor = hits[windowed-1].score
-		}
-	}
-	return best(hits, windowed)
 }
 
 func match(corpus func() (*index.Corpus, error), terms []string) (*index.Match, error) {
@@ -187,7 +126,12 @@ func best(hits []hit, n int) []hit {
 	for i := range hits {
 		order[i] = &hits[i]
 	}
-	slices.SortFunc(order, func(a, b *hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file)) })
+	slices.SortFunc(order, func(a, b *hit) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return a.file - b.file
+	})
 	kept := make([]hit, min(n, len(hits)))
 	for i := range kept {
 		kept[i] = *order[i]

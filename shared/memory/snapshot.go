@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"fmt"
-	"math"
 	"sync"
 	"sync/atomic"
 
@@ -39,8 +38,8 @@ type contents struct {
 	records func() ([]decisionfile.Record, error)
 	past    func() (manifest.Past, error)
 	touches func() ([]manifest.Touch, error)
-	sizes   func() []float32 // by file, on a logarithmic scale
-	names   sync.Map         // the name of a file or a folder, to its terms
+	traits  func() []trait
+	names   sync.Map // the name of a file or a folder, to its terms
 
 	// The last of each that was made.
 	overlaid   atomic.Pointer[overlaid]
@@ -93,13 +92,7 @@ func newContents(m *manifest.Reader, segments []*index.Segment) *contents {
 		}
 		return index.NewCorpus(c.Segments, live)
 	})
-	c.sizes = sync.OnceValue(func() []float32 {
-		sizes := make([]float32, len(m.Files))
-		for i, f := range m.Files {
-			sizes[i] = float32(math.Log(float64(1 + f.Lines)))
-		}
-		return sizes
-	})
+	c.traits = sync.OnceValue(func() []trait { return traitsOf(m.Files) })
 	c.Graph = sync.OnceValues(func() (*graph.Graph, error) {
 		details, err := c.Details()
 		if err != nil {
