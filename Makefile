@@ -1,10 +1,11 @@
-.PHONY: localrun serve test e2e check install dist bootstraps archive deploy bench microbench eval FORCE
+.PHONY: localrun serve test e2e fuzz check install dist bootstraps archive deploy bench microbench eval FORCE
 
 # Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
 ADDR :=
 NEW_KEY :=
 ARCHIVE_DIR := dist
+FUZZTIME := 30s
 # With no .git of its own, git would describe any repository around this folder.
 VERSION = $(if $(wildcard .git),$(shell git describe --tags --always --dirty 2>/dev/null))
 STAMP = -X github.com/tome/tome/shared/app.version=$(VERSION)
@@ -29,6 +30,11 @@ e2e: FILES = $(shell grep -rl --include='*_test.go' '^//go:build e2e' cmd functi
 e2e: TESTS = $(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(FILES) | paste -sd '|' -)
 e2e:
 	go test -tags e2e -count=1 -p 1 -timeout 30m -run '^($(TESTS))$$' $(addprefix ./,$(sort $(dir $(FILES))))
+
+# Each fuzz target in turn: make fuzz FUZZTIME=5m. A failing input is saved in its package's testdata.
+fuzz:
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' cmd functions localrun shared | while IFS=': ' read -r file _ name; do \
+		echo "$${file%/*} $$name"; go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; done
 
 check: test
 	go vet -tags e2e ./...
