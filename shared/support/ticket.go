@@ -138,7 +138,7 @@ func parseTicket(given string) (t helpdesk.Ticket, err error) {
 	if err != nil {
 		return t, invalid("the ticket is not text: %v", err)
 	}
-	if text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")); !strings.HasPrefix(text, "{") {
+	if text := unwrapJSON(strings.TrimSpace(string(data))); !strings.HasPrefix(text, "{") {
 		t = parseText(text)
 	} else if t, err = parseJSON(text); err != nil {
 		return t, invalid("the ticket's JSON cannot be read: %v", err)
@@ -150,6 +150,20 @@ func parseTicket(given string) (t helpdesk.Ticket, err error) {
 	first, _, _ := strings.Cut(strings.TrimSpace(t.Messages[i].Text), "\n")
 	t.Subject = cmp.Or(strings.TrimSpace(t.Subject), first)
 	return t, nil
+}
+
+// unwrapJSON takes a ticket out of a code fence, or from under a comment. Read as
+// text, its internal notes would pass for the customer's words.
+func unwrapJSON(text string) string {
+	inner := strings.TrimSuffix(text, "```")
+	for strings.HasPrefix(inner, "```") || strings.HasPrefix(inner, "//") {
+		_, inner, _ = strings.Cut(inner, "\n")
+		inner = strings.TrimSpace(inner)
+	}
+	if t, err := parseJSON(inner); err == nil && len(t.Messages) > 0 {
+		return inner
+	}
+	return text
 }
 
 func parseText(text string) (t helpdesk.Ticket) {

@@ -45,6 +45,7 @@ func TestFormsOfARecord(t *testing.T) {
 		"Nygard":       "# 3. Queues\n\nDate: 2024-03-05\n\n## Status\n\nDeprecated\n\n## Context\n\nLoad.\n\n## Decision\n\nUse **Kafka**.\n\n## Consequences\n\nMore.",
 		"MADR":         "# Queues\n\n* Status: deprecated\n* Date: 2024-03-05\n\n## Decision Drivers\n\n* Load\n\n## Decision Outcome\n\nUse [Kafka](x).\n\n### Consequences\n\nMore.",
 		"front matter": "\n---\ntitle: |\n  3. Queues\nstatus: \"deprecated\"\ndate: 2024-03-05\n---\n## Decision\nUse\nKafka.",
+		"pasted":       "#\u00a0Queues\n\n*\u00a0Status:\u00a0deprecated\n*\u00a0Date:\u00a02024-03-05\n\n##\u00a0Decision\n\nUse\u00a0Kafka.",
 		"table":        "# ADR-003: Queues\n\n| Date | 5 March 2024 |\n|---|---|\n| **Status** | Deprecated |\n\n## DECISION\nUse Kafka.",
 		"wide table":   "# Queues\n\n| Status | Date |\n|---|---|\n| Deprecated | 2024/3/5 |\n\n## 2. Decision\nUse Kafka.",
 		"bold lines":   "# ADR 3 - Queues\n**Status:** DEPRECATED\n**Date**: March 5, 2024\n\n**Decision:** Use Kafka.",

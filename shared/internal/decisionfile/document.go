@@ -33,7 +33,7 @@ type document struct {
 }
 
 func parse(text string) document {
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\u00a0", " "), "\n") // text pasted from a page has no-break spaces
 	front, start := frontMatter(lines)
 	p := parser{}
 	for i := start; i < len(lines); i++ {
