@@ -17,8 +17,8 @@ func TestACappedRunSaysWhatRemainsAndResumes(t *testing.T) {
 	w := newWorld(t, 24)
 	w.enricher.Budget.Calls = 10
 	first := w.enrich()
-	if first.Calls != 10 || w.model.calls() != 10 || first.Enriched != 9 || !strings.Contains(first.Stopped, "cap") {
-		t.Fatalf("got %+v after %d calls, want 9 files and a stop at 10", first, w.model.calls())
+	if first.Calls != 10 || w.model.calls() != 10 || first.Enriched != 9 || first.Remaining != 16 || !strings.Contains(first.Stopped, "cap") {
+		t.Fatalf("got %+v after %d calls, want 9 files, 16 remaining and a stop at 10", first, w.model.calls())
 	}
 	if got := w.file("z/core.go").Purpose; got != "Noted z/core.go." {
 		t.Errorf("the most central file was not among the first: its purpose is %q", got)
