@@ -44,7 +44,7 @@ const (
 	libraries  set = `shared/aliyun shared/internal/decisionfile shared/internal/judge shared/internal/pack shared/internal/shelf shared/internal/when shared/receipt
 		shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/redact
 		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
-		shared/internal/overview shared/internal/question shared/internal/seal shared/internal/wikipage shared/internal/document shared/pdf`
+		shared/internal/overview shared/internal/question shared/internal/seal shared/internal/wikipage shared/internal/document shared/internal/yamltext shared/pdf`
 
 	needCgo  set = "functions/extract/... cmd/... localrun/... shared/outline/treesitter"
 	topLevel set = "functions shared localrun testdata cmd docs s.yaml go.mod go.sum Makefile README.md LICENSE .*"

@@ -165,6 +165,7 @@ func TestRefusals(t *testing.T) {
 		{"POST /api/search", "good", `{"query":"x","limit":"ten"}`, client.CodeInvalid, "body.limit"},
 		{"POST /api/search", "good", `{"query":"x","limit":1e30}`, client.CodeInvalid, "limit"},
 		{"POST /api/search", "good", strings.Repeat("[", 100_000), client.CodeInvalid, "depth"},
+		{"POST /api/documents", "good", "[" + strings.Repeat("0,", 1<<20) + "0]", client.CodeInvalid, "1048576 values"},
 		{"POST /observe", "", "{}", client.CodeUnauthorized, "token create"},
 		{"POST /observe", "good", `{"session_id":"s","event_id":[],"sequence_no":1,"actor":"user","text":"x"}`, client.CodeInvalid, "event_id"},
 		{"POST /api/search?project_id=a", "good", `{"query":"x","project_id":"b"}`, client.CodeInvalid, "in the query"},

@@ -11,7 +11,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
-	"go.yaml.in/yaml/v3"
+
+	"github.com/tome/tome/shared/internal/yamltext"
 )
 
 // The parser's time grows faster than its input on deep nesting, on very long
@@ -88,7 +89,7 @@ func (r *markdownReader) readFrontMatter(whole []byte) int {
 		matter, _, _ = strings.Cut(strings.ReplaceAll(matter, " = ", ": "), "\n[")
 	}
 	var fields struct{ Title, Description string }
-	if yaml.Unmarshal([]byte(matter), &fields) == nil {
+	if yamltext.Unmarshal([]byte(matter), &fields) == nil {
 		r.title, r.description = fold(fields.Title), fold(fields.Description)
 	}
 	_, rest, _ = strings.Cut(rest, "\n")

@@ -49,6 +49,7 @@ func New(cacheDir string) *Reader {
 			}
 		}
 		return webassembly.Init(webassembly.Config{
+			Context:  experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(newMemory)),
 			MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
 			FSConfig: wazero.NewFSConfig(), // the default mounts the host's root
 		})
@@ -81,7 +82,7 @@ func (r *Reader) ReadPDF(ctx context.Context, data []byte) (document.PDF, error)
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
 		return pdf, client.Errorf(client.CodeInvalid, "the PDF is encrypted; save a copy that needs no password")
 	case client.CodeOf(err) == client.CodeInternal:
-		return pdf, client.Errorf(client.CodeInvalid, "the PDF is broken, cut short or no PDF at all (%.80s); get another copy", err)
+		return pdf, client.Errorf(client.CodeInvalid, "the PDF is broken, cut short, no PDF at all or over %d MiB unpacked (%.80s); get another copy", memoryPages>>4, err)
 	}
 	return pdf, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/plaintext"
@@ -32,7 +33,7 @@ func Parse(data []byte) ([]client.Envelope, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("receipt %d is not JSON: %w", len(envelopes)+1, err)
 		}
-		for _, item := range items(value) {
+		for item := range items(value) {
 			envelope, ok := envelopeOf(item)
 			if !ok {
 				return nil, fmt.Errorf("receipt %d is not a DSSE envelope, which has payloadType, payload and signatures", len(envelopes)+1)
@@ -46,13 +47,21 @@ func Parse(data []byte) ([]client.Envelope, error) {
 	return envelopes, nil
 }
 
-// items returns the elements of an array or a page, or else the value itself.
-func items(value json.RawMessage) []json.RawMessage {
-	var list []json.RawMessage
-	if json.Unmarshal(unwrap(value, "receipts"), &list) != nil {
-		return []json.RawMessage{value}
+// items yields the elements of an array or a page, or else the value itself.
+func items(value json.RawMessage) iter.Seq[json.RawMessage] {
+	return func(yield func(json.RawMessage) bool) {
+		list := json.NewDecoder(bytes.NewReader(unwrap(value, "receipts")))
+		if first, err := list.Token(); err != nil || first != nil && first != json.Delim('[') {
+			yield(value)
+			return
+		}
+		for list.More() {
+			var item json.RawMessage
+			if list.Decode(&item) != nil || !yield(item) { // it has been read as JSON once already
+				return
+			}
+		}
 	}
-	return list
 }
 
 // unwrap returns a member of an object, unless it has none or is an envelope.

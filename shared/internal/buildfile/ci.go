@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tome/tome/shared/internal/yamltext"
 )
 
 func readGitHubCI(data []byte) (Facts, error) {
@@ -21,7 +23,7 @@ func readGitHubCI(data []byte) (Facts, error) {
 			Steps    []step
 		}
 	}
-	if err := yaml.Unmarshal(data, &workflow); err != nil {
+	if err := yamltext.Unmarshal(data, &workflow); err != nil {
 		return Facts{}, err
 	}
 	var facts Facts

@@ -16,6 +16,10 @@ import (
 // maxBrackets bounds nesting, since the JSON and TOML parsers recurse.
 const maxBrackets = 5000
 
+// maxParts bounds brackets and "=" in all. A bracket in a comment can hide nesting,
+// and the TOML parser compares each key with all before it.
+const maxParts = 30_000
+
 func checkNesting(data []byte) error {
 	depth := 0
 	for _, c := range data {
@@ -27,6 +31,9 @@ func checkNesting(data []byte) error {
 		case ']', '}':
 			depth = max(depth-1, 0)
 		}
+	}
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("=")) > maxParts {
+		return fmt.Errorf("more than %d keys, tables and lists", maxParts)
 	}
 	return nil
 }

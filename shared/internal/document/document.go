@@ -20,6 +20,7 @@ const (
 	MaxPages     = 2000
 	MaxTextBytes = 20 << 20 // of a PDF, once it is unpacked
 	maxChunks    = 50_000
+	maxHeadings  = 200_000
 )
 
 // A Document is a source, read. Its secrets are redacted.
@@ -55,10 +56,10 @@ func Read(ctx context.Context, name string, data []byte, pdf PDFReader) (Documen
 	}
 	o.flush()
 	switch {
+	case o.full():
+		return Document{}, client.Errorf(client.CodeTooLarge, "it has more than %d passages or %d headings; split it", maxChunks, maxHeadings)
 	case len(o.Chunks) == 0:
 		return Document{}, client.Errorf(client.CodeInvalid, "it holds no text")
-	case len(o.Chunks) > maxChunks:
-		return Document{}, client.Errorf(client.CodeTooLarge, "it has %d passages, and the limit is %d; split it", len(o.Chunks), maxChunks)
 	}
 	o.Title = cmp.Or(label(o.Title), label(strings.TrimSuffix(path.Base(name), path.Ext(name))))
 	return o.Document, nil

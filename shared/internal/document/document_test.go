@@ -36,6 +36,11 @@ func TestRead(t *testing.T) {
 	}{
 		{"help.md", markdown, help},
 		{"HELP.MD", "\ufeff" + strings.ReplaceAll(markdown, "\n", "\r\n"), help},
+		{"spaces.md", strings.ReplaceAll(markdown, "---\n", "--- \t\n"), help},
+		{
+			"marks.html", `<h1>Fees<a aria-hidden=true href=#fees><i>#</i></a></h1><P Class=x>1 <<B>b</B> and <a href=a>two<p>three<svg/><script><b></script> four`,
+			document.Document{Title: "Fees", Chunks: chunks{{Heading: "Fees", Text: "1 <b and two\n\nthree four"}}},
+		},
 		{"a/notes.txt", "# Use " + token + "\n", document.Document{Title: "notes", Chunks: chunks{{Text: "# Use [REDACTED]"}}}},
 		{
 			"page.html", `<title>Plans</title><nav>Home</nav><div role=navigation>Up</div><script>track()</script><style>p{}</style>

@@ -3,7 +3,6 @@ package document
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -14,6 +13,10 @@ import (
 )
 
 func (o *outline) readHTML(source []byte) error {
+	source, err := simplify(source)
+	if err != nil {
+		return err
+	}
 	root, err := html.Parse(bytes.NewReader(source))
 	if err != nil {
 		return client.Errorf(client.CodeInvalid, "its HTML cannot be read: %v", err)
@@ -26,7 +29,7 @@ func (o *outline) walk(n *html.Node) {
 	if n.Type == html.TextNode {
 		o.writeWords(n.Data)
 	}
-	if isChrome(n) {
+	if isChrome(n) || o.full() {
 		return
 	}
 	var before, after string
@@ -66,10 +69,7 @@ func isChrome(n *html.Node) bool {
 	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Nav, atom.Footer, atom.Svg, atom.Iframe, atom.Select:
 		return true
 	}
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
-		return a.Key == "hidden" || a.Key == "aria-hidden" && a.Val == "true" ||
-			a.Key == "role" && slices.Contains([]string{"navigation", "banner", "contentinfo", "search"}, a.Val)
-	})
+	return n.Type == html.ElementNode && len(n.Attr) > 0 // "hidden" is the only one that simplify leaves
 }
 
 func textOf(n *html.Node) string {

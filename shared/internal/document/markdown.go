@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/tome/tome/shared/internal/yamltext"
 )
 
 var (
-	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\A\s*---\n(.*?)\n---(?:\n|\z)`) })
+	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\z)`) })
 	hashHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}(#{1,6})\s+(.*?)(?:\s+#+)?\s*$`) })
 	inlineLink  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`) })
 )
@@ -17,15 +17,15 @@ var (
 // readMarkdown looks for headings alone, a line at a time, and keeps the rest as
 // it is written.
 func (o *outline) readMarkdown(source []byte) {
-	if m := frontMatter().FindSubmatch(source); m != nil {
+	if m := frontMatter().FindSubmatch(source[:min(len(source), yamltext.MaxBytes)]); m != nil {
 		var front struct{ Title string }
-		if yaml.Unmarshal(m[1], &front) == nil {
+		if yamltext.Unmarshal(m[1], &front) == nil {
 			o.Title, source = front.Title, source[len(m[0]):]
 		}
 	}
 	lines := strings.Split(string(source), "\n")
 	var fence string // that opened the code which the line is in
-	for i := 0; i < len(lines); i++ {
+	for i := 0; i < len(lines) && !o.full(); i++ {
 		line := strings.TrimSpace(lines[i])
 		switch {
 		case fence != "":

@@ -15,9 +15,10 @@ const chunkBytes = 1500
 // An outline makes a document of headings and the text between them.
 type outline struct {
 	Document
-	trail []heading // those that the text is under, the outermost first
-	page  int
-	body  strings.Builder // since the last heading or page
+	trail  []heading // those that the text is under, the outermost first
+	page   int
+	opened int             // sections, with text or without
+	body   strings.Builder // since the last heading or page
 }
 
 type heading struct {
@@ -28,11 +29,15 @@ type heading struct {
 // open starts a section. A smaller level is further out.
 func (o *outline) open(level int, text string) {
 	o.flush()
+	o.opened++
 	o.trail = slices.DeleteFunc(o.trail, func(h heading) bool { return h.level >= level })
 	if text = label(text); text != "" {
 		o.trail = append(o.trail, heading{level, text})
 	}
 }
+
+// full reports whether the document is past a limit, so that reading on is of no use.
+func (o *outline) full() bool { return len(o.Chunks) > maxChunks || o.opened > maxHeadings }
 
 // flush turns the body into chunks.
 func (o *outline) flush() {

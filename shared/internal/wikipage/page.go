@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tome/tome/shared/internal/yamltext"
 )
 
 // A Kind says what a page is about. A page that a person wrote has none.
@@ -88,7 +90,7 @@ func Parse(text []byte) Page {
 		return Page{Body: string(text), Edited: true}
 	}
 	p := Page{Body: body, linesBefore: strings.Count(head, "\n") + 3}
-	if yaml.Unmarshal([]byte(head), &p.Matter) != nil {
+	if yamltext.Unmarshal([]byte(head), &p.Matter) != nil {
 		p.Matter = Matter{}
 	}
 	sealed, seal, _ := strings.Cut(head, "\n"+sealKey)

@@ -78,6 +78,13 @@ func TestTreeKeepsWithinLimits(t *testing.T) {
 	}
 }
 
+func TestMarksPastTheRationOfABlockAreText(t *testing.T) {
+	c := Page{Body: strings.Repeat("[a](b.md)\n", maxMarks/2) + "[last](c.md)\n\n[next](d.md)"}.Content()
+	if n := len(c.Links); n != maxMarks/2+1 || c.Links[n-1].Target != "d.md" || !strings.HasSuffix(c.Passages[0].Text, "a [last](c.md)") {
+		t.Errorf("got %d links, and %+v", n, c.Passages)
+	}
+}
+
 func TestContentHasNoMarkup(t *testing.T) {
 	got := Parse([]byte("---\ntitle: T\n---\n# Plans\n\nAsk **R&amp;D** or [[Priya Nair|Priya]].\n\n| Plan | Seats |\n|-|-|\n| [Pro](pro.md) | 10 |\n")).Content()
 	want := Content{
