@@ -29,7 +29,10 @@ func TestNoPackExceedsItsBudget(t *testing.T) {
 		budget := 20 + random.IntN(300)
 		b, added := pack.New(budget, "0123456789"), 0
 		for n := range 12 {
-			if b.Add(randomItem(random, n)) {
+			it := randomItem(random, n)
+			if fits := b.Used()+b.Cost(it) <= budget; b.Add(it) != fits {
+				t.Fatalf("an item of %d tokens, with %d of %d used: want added to be %t", b.Cost(it), b.Used(), budget, fits)
+			} else if fits {
 				added++
 			}
 		}
