@@ -30,7 +30,8 @@ func furnish(t *testing.T, home string) {
 		}
 		fmt.Print(acknowledgment)
 	}
-	acknowledge(a.Memory.SaveProject(t.Context(), project, func(*memory.Project) error { return nil }))
+	acknowledge(a.Memory.SaveProject(t.Context(), project, func(p *memory.Project) error { return a.Memory.SetSecret(p, memory.GitToken, "hush") }))
+	acknowledge(a.SigningKey())
 	acknowledge(nil, a.Blobs.Put(t.Context(), "index/a", []byte("data")))
 	acknowledge(a.Memory.SaveProject(t.Context(), "other", func(*memory.Project) error { return nil }))
 	acknowledge(nil, a.Blobs.Delete(t.Context(), "index/a"))
@@ -96,7 +97,7 @@ func TestAcknowledgedWritesAreFlushed(t *testing.T) {
 			}
 		}
 	}
-	if checked != 4 || !exists[filepath.Join(root, "new", "home", "tome.db-wal")] {
-		t.Errorf("the trace shows %d acknowledgments and the files %v, want 4 and the store's", checked, exists)
+	if checked != 5 || !exists[filepath.Join(root, "new", "home", "tome.db-wal")] {
+		t.Errorf("the trace shows %d acknowledgments and the files %v, want 5 and the store's", checked, exists)
 	}
 }

@@ -65,5 +65,8 @@ func readOrCreate(path string, content func() []byte) ([]byte, error) {
 	if err := os.Link(temp.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	if err := dirblob.SyncFolder(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
 	return os.ReadFile(path)
 }

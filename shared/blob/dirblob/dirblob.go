@@ -80,7 +80,7 @@ func (b *Bucket) put(path string, data []byte) error {
 		return err
 	}
 	// Also after a repeat: the first writer may not have got this far.
-	return syncFolder(filepath.Dir(path))
+	return SyncFolder(filepath.Dir(path))
 }
 
 // Open implements [blob.Bucket].
@@ -158,7 +158,7 @@ func (b *Bucket) Delete(ctx context.Context, name string) error {
 		return err
 	}
 	if err = os.Remove(path); err == nil {
-		err = syncFolder(filepath.Dir(path))
+		err = SyncFolder(filepath.Dir(path))
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("delete blob %s: %w", name, err)

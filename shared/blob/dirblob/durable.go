@@ -34,10 +34,11 @@ func makeFolder(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return syncFolder(parent)
+	return SyncFolder(parent)
 }
 
-func syncFolder(dir string) error {
+// SyncFolder makes the names in a folder survive a power cut.
+func SyncFolder(dir string) error {
 	if runtime.GOOS == "windows" {
 		return nil // it has no way to flush a folder
 	}
