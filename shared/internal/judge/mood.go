@@ -30,6 +30,8 @@ func (c clause) weigh() mood {
 		return chatter
 	case c.sets() && !has(standing):
 		return errand
+	case c.observes():
+		return chatter
 	case c.housekeeps() && !has(standing|settles|modal):
 		return errand
 	case has(personal), has(learned) && terms > 1:

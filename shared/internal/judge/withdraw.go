@@ -30,7 +30,7 @@ func (h *hearing) cancelled(n *statement) *known {
 		return nil
 	}
 	for i, t := range slices.Backward(h.Earlier) {
-		if t.Actor == client.Assistant && (strings.ContainsAny(t.Text, "?？") || proposal(prose(t.Text)) != "") {
+		if t.Actor == client.Assistant && (strings.ContainsAny(t.Text, "?？") || proposal(prose(t.Text)) != "" || offersWork(prose(t.Text))) {
 			break
 		} else if t.Actor == client.User {
 			return h.justSaid(len(h.Earlier) - i)

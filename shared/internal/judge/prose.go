@@ -1,0 +1,100 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+)
+
+// pastedThings are what people call the text that they paste.
+const pastedThings = `(?:logs?|output|(?:stack ?|back)?trace(?:back)?|errors?|warnings?|exception|failure|diff|patch|snippet|code|message|response|stderr|stdout|file|config)`
+
+var (
+	quotedPattern = pattern("(?ms)```.*?(```|\\z)|^~~~.*?(^~~~|\\z)|^> [^\n]*")
+
+	// machineLine matches a line of a log, a trace, a terminal, a diff or a program.
+	machineLine = pattern(`^\s*(?:` + strings.Join([]string{
+		`\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\d\d:\d\d:\d\d)`,
+		`(?:\S+ )?(?:\[(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\]|(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|DEPRECATION|FAIL|FAILED)(?::|\s\s|\t)|ERR!)`,
+		`(?:npm|yarn|pnpm) (?i:warn|error) |(?:[Ee]rror|warning|fatal|panic|hint|remote)(?:\[\w+\]| [A-Z]+\d+)?: |(?:time|level|ts)=\S+ \w+=`,
+		`(?:Uncaught )?[\w.]+(?:Error|Exception|Warning): |Traceback \(|goroutine \d+ \[|File ".*", line \d|at \S.*:\d+\)?$|\S+\.\w+(?::\d+:|\(\d+,\d+\))|\d+:\d+\s+(?:error|warning) `,
+		`E\s{3}|(?:FAILED|FAIL|PASS) \S*[/.]|Warning: [A-Z]|(?:SELECT|INSERT INTO|CREATE TABLE|ALTER TABLE) .*[;=*(]|(?i:expected|actual|received): `,
+		`\$ \S|diff --git |@@ .*@@|(?:---|\+\+\+) (?:[ab]/|FAIL)`,
+		`(?://|/\*)\s|#!|"[^"]+": |</?[\w-]+>$|[\]{}]\)?[;,]?$|.*(?: \{|\w\(.*\);)$|(?:def|class) \w+(?:\(.*)?:$|(?:const|let|var) \w+ = `,
+	}, "|") + `)`)
+
+	// leadIn matches from the words that introduce a paste to the end of their line.
+	leadIn = pattern(`(?i)(?:^|[.!?,] +)(?:` + strings.Join([]string{
+		`(?:[^.!?,:]* )?(?:here's|here is|here are|this is|i get|i got|i see|getting|seeing)\b[^.!?,:]{0,30}\b` + pastedThings + `(?: from [^.!?,:]{1,30})?:.*`,
+		`(?:[^.!?,:]* )?(?:(?:fail|crash|die|exit)(?:s|es|ed|d|ing) with|it (?:says|said|prints|printed)):.*`,
+		`(?:[^.!?,:]* )?(?:says|prints|printed|outputs|shows|gave me|gives me|i get|i got)(?: this)?:$`,
+		`(?:(?:the|full|this|ci|build|test|error) )*(?:log|output|(?:stack ?|back)?trace(?:back)?|diff|stderr|steps to reproduce|repro)(?::| below:?)$`,
+	}, "|") + `)|(?:日志|报错|错误|输出|堆栈|代码)(?:信息)?如下[:：]?.*`)
+
+	// citedRule matches a program's demand, in quotation marks.
+	citedRule = pattern(`(?i)\b(?:says|saying|prints|printed|shows|error|warning|fails with):? ["“][^"”]*\b(?:must|never|always|should|required)\b[^"”]*["”]`)
+
+	// inlineMarkup matches code, which has no group, and emphasis and links, whose group is their text.
+	inlineMarkup = pattern("`[^`\n]*`" + `|\B\*{1,3}([\pL\pN"` + "`" + `](?:[^*\n]*[^*\s])?)\*{1,3}\B|\b_(\pL[^_\n]*)_\b|\b__(\pL[^_\n]* [^_\n]*)__\b|\B\[([^\]\n]+)\]\([^)\s]+\)`)
+)
+
+// prose returns the speaker's own words: a message without its code blocks,
+// quotations, pasted output and Markdown emphasis.
+func prose(text string) string {
+	parts := quotedPattern().Split(text, -1)
+	for i, part := range parts {
+		parts[i] = withoutPastes(excerpt(part))
+	}
+	return unmarked(citedRule().ReplaceAllString(excerpt(strings.Join(parts, "\n")), ""))
+}
+
+// withoutPastes drops what was pasted with no fence. A paste begins at a line
+// that a program wrote or after words that introduce one, and lasts until a
+// blank line or until the speaker is heard again.
+func withoutPastes(text string) string {
+	var kept []string
+	announced, pasting := false, false
+	for line := range strings.SplitSeq(text, "\n") {
+		switch line = strings.TrimRight(line, " \t\r"); {
+		case line == "":
+			pasting = false
+		case machineLine().MatchString(line), (announced || pasting) && !speaks(line):
+			announced, pasting, line = false, true, ""
+		default:
+			announced, pasting = false, false
+			if at := leadIn().FindStringIndex(line); at != nil {
+				announced = strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+				pasting, line = true, line[:at[0]]
+			}
+		}
+		kept = append(kept, line)
+	}
+	return strings.Join(kept, "\n")
+}
+
+// speaks reports whether a line has a person's voice: "we", "I prefer", "from now on".
+func speaks(line string) bool {
+	return isAlnum(firstRune(line)) && slices.ContainsFunc(wordsOf(clip(line, 80)), func(w word) bool {
+		return w.is(team|personal) || w.is(proposes) && !strings.HasPrefix(w.low, "you") || w.is(standing) && w.is(change)
+	})
+}
+
+// unmarked returns Markdown without its emphasis and the addresses of its links.
+func unmarked(text string) string {
+	return inlineMarkup().ReplaceAllStringFunc(text, func(marked string) string {
+		if marked[0] == '`' {
+			return marked
+		}
+		return unmarked(inlineMarkup().ReplaceAllString(marked, "$1$2$3$4"))
+	})
+}
+
+// quoted returns a part of a text, with the marks that open or close code at its ends.
+func quoted(text string, start, end int) string {
+	if start > 0 && strings.ContainsAny(text[start-1:start], "`\"") {
+		start--
+	}
+	if end < len(text) && strings.ContainsAny(text[end:end+1], "`\"") {
+		end++
+	}
+	return text[start:end]
+}
