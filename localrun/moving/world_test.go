@@ -180,8 +180,7 @@ func wantOldAnswers(t *testing.T, at address) {
 		check(t, json.Unmarshal(must(io.ReadAll(resp.Body)), &got))
 		check(t, resp.Body.Close())
 		check(t, json.Unmarshal([]byte(answer), &want))
-		if strings.HasPrefix(request, "/api/recall/file") { // these two are the reader's, and are not stored
-			delete(want.(map[string]any), "made_by")
+		if strings.HasPrefix(request, "/api/recall/file") { // a card's lifetime is the reader's setting
 			delete(want.(map[string]any), "ttl_days")
 		}
 		if diff := cmp.Diff(want, trimmed(got, want)); diff != "" {

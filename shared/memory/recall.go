@@ -53,7 +53,7 @@ func (s *Snapshot) describe(file int) (client.File, error) {
 		Imports: list(slices.Concat(imports, external)), External: list(external),
 		ImportedBy: list(importers), Tests: list(tests),
 		Symbols: make([]client.Symbol, len(card.Symbols)), Conventions: make([]string, len(card.Conventions)),
-		Provenance: client.Provenance{MadeBy: fmt.Sprintf("outline/%d", outline.Version), SavedAt: card.SavedAt},
+		Provenance: client.Provenance{MadeBy: fmt.Sprintf("outline/%d", s.Head.Extractor), SavedAt: card.SavedAt},
 	}
 	for i, sym := range card.Symbols {
 		f.Symbols[i] = client.Symbol{
