@@ -255,8 +255,27 @@ func TestTheSweepSparesALiveImportAndCollectsADeadOne(t *testing.T) {
 	h.ahead += 24 * time.Hour
 	h.sweepTwice()
 	for name := range h.contents(id, "tome") {
-		if strings.Contains(name, id) && !strings.HasPrefix(name, "receipts/") || strings.Contains(name, "staged") {
+		if strings.Contains(name, id) || strings.Contains(name, "staged") {
 			t.Errorf("%s is left of the dead import", name)
 		}
+	}
+}
+
+func TestTheSweepKeepsTheReceiptsOfAnImportThatWasReplaced(t *testing.T) {
+	ctx, h := t.Context(), newHome(t)
+	envoy := h.serve()
+	first := must(load(ctx, h, "", false, oldArchive()))
+	must(load(ctx, must(client.New(envoy.url, envoy.token)), "", true, oldArchive()))
+	h.sweepTwice()
+	left := 0
+	for name := range h.contents(first.ImportID) {
+		if strings.HasPrefix(name, "receipts/"+first.ImportID) {
+			left++
+		} else if strings.Contains(name, first.ImportID) {
+			t.Errorf("%s is left of the replaced project", name)
+		}
+	}
+	if want := first.Contents.Receipts; left != want || want == 0 {
+		t.Errorf("got %d copies of receipts, want all %d", left, want)
 	}
 }

@@ -181,6 +181,11 @@ func (s *Service) CollectInstallation(ctx context.Context, busy func() ([]string
 			if err := record.Drop(ctx, s.db, id); err != nil {
 				return err
 			}
+			if gone := (Project{ID: id}); slices.Contains(blobs[id], unpublishedMark(gone)) {
+				if err := s.deleteFolder(ctx, ReceiptFolder(gone)); err != nil {
+					return err
+				}
+			}
 			if err := s.deleteBlobs(ctx, blobs[id], &done); err != nil {
 				return err
 			}

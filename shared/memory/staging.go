@@ -31,6 +31,10 @@ type Staging struct {
 // ErrNotStaged means that an import has ended, expired or given way to another.
 var ErrNotStaged = client.Errorf(client.CodeConflict, "this import is over: another of the same project has begun, or it was cancelled or silent for a day; import the archive again")
 
+// unpublishedMark names a blob that an import has until it takes its name. By it a
+// sweep finds one that died, and knows that its receipts were never a project's.
+func unpublishedMark(p Project) string { return indexFolder(p) + "unpublished" }
+
 // Stage begins the import of a project that is to have the name, and discards an
 // earlier one.
 func (s *Service) Stage(ctx context.Context, name string, staging Staging) (Project, error) {
@@ -49,6 +53,9 @@ func (s *Service) Stage(ctx context.Context, name string, staging Staging) (Proj
 	})
 	if err == nil && earlier.Staging != nil && !earlier.Staging.Closed {
 		err = s.abandon(ctx, earlier)
+	}
+	if err == nil {
+		err = s.blobs.Put(ctx, unpublishedMark(p), []byte(p.ID))
 	}
 	return p, err
 }
@@ -93,7 +100,10 @@ func (s *Service) Unstage(ctx context.Context, p Project) error {
 
 // abandon also deletes the copies of receipts, which outlive a project that had a name.
 func (s *Service) abandon(ctx context.Context, p Project) error {
-	return errors.Join(s.Discard(ctx, p), s.deleteFolder(ctx, ReceiptFolder(p)))
+	if err := s.deleteFolder(ctx, ReceiptFolder(p)); err != nil {
+		return err // the mark stays, for a sweep
+	}
+	return s.Discard(ctx, p)
 }
 
 // Admits returns the project that has a name, or one with no id. It refuses a
@@ -126,6 +136,9 @@ func (s *Service) PublishStaged(ctx context.Context, staged Project, name string
 		}
 	}
 	if staged, err = s.EditStaging(ctx, staged, func(st *Staging) { st.Closed = true }); err != nil {
+		return published, replaced, err
+	}
+	if err := s.blobs.Delete(ctx, unpublishedMark(staged)); err != nil {
 		return published, replaced, err
 	}
 	defer s.recent.Remove(replaced.Name)
