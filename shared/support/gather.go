@@ -12,6 +12,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/redact"
+	"github.com/tome/tome/shared/task"
 )
 
 const (
@@ -132,10 +133,11 @@ func (q *inquiry) earlier(ctx context.Context) (threads []thread, err error) {
 }
 
 // lessons returns the lessons that hold and bear on a ticket, the closest first.
+// A fix is about work on the code, whatever words its output shares with a customer.
 func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) (related []client.UsedLesson, err error) {
 	all, err := a.app.Memory.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson})
 	problem, closeness := termsOf(t.problem()), map[string]int{}
-	for _, m := range all.Memories {
+	for _, m := range slices.DeleteFunc(all.Memories, task.IsFix) {
 		topic := strings.NewReplacer(goalPrefix, "", client.ToolReply, "", client.ToolRefund, "", "was denied", "").Replace(m.Text)
 		if closeness[m.ID] = problem.shared(termsOf(topic)); closeness[m.ID] >= minShared {
 			related = append(related, client.UsedLesson{ID: m.ID, Text: m.Text})

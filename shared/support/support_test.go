@@ -7,6 +7,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/helpdesk"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/task"
 )
 
 const (
@@ -92,6 +93,26 @@ func TestLessonReachesOnlyRelatedTickets(t *testing.T) {
 		if got := w.investigate().Lessons; len(got) != want {
 			t.Errorf("%q got the lessons %q, want %d", question, got, want)
 		}
+	}
+}
+
+func TestTheFixOfATaskIsNoLessonForATicket(t *testing.T) {
+	w := newWorld(t, "When will the second charge go away?")
+	keeper := task.New(w.agent.app)
+	for _, r := range []task.Report{
+		{Status: client.Failed, Attempt: client.Attempt{Name: "backoff", Summary: "Test that a pause is never over a second"}},
+		{Status: client.Passed, Attempt: client.Attempt{Name: "backoff", Summary: "Cap the pause", Files: []string{"retry.go"}}},
+	} {
+		if err := keeper.Close(t.Context(), w.at.Project, must(keeper.Log(t.Context(), w.at, r)).ID); err != nil {
+			t.Fatal(err)
+		}
+	}
+	drawn := must(w.agent.app.Memory.List(t.Context(), w.at, client.ListMemoriesRequest{Type: client.Lesson})).Memories
+	if len(drawn) != 1 || termsOf(drawn[0].Text).shared(termsOf(w.ticket.Subject)) < minShared {
+		t.Fatalf("got the lessons %v, want one that shares words with the ticket", drawn)
+	}
+	if got := w.investigate().Lessons; len(got) > 0 {
+		t.Errorf("got the lessons %q, want none", got)
 	}
 }
 

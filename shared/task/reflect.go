@@ -19,6 +19,8 @@ const (
 	filesNamed  = 4
 	// sameEffort is how long a failed command waits for its fix under another name.
 	sameEffort = 24 * time.Hour
+	// fixKey is the key of the finding that compares a task with its failures.
+	fixKey = "fix"
 )
 
 // A finding is a lesson as the rules word it. It holds no personal data.
@@ -48,7 +50,7 @@ func findingOfFix(t client.Task, before []client.Task) (finding, bool) {
 		return finding{}, false
 	}
 	failed := failures[i]
-	f := finding{Key: "fix", Topic: t.Name, Files: newFirst(t.Files, failed.Files)}
+	f := finding{Key: fixKey, Topic: t.Name, Files: newFirst(t.Files, failed.Files)}
 	f.Reason = fmt.Sprintf("task %s failed, and task %s then passed", failed.ID, t.ID)
 
 	var trouble string
@@ -83,6 +85,9 @@ func findingOfFix(t client.Task, before []client.Task) (finding, bool) {
 	}
 	return f, true
 }
+
+// IsFix reports whether a lesson tells how a task that failed was made to pass.
+func IsFix(lesson client.Memory) bool { return strings.HasSuffix(lesson.SourceRef, ":"+fixKey) }
 
 // sameWork reports whether e was an earlier attempt at t.
 func sameWork(t, e client.Task) bool {
