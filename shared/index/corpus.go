@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tome/tome/shared/index/container"
 )
@@ -16,6 +17,7 @@ type Corpus struct {
 	items    []liveItem
 	scales   [fields]lengthScale
 	window   lengthScale
+	released sync.Pool // of *Match
 }
 
 // noItem ends the chain of the items that stand for one document.

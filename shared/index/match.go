@@ -15,6 +15,11 @@ type Match struct {
 	namers  []int           // by term: how many items hold it in their names
 	found   [][]occurrences // by term and segment
 	scratch windowScratch
+
+	// What found points into.
+	postings []posting
+	counts   []byte
+	buf      []byte
 }
 
 // occurrences is what one segment holds of one term.
@@ -27,16 +32,12 @@ type occurrences struct {
 // Match scores every item against terms, which usually come from QueryTerms.
 func (c *Corpus) Match(terms []string) (*Match, error) {
 	terms = terms[:min(len(terms), MaxTerms)]
-	m := &Match{
-		Body:      make([]float32, len(c.items)),
-		Names:     make([]float32, len(c.items)),
-		Terms:     make([]uint64, len(c.items)),
-		IDF:       make([]float32, len(terms)),
-		Frequency: make([]int, len(terms)),
-		corpus:    c,
-		namers:    make([]int, len(terms)),
-		found:     make([][]occurrences, len(terms)),
+	m, _ := c.released.Get().(*Match)
+	if m == nil {
+		m = &Match{Body: make([]float32, len(c.items)), Names: make([]float32, len(c.items)), Terms: make([]uint64, len(c.items)), corpus: c}
 	}
+	m.IDF, m.Frequency = make([]float32, len(terms)), make([]int, len(terms))
+	m.namers, m.found = make([]int, len(terms)), make([][]occurrences, len(terms))
 	for t, term := range terms {
 		m.found[t] = make([]occurrences, len(c.segments))
 		for i, s := range c.segments {
@@ -44,7 +45,7 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 				continue
 			}
 			var err error
-			if m.found[t][i], err = s.occurrences(term); err != nil {
+			if m.found[t][i], err = m.occurrences(s.Segment, term); err != nil {
 				return nil, err
 			}
 		}
@@ -52,6 +53,16 @@ func (c *Corpus) Match(terms []string) (*Match, error) {
 		_, m.namers[t] = m.score(t, namesField, m.Names)
 	}
 	return m, nil
+}
+
+// Release lets a later Match reuse the memory. Neither m nor its slices may be
+// used afterwards. It is optional.
+func (m *Match) Release() {
+	clear(m.Body)
+	clear(m.Names)
+	clear(m.Terms)
+	m.postings, m.counts = m.postings[:0], m.counts[:0]
+	m.corpus.released.Put(m)
 }
 
 // score adds what term t earns in one field to scores, and returns its weight there
@@ -80,7 +91,7 @@ func (m *Match) score(t int, f field, scores []float32) (weight float32, holders
 	return weight, holders
 }
 
-func (s *Segment) occurrences(term string) (occurrences, error) {
+func (m *Match) occurrences(s *Segment, term string) (occurrences, error) {
 	d, err := s.dictionary()
 	if err != nil {
 		return occurrences{}, err
@@ -89,15 +100,16 @@ func (s *Segment) occurrences(term string) (occurrences, error) {
 	if err != nil {
 		return occurrences{}, err
 	}
-	data, err := e.postings.read(d.postings, nil)
-	if err != nil {
+	if m.buf, err = e.postings.read(d.postings, m.buf); err != nil {
 		return occurrences{}, err
 	}
 	found := occurrences{stripes: e.stripes}
 	for f := range fields {
-		if found.postings[f], err = decodePostings(nil, data, e, f, s.Len()); err != nil {
+		start := len(m.postings)
+		if m.postings, err = decodePostings(m.postings, m.buf, e, f, s.Len()); err != nil {
 			return occurrences{}, err
 		}
+		found.postings[f] = m.postings[start:]
 	}
 	return found, nil
 }

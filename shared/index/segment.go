@@ -60,14 +60,28 @@ func (s *Segment) Keys() ([]string, error) {
 // Stored returns a copy of a document's Stored bytes. Reading many documents
 // is fastest in ascending order.
 func (s *Segment) Stored(doc int) ([]byte, error) {
-	if err := s.checkDoc(doc); err != nil {
-		return nil, err
-	}
-	stored, err := s.lazyStored.get(func() (*storedReader, error) { return openStored(s.file) })
+	stored, err := s.stored(doc)
 	if err != nil {
 		return nil, err
 	}
 	return stored.read(uint32(doc))
+}
+
+// Peek lends a document's Stored bytes to use. For documents far apart it makes
+// less garbage than [Segment.Stored].
+func (s *Segment) Peek(doc int, use func([]byte) error) error {
+	stored, err := s.stored(doc)
+	if err != nil {
+		return err
+	}
+	return stored.peek(uint32(doc), use)
+}
+
+func (s *Segment) stored(doc int) (*storedReader, error) {
+	if err := s.checkDoc(doc); err != nil {
+		return nil, err
+	}
+	return s.lazyStored.get(func() (*storedReader, error) { return openStored(s.file) })
 }
 
 // checkDoc counts a reference to a missing document as damage, since

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"sort"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tome/tome/shared/index/container"
@@ -15,7 +16,7 @@ const storedBlockSize = 12 << 10
 type storedBlock struct {
 	first      uint32
 	raw        []byte
-	compressed []byte // set once the block is full, in place of raw
+	compressed []byte // a writer sets it once the block is full, in place of raw
 }
 
 func (b *storedBlock) compress() {
@@ -63,6 +64,7 @@ type storedReader struct {
 	starts u32s
 	blocks *pagedList
 	last   atomic.Pointer[storedBlock]
+	spare  sync.Pool // of *storedBlock, for peek
 }
 
 func openStored(f *container.File) (*storedReader, error) {
@@ -81,26 +83,56 @@ func openStored(f *container.File) (*storedReader, error) {
 }
 
 func (r *storedReader) read(doc uint32) ([]byte, error) {
-	i := sort.Search(r.starts.len(), func(i int) bool { return r.starts.at(i) > doc }) - 1
-	if i < 0 {
-		return nil, corrupt(sectionStarts)
-	}
 	block := r.last.Load()
-	if block == nil || block.first != r.starts.at(i) {
-		compressed, err := r.blocks.read(i, nil)
-		if err != nil {
-			return nil, err
-		}
-		block = &storedBlock{first: r.starts.at(i)}
-		if block.raw, err = container.Decompress(compressed); err != nil {
+	if i := r.blockOf(doc); block == nil || i < 0 || block.first != r.starts.at(i) {
+		block = &storedBlock{}
+		if err := r.load(block, doc); err != nil {
 			return nil, err
 		}
 		r.last.Store(block)
 	}
-	c := cursor{data: block.raw}
-	for skip := doc - block.first; skip > 0 && c.more(); skip-- {
+	data, err := block.document(doc)
+	return bytes.Clone(data), err
+}
+
+func (r *storedReader) peek(doc uint32, use func([]byte) error) error {
+	block, _ := r.spare.Get().(*storedBlock)
+	if block == nil {
+		block = &storedBlock{}
+	}
+	defer r.spare.Put(block)
+	if err := r.load(block, doc); err != nil {
+		return err
+	}
+	data, err := block.document(doc)
+	if err != nil {
+		return err
+	}
+	return use(data)
+}
+
+func (r *storedReader) blockOf(doc uint32) int {
+	return sort.Search(r.starts.len(), func(i int) bool { return r.starts.at(i) > doc }) - 1
+}
+
+// load fills b, reusing its memory, with the block that holds doc.
+func (r *storedReader) load(b *storedBlock, doc uint32) (err error) {
+	i := r.blockOf(doc)
+	if i < 0 {
+		return corrupt(sectionStarts)
+	}
+	b.first = r.starts.at(i)
+	if b.compressed, err = r.blocks.read(i, b.compressed); err == nil {
+		b.raw, err = container.DecompressInto(b.raw, b.compressed)
+	}
+	return err
+}
+
+func (b *storedBlock) document(doc uint32) ([]byte, error) {
+	c := cursor{data: b.raw}
+	for skip := doc - b.first; skip > 0 && c.more(); skip-- {
 		c.sized()
 	}
-	data := bytes.Clone(c.sized())
+	data := c.sized()
 	return data, c.err(sectionStored)
 }

@@ -31,7 +31,7 @@ func (m *Match) BestWindow(item int) (Window, error) {
 		return Window{}, err
 	}
 	for t, weight := range m.IDF {
-		counts, err := m.found[t][live.segment].stripeCounts(s.Segment, live.doc, w.single[:0])
+		counts, err := m.stripeCounts(&m.found[t][live.segment], s.Segment, live.doc, w.single[:0])
 		if err != nil {
 			return Window{}, err
 		}
@@ -50,7 +50,7 @@ func (m *Match) BestWindow(item int) (Window, error) {
 
 // stripeCounts returns the pairs (stripe, count) of the term in one body. The
 // pair for a term that occurs once is not stored, and is appended to buf.
-func (o *occurrences) stripeCounts(s *Segment, doc uint32, buf []byte) ([]byte, error) {
+func (m *Match) stripeCounts(o *occurrences, s *Segment, doc uint32, buf []byte) ([]byte, error) {
 	postings := o.postings[bodyField]
 	i, ok := findPosting(postings, doc)
 	if !ok {
@@ -64,11 +64,11 @@ func (o *occurrences) stripeCounts(s *Segment, doc uint32, buf []byte) ([]byte, 
 		if err != nil {
 			return nil, err
 		}
-		counts, err := o.stripes.read(d.stripes, nil)
-		if err != nil {
+		if m.buf, err = o.stripes.read(d.stripes, m.buf); err != nil {
 			return nil, err
 		}
-		o.counts = counts
+		m.counts = append(m.counts, m.buf...)
+		o.counts = m.counts[len(m.counts)-len(m.buf):]
 	}
 	return postings[i].stripeCounts(o.counts), nil
 }

@@ -65,10 +65,12 @@ func (c *contents) rank(q *query) ([]hit, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer body.Release()
 	path, err := match(c.paths, q.terms)
 	if err != nil {
 		return nil, err
 	}
+	defer path.Release()
 	q.weigh(body)
 
 	hits := c.shortlist(q, body, path)

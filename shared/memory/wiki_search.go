@@ -20,7 +20,7 @@ func isWikiPage(f manifest.File) bool { return f.Role == outline.Wiki }
 // that are stale.
 func (g *grounds) findPages(topic string, share float64, limit int) ([]client.Result, error) {
 	v := g.view
-	if !slices.ContainsFunc(v.Manifest.Files, isWikiPage) {
+	if !slices.ContainsFunc(v.traits(), func(t trait) bool { return t.role == outline.Wiki }) {
 		return nil, nil
 	}
 	q := newQuery(topic)

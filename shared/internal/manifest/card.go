@@ -44,18 +44,22 @@ func CardKey(path, hash string) string {
 
 // ReadCard returns the card that ref points at.
 func ReadCard(segments []*index.Segment, ref index.Ref) (Card, error) {
-	data, err := storedCard(segments, ref)
+	segment, err := segmentOf(segments, ref)
+	if err != nil {
+		return Card{}, err
+	}
+	data, err := segment.Stored(ref.Doc)
 	if err != nil {
 		return Card{}, err
 	}
 	return decodeCard(data)
 }
 
-func storedCard(segments []*index.Segment, ref index.Ref) ([]byte, error) {
+func segmentOf(segments []*index.Segment, ref index.Ref) (*index.Segment, error) {
 	if ref.Segment < 0 || ref.Segment >= len(segments) {
 		return nil, fmt.Errorf("a card is in segment %d of %d: %w", ref.Segment, len(segments), container.ErrCorrupt)
 	}
-	return segments[ref.Segment].Stored(ref.Doc)
+	return segments[ref.Segment], nil
 }
 
 func decodeCard(data []byte) (card Card, err error) {

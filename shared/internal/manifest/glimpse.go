@@ -10,12 +10,16 @@ import (
 // Glimpse reads as much of a card as says what is in a window: the symbols that
 // overlap it, or if there are none, all of the card but its symbols. Decoding
 // every symbol of ten long files would cost more than the rest of a search.
-func Glimpse(segments []*index.Segment, ref index.Ref, w index.Window) (Card, error) {
-	data, err := storedCard(segments, ref)
+func Glimpse(segments []*index.Segment, ref index.Ref, w index.Window) (card Card, err error) {
+	segment, err := segmentOf(segments, ref)
 	if err != nil {
-		return Card{}, err
+		return card, err
 	}
-	return decodeCard(narrow(data, w))
+	err = segment.Peek(ref.Doc, func(data []byte) (err error) {
+		card, err = decodeCard(narrow(data, w))
+		return err
+	})
+	return card, err
 }
 
 // narrow relies on how encoding/json writes a card: compactly, with the fields in
