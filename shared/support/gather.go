@@ -3,6 +3,7 @@ package support
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -135,7 +136,7 @@ func (q *inquiry) earlier(ctx context.Context) (threads []thread, err error) {
 // lessons returns the lessons that hold and bear on a ticket, the closest first.
 // A fix is about work on the code, whatever words its output shares with a customer.
 func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) (related []client.UsedLesson, err error) {
-	all, err := a.app.Memory.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson})
+	all, err := a.app.Memory.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson, Limit: math.MaxInt})
 	problem, closeness := termsOf(t.problem()), map[string]int{}
 	for _, m := range slices.DeleteFunc(all.Memories, task.IsFix) {
 		topic := strings.NewReplacer(goalPrefix, "", client.ToolReply, "", client.ToolRefund, "", "was denied", "").Replace(m.Text)

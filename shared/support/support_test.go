@@ -1,11 +1,14 @@
 package support
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/helpdesk"
+	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/task"
 )
@@ -113,6 +116,18 @@ func TestTheFixOfATaskIsNoLessonForATicket(t *testing.T) {
 	}
 	if got := w.investigate().Lessons; len(got) > 0 {
 		t.Errorf("got the lessons %q, want none", got)
+	}
+}
+
+func TestAnOldLessonIsFoundBehindManyNewOnes(t *testing.T) {
+	w := newWorld(t, timeout)
+	for i, text := range append([]string{"For a CSV export, offer the nightly archive"}, slices.Repeat([]string{"Parcels go by rail"}, 200)...) {
+		must(w.agent.app.Memory.Record(t.Context(), w.at, memory.Origin{Session: "s", Event: strconv.Itoa(i)}, func(*memory.View) (memory.Judgment, error) {
+			return memory.Judgment{Verdict: judge.Verdict{Relation: judge.New, Type: client.Lesson, Text: text}}, nil
+		}))
+	}
+	if got := w.investigate().Lessons; len(got) != 1 {
+		t.Errorf("got the lessons %q, want the first", got)
 	}
 }
 
