@@ -43,7 +43,7 @@ func conversations(ctx context.Context, b *bench, path string) error {
 	}
 	at, err := b.newPlace(ctx, "conversations")
 	if err == nil {
-		err = people.New(b.app).AddTurns(ctx, at, turns)
+		_, err = people.New(b.app).Record(ctx, at, turns)
 	}
 	if err != nil {
 		return err

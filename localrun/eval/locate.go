@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -98,7 +99,7 @@ func (b *bench) index(ctx context.Context, corpus string) (memory.Place, error) 
 	repo, commit, _ := strings.Cut(corpus, "@")
 	if owner, name, ok := strings.Cut(repo, "/"); ok {
 		if b.repos == "" {
-			return memory.Place{}, fmt.Errorf("clone it, and name the folder of clones with -repos (EVAL_REPOS)")
+			return memory.Place{}, errors.New("clone it, and name the folder of clones with -repos (EVAL_REPOS)")
 		}
 		if dir = strings.NewReplacer("{owner}", owner, "{name}", name).Replace(b.repos); dir == b.repos {
 			dir = filepath.Join(b.repos, name)

@@ -1,6 +1,6 @@
 // Command eval measures Tome's quality, with no model, on labelled sets. It
-// runs each set whose files are in the data folder. docs/figures.md gives their
-// formats.
+// runs each set whose files are in the data folder. docs/figures.md and
+// docs/people.md give their formats.
 package main
 
 import (
@@ -32,7 +32,7 @@ type bench struct {
 	out    io.Writer // aligns tab-separated columns
 }
 
-// sets maps the file that marks a set to the function that scores it.
+// sets pairs the file that marks a set with the function that scores it.
 var sets = []struct {
 	file string
 	run  func(context.Context, *bench, string) error

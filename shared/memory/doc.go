@@ -21,13 +21,13 @@
 // [Service.Record] judges an event and writes the memory with all that it
 // supersedes as one entry. A memory is active until it is superseded or retired,
 // and [Service.Change] undoes either. Its status is never stored: a [View] works
-// it out for one reader, branch and time, and every read goes through one.
+// it out for one reader, branch and time, and every read goes through one. Tasks,
+// people and the list of documents are items of the same log.
 //
 // # Reading
 //
 // [Service.RecallFile], [Service.RecallProject], [Service.Search], [Service.Route]
 // and [Service.Compile] read one head and the log's tail, and then only blobs,
-// which are cached. Memory never repairs a snapshot:
-// it reports [ErrNotIndexed], [ErrExpired] or [ErrDamaged],
-// and the caller asks for the work.
+// which are cached. Memory never repairs a snapshot: it reports [ErrNotIndexed],
+// [ErrExpired] or [ErrDamaged], and the caller asks for the work.
 package memory

@@ -161,39 +161,3 @@ func (s *Service) updateHead(ctx context.Context, p Project, from Head, edit fun
 	})
 	return r.Value, err
 }
-
-// A Place is where a read looks.
-type Place struct {
-	Project Project
-	// Head is read if it is indexed. Otherwise the default branch is, and
-	// failing that the branch or folder that was published last.
-	Head HeadName
-
-	// Branch is whose decisions are seen besides the default branch's. It need
-	// not be indexed.
-	Branch string
-	Reader Reader
-}
-
-// HeadAt returns the head that a read of the place uses, or [ErrNotIndexed].
-func (s *Service) HeadAt(ctx context.Context, at Place) (Head, error) {
-	for _, name := range slices.Compact([]HeadName{at.Head, BranchHead(at.Project.DefaultBranch)}) {
-		if name == "" {
-			continue
-		}
-		if h, err := s.Head(ctx, at.Project, name); err != nil || h.Indexed() {
-			return h, err
-		}
-	}
-	heads, err := s.Heads(ctx, at.Project)
-	if err != nil {
-		return Head{}, err
-	}
-	// Uncommitted work is the last resort: only a repository that has no
-	// commit yet has nothing else.
-	if i := slices.IndexFunc(heads, func(h Head) bool { return !h.Dirty || h.Commit == "" }); i >= 0 {
-		return heads[i], nil
-	}
-	s.recent.Remove(at.Project.Name) // it may have been removed
-	return Head{}, ErrNotIndexed
-}

@@ -91,6 +91,16 @@ func (s *Service) Project(ctx context.Context, name string) (Project, error) {
 	return r.Value, err
 }
 
+// ProjectWithID returns the project that has the name, and reports whether it is
+// still the one with the id: a job outlives a project that is removed or replaced.
+func (s *Service) ProjectWithID(ctx context.Context, name, id string) (Project, bool, error) {
+	p, err := s.Project(ctx, name)
+	if client.CodeOf(err) == client.CodeUnknownProject {
+		return Project{}, false, nil
+	}
+	return p, err == nil && p.ID == id, err
+}
+
 // recentFor is how long a reader may go on with a project's settings.
 const recentFor = 30 * time.Second
 
@@ -183,49 +193,4 @@ func (s *Service) AliasProject(ctx context.Context, p Project, alias string) (Pr
 		p.Alias = alias
 		return nil
 	})
-}
-
-// RemoveProject deletes a project's rows and blobs, and last its name, so that
-// a removal which stopped half way can be repeated.
-func (s *Service) RemoveProject(ctx context.Context, p Project) error {
-	defer s.recent.Remove(p.Name)
-	if err := s.Discard(ctx, p); err != nil {
-		return err
-	}
-	if p.Alias != "" {
-		_, err := s.projects().Update(ctx, p.Alias, func(r *record.Record[Project]) error {
-			if r.Value.AliasOf != p.Name {
-				return record.ErrUnchanged
-			}
-			r.Exists = false
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return s.projects().Delete(ctx, p.Name)
-}
-
-// Discard deletes the rows and the index blobs that have a project's id.
-func (s *Service) Discard(ctx context.Context, p Project) error {
-	if err := record.Drop(ctx, s.db, p.ID); err != nil {
-		return err
-	}
-	return s.deleteFolder(ctx, indexFolder(p))
-}
-
-// ReceiptFolder is where the copies of a project's receipts are kept.
-func ReceiptFolder(p Project) string { return "receipts/" + p.ID + "/" }
-
-func (s *Service) deleteFolder(ctx context.Context, folder string) error {
-	for info, err := range s.blobs.List(ctx, folder) {
-		if err == nil {
-			err = s.blobs.Delete(ctx, info.Name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

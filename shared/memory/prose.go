@@ -55,5 +55,5 @@ func commandLine(c client.Command) string {
 	return "`" + c.Run + "`"
 }
 
-// place names the lines of a search result.
-func place(s client.Source) string { return fmt.Sprintf("%s:%d-%d", s.Path, s.Lines[0], s.Lines[1]) }
+// lineSpan names the lines of a search result.
+func lineSpan(s client.Source) string { return fmt.Sprintf("%s:%d-%d", s.Path, s.Lines[0], s.Lines[1]) }

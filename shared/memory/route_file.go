@@ -163,7 +163,7 @@ func (v *View) answerSearch(r *reply, reading question.Reading) error {
 		r.say("The closest matches for %q:", reading.Subject)
 	}
 	for _, found := range results {
-		r.say("- %s", joinText(": ", place(found.Source), clip(found.Text, 200)))
+		r.say("- %s", joinText(": ", lineSpan(found.Source), clip(found.Text, 200)))
 		r.cite(found.Source)
 	}
 	unknown := slices.DeleteFunc(strings.Fields(reading.Subject), func(word string) bool {

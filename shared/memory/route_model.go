@@ -131,7 +131,7 @@ func (rt *router) compose(ctx context.Context, r *reply, reading question.Readin
 		if err != nil {
 			return false, err
 		}
-		data.Sources = append(data.Sources, evidence{Number: i + 1, Source: place(result.Source), Text: shown})
+		data.Sources = append(data.Sources, evidence{Number: i + 1, Source: lineSpan(result.Source), Text: shown})
 	}
 	for _, p := range passages {
 		results = append(results, p)

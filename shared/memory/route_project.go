@@ -21,13 +21,13 @@ func (rt *router) answerProject(ctx context.Context, r *reply, reading question.
 	}
 	o, err := rt.overview(ctx, rt.view.Snapshot)
 	if err == nil {
-		answerOfProject(r, o, reading)
+		sayOverview(r, o, reading)
 	}
 	return err
 }
 
-// answerOfProject answers from the project's summary.
-func answerOfProject(r *reply, o client.Overview, reading question.Reading) {
+// sayOverview says the part of the summary that a reading asks for.
+func sayOverview(r *reply, o client.Overview, reading question.Reading) {
 	switch reading.Intent {
 	case question.Command:
 		part := newQuery(reading.Within)

@@ -12,16 +12,16 @@ import (
 	"github.com/tome/tome/shared/redact"
 )
 
-// MaxContextItems bounds what a caller gives to [Service.Screen].
-const MaxContextItems = 200
+// maxContextItems bounds what a caller gives to [Service.Screen].
+const maxContextItems = 200
 
 // Screen checks what an agent means to plan from: the memories of the pack that
 // it was given, if any, and its own items. It drops what is stale, expired,
 // repeated, contradicted by something later, or off the goal, and says why. The
 // text that it keeps is redacted. It calls no model.
 func (s *Service) Screen(ctx context.Context, at Place, goal, compileID string, items []client.ContextItem) (client.ContextHealth, error) {
-	if len(items) > MaxContextItems || slices.ContainsFunc(items, func(it client.ContextItem) bool { return len(it.Text) > client.MaxMemoryBytes }) {
-		return client.ContextHealth{}, client.Errorf(client.CodeTooLarge, "a run's context has at most %d items of %d bytes", MaxContextItems, client.MaxMemoryBytes)
+	if len(items) > maxContextItems || slices.ContainsFunc(items, func(it client.ContextItem) bool { return len(it.Text) > client.MaxMemoryBytes }) {
+		return client.ContextHealth{}, client.Errorf(client.CodeTooLarge, "a run's context has at most %d items of %d bytes", maxContextItems, client.MaxMemoryBytes)
 	}
 	var packed []string
 	if compileID != "" {

@@ -48,10 +48,8 @@ func (d *Directory) work(ctx context.Context, j *job.Job) error {
 		return job.Permanent(err)
 	}
 	mem, key := d.app.Memory, memory.PersonKey(j.Subject)
-	p, err := mem.Project(ctx, in.Project)
-	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && p.ID != j.Project {
-		return nil // it has been removed
-	} else if err != nil {
+	p, ok, err := mem.ProjectWithID(ctx, in.Project, j.Project)
+	if !ok {
 		return err
 	}
 	if _, err := mem.HidePerson(ctx, p, key); err != nil {

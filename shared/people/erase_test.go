@@ -71,7 +71,7 @@ func newWorld(t *testing.T, rows store.Store) *world {
 	for i := range 70 { // enough for a checkpoint
 		turns = append(turns, client.Turn{UserID: "mei", Text: fmt.Sprint("Send parcel ", i, " to Zanzibar")}, client.Turn{UserID: "bo", Text: fmt.Sprint("Send parcel ", i, " to Timbuktu")})
 	}
-	check(people.New(a).AddTurns(ctx, w.at, turns))
+	must(people.New(a).Record(ctx, w.at, turns))
 	closed := w.serve("zanzibar-1")
 	w.sweep()
 	w.run, w.salt = closed.ID, must(task.New(a).Get(ctx, w.at, closed.TaskID)).Salt

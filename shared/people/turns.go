@@ -13,12 +13,6 @@ import (
 	"github.com/tome/tome/shared/redact"
 )
 
-// AddTurns is [Directory.Record] without the counts.
-func (d *Directory) AddTurns(ctx context.Context, at memory.Place, turns []client.Turn) error {
-	_, err := d.Record(ctx, at, turns)
-	return err
-}
-
 // Record stores turns, less their secrets. One whose user, conversation and id are
 // held already is passed over. If any turn is invalid, none is stored.
 func (d *Directory) Record(ctx context.Context, at memory.Place, turns []client.Turn) (client.AddedTurns, error) {

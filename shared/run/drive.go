@@ -75,12 +75,9 @@ func (r *Runner) drive(ctx context.Context, j *job.Job) (err error) {
 	if err != nil {
 		return job.Permanent(err)
 	}
-	p, err := r.app.Memory.Project(ctx, name)
-	if err != nil && client.CodeOf(err) != client.CodeUnknownProject {
+	p, ok, err := r.app.Memory.ProjectWithID(ctx, name, j.Project)
+	if !ok {
 		return err
-	}
-	if p.ID != j.Project {
-		return nil // the project has been removed
 	}
 	runs := &Runs{app: r.app, at: memory.Place{Project: p}, driving: true}
 	s, err := runs.load(ctx, j.Subject)
@@ -113,7 +110,7 @@ func (r *Runs) work(ctx context.Context, s *state, worker string, agent Agent) e
 	if errors.Is(err, client.ErrWaiting) || errors.Is(err, client.ErrUnknown) {
 		return nil
 	}
-	if _, ofStep := errors.AsType[*client.StepError](err); ofStep || refused(err) {
+	if _, ofStep := errors.AsType[*client.StepError](err); ofStep || Refused(err) {
 		_, err = w.Complete(ctx, client.Outcome{Status: client.Failed, Summary: fmt.Sprintf("%.1000s", redact.String(err.Error()))})
 	}
 	return err
@@ -134,9 +131,9 @@ func (r *Runs) giveUp(ctx context.Context, s *state, worker string) error {
 	})
 }
 
-// refused reports whether err says that a request is wrong, so that repeating it
+// Refused reports whether err says that a request is wrong, so that repeating it
 // cannot help.
-func refused(err error) bool {
+func Refused(err error) bool {
 	code := client.CodeOf(err)
 	return err != nil && code != client.CodeRateLimited && code.Status() < 500
 }

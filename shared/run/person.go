@@ -73,8 +73,8 @@ func (r *Runs) wipe(ctx context.Context, s *state) error {
 	)
 }
 
-// Erase removes the traces of a hidden person's runs, and returns
-// the ids that those runs' tasks have. It may be repeated.
+// Erase removes the traces of a hidden person's runs, and returns the ids that
+// those runs' tasks have. It may be repeated.
 func (r *Runner) Erase(ctx context.Context, p memory.Project, k memory.PersonKey) (taskIDs []string, err error) {
 	runs := &Runs{app: r.app, at: memory.Place{Project: p}}
 	services, err := runs.services(k).Values(ctx, "")

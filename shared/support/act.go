@@ -115,7 +115,7 @@ func (q *inquiry) remember(ctx context.Context, sent string) error {
 			turns = append(turns, client.Turn{ID: fmt.Sprint(i + 1), UserID: q.in.UserID, ConversationID: "ticket-" + q.in.TicketID, Speaker: string(m.From), Text: m.Text})
 		}
 	}
-	err := people.New(q.app).AddTurns(ctx, q.run.At, turns)
+	_, err := people.New(q.app).Record(ctx, q.run.At, turns)
 	if err != nil && final(err) {
 		return nil // the reply has gone, whatever became of the person
 	}

@@ -117,9 +117,7 @@ func take[T any](ctx context.Context, q *inquiry, tool string, args any, do func
 
 // final reports whether trying again cannot help.
 func final(err error) bool {
-	code := client.CodeOf(err)
-	return errors.Is(err, helpdesk.ErrRefused) || errors.Is(err, helpdesk.ErrNotFound) || errors.Is(err, helpdesk.ErrNotConfigured) ||
-		code.Status() < 500 && code != client.CodeRateLimited
+	return errors.Is(err, helpdesk.ErrRefused) || errors.Is(err, helpdesk.ErrNotFound) || errors.Is(err, helpdesk.ErrNotConfigured) || run.Refused(err)
 }
 
 // refusal returns why a step was denied, blocked or failed, or "" if it was not.

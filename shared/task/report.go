@@ -59,7 +59,7 @@ func (r Report) Clean() (_ Report, err error) {
 	case !slices.Contains([]client.TaskStatus{client.Passed, client.Failed, client.Abandoned}, r.Status):
 		return r, invalid("the status is passed, failed or abandoned")
 	case r.Changes != "" && !isHex(r.Changes, 64, 64):
-		return r, client.Errorf(client.CodeInvalid, "changes_sha256 is 64 hexadecimal digits")
+		return r, invalid("changes_sha256 is 64 hexadecimal digits")
 	case r.Commit != "" && !isHex(r.Commit, 7, 64):
 		return r, invalid("the commit is a hash of 7 to 64 hexadecimal digits")
 	case r.CompileID != "" && !isHex(r.CompileID, 64, 64):

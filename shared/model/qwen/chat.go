@@ -39,31 +39,40 @@ func (m *Model) Chat(ctx context.Context, p model.Prompt) (string, model.Usage, 
 		{&m.noMaxTokens, []string{"max_completion_tokens"}},
 		{&m.noTemperature, []string{"temperature"}},
 	}}
-	var reply openai.ChatCompletionResponse
-	err := m.call(ctx, e, func(without func(*atomic.Bool) bool) (err error) {
-		reply, err = m.openAI(m.chatOptions(p, without)).CreateChatCompletion(ctx, request)
-		if err == nil && len(reply.Choices) == 0 {
-			return errMalformed
-		}
-		return err
+	message, usage, err := m.complete(ctx, e, func(without func(*atomic.Bool) bool) (openai.ChatCompletionResponse, error) {
+		return m.openAI(m.chatOptions(p, without)).CreateChatCompletion(ctx, request)
 	})
-	usage := model.Usage{Model: cmp.Or(reply.Model, request.Model), InputTokens: reply.Usage.PromptTokens, OutputTokens: reply.Usage.CompletionTokens}
 	if err != nil {
 		return "", usage, err
 	}
-	choice := reply.Choices[0]
-	if choice.FinishReason == openai.FinishReasonContentFilter {
-		return "", usage, model.ErrModerated
-	}
-	if calls := choice.Message.ToolCalls; len(calls) > 0 {
+	if calls := message.ToolCalls; len(calls) > 0 {
 		return calls[0].Function.Arguments, usage, nil
 	}
 	// A server that cannot stop a model from thinking may leave its thoughts in.
-	text := choice.Message.Content
+	text := message.Content
 	if strings.HasPrefix(strings.TrimSpace(text), "<think>") {
 		_, text, _ = strings.Cut(text, "</think>")
 	}
 	return text, usage, nil
+}
+
+// complete is [Model.call] for a completion, and returns its first choice.
+func (m *Model) complete(ctx context.Context, e endpoint, send func(without func(*atomic.Bool) bool) (openai.ChatCompletionResponse, error)) (none openai.ChatCompletionMessage, _ model.Usage, _ error) {
+	var reply openai.ChatCompletionResponse
+	err := m.call(ctx, e, func(without func(*atomic.Bool) bool) (err error) {
+		if reply, err = send(without); err == nil && len(reply.Choices) == 0 {
+			return errMalformed
+		}
+		return err
+	})
+	usage := model.Usage{Model: cmp.Or(reply.Model, e.model), InputTokens: reply.Usage.PromptTokens, OutputTokens: reply.Usage.CompletionTokens}
+	switch {
+	case err != nil:
+		return none, usage, err
+	case reply.Choices[0].FinishReason == openai.FinishReasonContentFilter:
+		return none, usage, model.ErrModerated
+	}
+	return reply.Choices[0].Message, usage, nil
 }
 
 func (m *Model) chatOptions(p model.Prompt, without func(*atomic.Bool) bool) (o chatOptions) {

@@ -1,7 +1,6 @@
 package qwen
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -72,20 +71,8 @@ func (m *Model) readFile(ctx context.Context, encodedBytes int, request mediaReq
 	case encodedBytes > maxDataURLBytes:
 		return "", usage, fmt.Errorf("%w: a file may take 10 MB once it is encoded", model.ErrRejected)
 	}
-	var reply openai.ChatCompletionResponse
-	err := m.call(ctx, endpoint{model: request.Model}, func(func(*atomic.Bool) bool) (err error) {
-		reply, err = post[openai.ChatCompletionResponse](ctx, m, m.config.BaseURL+"/chat/completions", request)
-		if err == nil && len(reply.Choices) == 0 {
-			return errMalformed
-		}
-		return err
+	message, usage, err := m.complete(ctx, endpoint{model: request.Model}, func(func(*atomic.Bool) bool) (openai.ChatCompletionResponse, error) {
+		return post[openai.ChatCompletionResponse](ctx, m, m.config.BaseURL+"/chat/completions", request)
 	})
-	usage = model.Usage{Model: cmp.Or(reply.Model, request.Model), InputTokens: reply.Usage.PromptTokens, OutputTokens: reply.Usage.CompletionTokens}
-	switch {
-	case err != nil:
-		return "", usage, err
-	case reply.Choices[0].FinishReason == openai.FinishReasonContentFilter:
-		return "", usage, model.ErrModerated
-	}
-	return reply.Choices[0].Message.Content, usage, nil
+	return message.Content, usage, err
 }

@@ -1,0 +1,52 @@
+package memory
+
+import (
+	"context"
+
+	"github.com/tome/tome/shared/internal/record"
+)
+
+// RemoveProject deletes a project's rows and blobs, and last its name, so that
+// a removal which stopped half way can be repeated.
+func (s *Service) RemoveProject(ctx context.Context, p Project) error {
+	defer s.recent.Remove(p.Name)
+	if err := s.Discard(ctx, p); err != nil {
+		return err
+	}
+	if p.Alias != "" {
+		_, err := s.projects().Update(ctx, p.Alias, func(r *record.Record[Project]) error {
+			if r.Value.AliasOf != p.Name {
+				return record.ErrUnchanged
+			}
+			r.Exists = false
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.projects().Delete(ctx, p.Name)
+}
+
+// Discard deletes the rows and the index blobs that have a project's id.
+func (s *Service) Discard(ctx context.Context, p Project) error {
+	if err := record.Drop(ctx, s.db, p.ID); err != nil {
+		return err
+	}
+	return s.deleteFolder(ctx, indexFolder(p))
+}
+
+// ReceiptFolder is where the copies of a project's receipts are kept.
+func ReceiptFolder(p Project) string { return "receipts/" + p.ID + "/" }
+
+func (s *Service) deleteFolder(ctx context.Context, folder string) error {
+	for info, err := range s.blobs.List(ctx, folder) {
+		if err == nil {
+			err = s.blobs.Delete(ctx, info.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
