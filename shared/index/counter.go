@@ -5,8 +5,7 @@ import (
 	"slices"
 )
 
-// counter counts the terms of one document at a time. Term numbers are its
-// own, so counters share nothing while they work.
+// counter counts the terms of one document at a time.
 type counter struct {
 	tokenizer
 	tallies []tally   // of the field being counted
@@ -16,21 +15,16 @@ type counter struct {
 }
 
 type termUse struct {
-	tally uint32 // its place in tallies plus one, or 0
-	bytes uint32 // of its postings in all records so far
+	tally    uint32 // its place in tallies plus one, or 0
+	inStripe uint32 // how often the stripe being counted has it
+	bytes    uint32 // of its postings in all records so far
 }
 
 // tally is the count of one term in one field.
 type tally struct {
-	term, count      uint32
-	stripe, inStripe uint32 // where it was last seen, and how often there
-	next             uint32 // the stripe after the last one in stripeCounts
-	stripeCounts     []byte
-}
-
-func (t *tally) endStripe() {
-	t.stripeCounts = appendPair(t.stripeCounts, t.stripe-t.next, t.inStripe)
-	t.next, t.inStripe = t.stripe+1, 0
+	term, count  uint32
+	next         uint32 // the stripe after the last one in stripeCounts
+	stripeCounts []byte
 }
 
 // count leaves the document's stripe lengths in c.lengths, and its postings in
@@ -72,21 +66,25 @@ func firstStripe(text []byte) (size int, lines uint32) {
 func (c *counter) countStripe(text []byte, stripe uint32) uint32 {
 	terms := c.tokenize(text)
 	c.uses = reserve(c.uses, c.terms.len()-len(c.uses))[:c.terms.len()]
-	for _, term := range terms {
-		use := &c.uses[term]
+	uses, distinct := c.uses, 0
+	for _, term := range terms { // moves the distinct ones to the front, with no branch to mispredict
+		use := &uses[term]
+		terms[distinct] = term
+		distinct += int((use.inStripe - 1) >> 31)
+		use.inStripe++
+	}
+	for _, term := range terms[:distinct] {
+		use := &uses[term]
 		if use.tally == 0 {
 			n := len(c.tallies)
 			c.tallies = slices.Grow(c.tallies, 1)[:n+1]
-			c.tallies[n] = tally{term: term, stripe: stripe, stripeCounts: c.tallies[n].stripeCounts[:0]}
+			t := &c.tallies[n]
+			t.term, t.count, t.next, t.stripeCounts = term, 0, 0, t.stripeCounts[:0]
 			use.tally = uint32(n + 1)
 		}
 		t := &c.tallies[use.tally-1]
-		if t.stripe != stripe {
-			t.endStripe()
-			t.stripe = stripe
-		}
-		t.count++
-		t.inStripe++
+		t.stripeCounts = appendPair(t.stripeCounts, stripe-t.next, use.inStripe)
+		t.count, t.next, use.inStripe = t.count+use.inStripe, stripe+1, 0
 	}
 	return uint32(len(terms))
 }
@@ -97,9 +95,8 @@ func (c *counter) endField(f field) {
 		start := len(c.record)
 		c.record = appendNumber(appendRecordKey(c.record, t.term, f), t.count)
 		if t.count == 1 {
-			c.record = appendNumber(c.record, t.stripe)
+			c.record = appendNumber(c.record, t.next-1)
 		} else {
-			t.endStripe()
 			c.record = appendSized(c.record, t.stripeCounts)
 		}
 		use := &c.uses[t.term]

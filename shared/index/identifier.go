@@ -52,6 +52,9 @@ func (s *splitter) addChunk(chunk []byte) bool {
 		return true
 	}
 	digits, isNumber := numberSize(chunk)
+	if isNumber && digits > maxDigits {
+		return false
+	}
 	before, hasDigit := len(s.ends), false
 	var previous rune
 	for at := 0; at < len(chunk); {
@@ -64,12 +67,9 @@ func (s *splitter) addChunk(chunk []byte) bool {
 		previous, at = r, at+size
 	}
 	s.ends = append(s.ends, len(s.lower))
-	if isNumber {
-		return digits <= maxDigits
-	}
 	// Base64 changes case or kind every two characters or so; names do not.
 	choppy := 3*(len(s.ends)-before) > len(chunk)
-	return !choppy || len(chunk) < 16 || len(chunk) < 24 && !hasDigit
+	return isNumber || !choppy || len(chunk) < 16 || len(chunk) < 24 && !hasDigit
 }
 
 // foldCase is lower case, in which Greek's two small sigmas are one letter.

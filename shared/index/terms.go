@@ -29,7 +29,10 @@ type tokenizer struct {
 	words     vocabulary
 	wordEnds  []uint32 // by word, where its terms end in wordTerms
 	wordTerms []uint32
-	recent    []recentWord // made once there is enough text to repay it
+
+	recent *[1 << recentBits]recentRun // made once there is enough text to repay it
+	padded []byte
+	edges  []uint32
 
 	parts     vocabulary
 	partTerms []uint32 // by part
@@ -41,42 +44,35 @@ type tokenizer struct {
 // tokenize returns numbers in t.terms. They are overwritten by the next call.
 func (t *tokenizer) tokenize(text []byte) []uint32 {
 	t.out = t.out[:0]
-	scan(text, t.addWord, t.addCJK)
+	if t.recent == nil && t.terms.len() >= recentAfter {
+		t.recent = new([1 << recentBits]recentRun)
+	}
+	if t.recent != nil && len(text) <= maxPadded {
+		t.tokenizeRecent(text)
+	} else {
+		scan(text, t.addWord, t.addCJK)
+	}
 	return t.out
 }
 
 func (t *tokenizer) addWord(word []byte) {
-	var start, end uint32
-	if len(word) <= maxKeyed && t.recent != nil {
-		key := keyOf(word)
-		r := &t.recent[key.hash()]
-		if r.key != key {
-			r.key = key
-			r.start, r.end = t.lookUp(word)
-		}
-		start, end = r.start, r.end
-	} else if len(word) <= maxWord {
-		start, end = t.lookUp(word)
+	if len(word) > maxWord {
+		return
 	}
-	for i := start; i < end; i++ { // faster than a copy, as most words have one term
-		t.out = append(t.out, t.wordTerms[i])
+	if word[0] <= '9' { // a number is as quickly split as found, and tables hold very many
+		t.splitter.split(word, func(form []byte, whole bool) { t.out = append(t.out, t.termOf(form, whole)) })
+		return
 	}
-}
-
-// lookUp returns where the terms of word are in t.wordTerms.
-func (t *tokenizer) lookUp(word []byte) (start, end uint32) {
 	n, added := t.words.number(word)
 	if added {
 		t.splitter.split(word, t.addForm)
 		t.wordEnds = append(reserve(t.wordEnds, 1), uint32(len(t.wordTerms)))
-		if n == recentAfter {
-			t.recent = make([]recentWord, 1<<recentBits)
-		}
 	}
+	var start uint32
 	if n > 0 {
 		start = t.wordEnds[n-1]
 	}
-	return start, t.wordEnds[n]
+	t.out = append(t.out, t.wordTerms[start:t.wordEnds[n]]...)
 }
 
 func (t *tokenizer) addForm(form []byte, whole bool) {

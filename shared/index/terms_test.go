@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -78,14 +77,26 @@ func TestQueryFindsText(t *testing.T) {
 
 func TestRememberedWordsGiveTheSameTerms(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 5))
-	var words, want []string
-	for range 20000 {
-		word := bytes.Repeat([]byte("x"), 1+r.IntN(maxKeyed+4))
-		word[r.IntN(len(word))] = "aeiS_7"[r.IntN(6)]
-		words, want = append(words, string(word)), append(want, Terms(string(word))...)
+	pieces := []string{"a", "e", "s", "S", "_", "7", "_a_b_c_d_e_f_g", "é", "ｶ", "身份", "—", "\xff", "\x00", "."}
+	var tok tokenizer
+	for range 400 {
+		var words []string
+		for range r.IntN(100) {
+			word := strings.Repeat([]string{"x", "1"}[r.IntN(2)], r.IntN(maxKeyed+4))
+			at := r.IntN(len(word) + 1)
+			words = append(words, word[:at]+pieces[r.IntN(len(pieces))]+word[at:])
+		}
+		text := strings.Join(slices.Repeat(words, 2), " ")
+		got := []string{}
+		for _, n := range tok.tokenize([]byte(text)) {
+			got = append(got, string(tok.terms.at(int(n))))
+		}
+		if want := Terms(text); !slices.Equal(got, want) {
+			t.Fatalf("%q: got %q, want %q", text, got, want)
+		}
 	}
-	if got := Terms(strings.Join(words, " ")); !slices.Equal(got, want) {
-		t.Error("words give other terms together than they do one by one")
+	if tok.recent == nil {
+		t.Error("no word was remembered")
 	}
 }
 

@@ -41,10 +41,6 @@ func (v *vocabulary) number(s []byte) (n uint32, added bool) {
 	}
 }
 
-func (v *vocabulary) clone() *vocabulary {
-	return &vocabulary{list{slices.Clone(v.ends), slices.Clone(v.data)}, v.seed, slices.Clone(v.slots)}
-}
-
 func (v *vocabulary) grow() {
 	old := v.slots
 	if old == nil {
