@@ -45,16 +45,15 @@ const unreadHash = "-"
 // extract makes the draft of a tree. It reads only the blobs whose content has
 // no card yet.
 func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tree Tree, progress *slicing) (*draft, error) {
-	entries, err := listFiles(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
 	known, err := r.gather(ctx, t, head, progress.Done)
 	if err != nil {
 		return nil, err
 	}
+	entries, verdicts, err := known.list(ctx, tree.Tree)
+	if err != nil {
+		return nil, err
+	}
 
-	verdicts := known.carry(entries)
 	byKey := map[string]*outcome{}
 	var unread []source.Entry
 	for i, e := range entries {

@@ -81,7 +81,7 @@ func (k *known) add(refs ...memory.BlobRef) {
 // carry returns the verdicts that need no card to be sought: on entries that are
 // never read, and on those that the base had with the same content.
 func (k *known) carry(entries []source.Entry) []verdict {
-	verdicts := make([]verdict, len(entries))
+	verdicts := make([]verdict, len(entries), cap(entries))
 	files, next := k.base.Files, 0
 	for i, e := range entries {
 		for next < len(files) && files[next].Path < e.Path {

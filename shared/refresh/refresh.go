@@ -120,8 +120,7 @@ func (r *Refresher) confirm(ctx context.Context, t Target, h memory.Head, treeID
 		return manifest.Ledger{}, false, nil
 	}
 	ledger, err := r.Memory.Ledger(ctx, h)
-	// A blob that a partial clone lacked may have arrived since.
-	if err != nil || slices.ContainsFunc(ledger.Skipped, func(s manifest.Skip) bool { return s.Hash == "" }) {
+	if err != nil || slices.ContainsFunc(ledger.Skipped, wasMissing) {
 		return ledger, false, err
 	}
 	at := memory.Place{Project: t.Project, Head: t.Head}

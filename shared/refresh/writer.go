@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/job"
@@ -43,7 +41,7 @@ type writer struct {
 	progress *slicing
 
 	builder *index.Builder
-	parsers errgroup.Group
+	parsers *crew[source.Blob]
 	bytes   int // of source in builder
 }
 
@@ -53,8 +51,12 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 		return nil
 	}
 	w.builder = index.NewBuilder()
-	w.parsers.SetLimit(min(runtime.GOMAXPROCS(0), maxParsers) + 1)
 	tick, started := w.ticker(len(entries)), w.progress.Cards
+	w.parsers = newCrew(min(runtime.GOMAXPROCS(0)+1, maxParsers, len(entries)), func(b source.Blob) error {
+		defer tick()
+		return w.add(b)
+	})
+	defer w.parsers.dismiss()
 	err := tree.Read(ctx, entries, MaxFileBytes, func(b source.Blob) error {
 		if w.bytes >= segmentSource {
 			if err := w.flush(ctx); err != nil {
@@ -66,14 +68,11 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 			}
 		}
 		w.bytes += len(b.Data)
-		w.parsers.Go(func() error {
-			defer tick()
-			return w.add(b)
-		})
+		w.parsers.give(b)
 		return ctx.Err()
 	})
 	if err != nil {
-		return errors.Join(err, w.parsers.Wait())
+		return errors.Join(err, w.parsers.wait())
 	}
 	return w.flush(ctx)
 }
@@ -115,7 +114,7 @@ func (w *writer) add(b source.Blob) error {
 // flush stores what has been added as a segment.
 func (w *writer) flush(ctx context.Context) error {
 	w.bytes = 0
-	if err := w.parsers.Wait(); err != nil || w.builder.Len() == 0 {
+	if err := w.parsers.wait(); err != nil || w.builder.Len() == 0 {
 		return err
 	}
 	ref, err := w.Memory.PutBlob(ctx, w.project, "segment", w.builder.Bytes())

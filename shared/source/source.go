@@ -109,3 +109,11 @@ type Annals interface {
 	// nor has a commit whose parent this copy lacks.
 	Touched(ctx context.Context, commits []string) (map[string][]string, error)
 }
+
+// A Differ is a [Tree] that can tell how it differs from a commit for less than
+// it costs to list it.
+type Differ interface {
+	// Since returns the entries that may differ from the commit's, by path, with
+	// the zero Entry for a deletion. It fails if this copy lacks the commit.
+	Since(ctx context.Context, commit string) (map[string]Entry, error)
+}

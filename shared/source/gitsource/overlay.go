@@ -2,6 +2,7 @@ package gitsource
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tome/tome/shared/source"
@@ -30,6 +31,14 @@ func (o overlay) Entries(ctx context.Context) ([]source.Entry, error) {
 	}
 	source.Sort(entries)
 	return entries, nil
+}
+
+func (o overlay) Since(ctx context.Context, commit string) (map[string]source.Entry, error) {
+	changed, err := o.tree.Since(ctx, commit)
+	if err == nil {
+		maps.Copy(changed, o.changed)
+	}
+	return changed, err
 }
 
 func (o overlay) Read(ctx context.Context, entries []source.Entry, limit int64, each func(source.Blob) error) error {

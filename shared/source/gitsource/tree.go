@@ -54,6 +54,35 @@ func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
 	return entries, nil
 }
 
+// Since implements [source.Differ].
+func (t tree) Since(ctx context.Context, commit string) (map[string]source.Entry, error) {
+	changed := map[string]source.Entry{}
+	if !isHash(commit) || t.commit == "" {
+		return nil, fmt.Errorf("cannot compare %q with %q", commit, t.commit)
+	} else if commit == t.commit {
+		return changed, nil
+	}
+	var about []string // of the path that comes next: both modes, both hashes and a status
+	args := []string{"diff-tree", "-r", "-z", "--no-renames", "--no-ext-diff", "--no-abbrev", "--ignore-submodules=none", commit}
+	return changed, t.list(ctx, 0, args, func(record string) error {
+		switch {
+		case about == nil:
+			if about = strings.Fields(record); len(about) != 5 {
+				return fmt.Errorf("git diff-tree printed %q", record)
+			}
+			return nil
+		case len(changed) == source.MaxEntries:
+			return source.ErrTooManyEntries
+		case about[1] == modeAbsent:
+			changed[record] = source.Entry{}
+		default:
+			changed[record] = source.Entry{Path: record, Hash: about[3], Kind: kindOf(about[1])}
+		}
+		about = nil
+		return nil
+	})
+}
+
 func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
 	var commits []source.Commit
 	args := []string{"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s",
