@@ -22,8 +22,8 @@ func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
 
 	t.Setenv("GOGC", "")
 	runtime.GC() // so that none is under way
-	if DelayFirstCollection(); percent() <= 70 {
-		t.Fatalf("before a collection: got %d%%, want more than 70%%", percent())
+	if DelayFirstCollection(); percent() != 1600 {
+		t.Fatalf("before a collection: got %d%%, want 1600%%", percent())
 	}
 	runtime.GC()
 	for deadline := time.Now().Add(time.Minute); percent() != 70; time.Sleep(time.Millisecond) {

@@ -158,6 +158,7 @@ func (r *goReader) readDecls(file *ast.File) {
 		r.uses.addImport(path, spec.Name, r.line(spec.Pos()))
 	}
 	r.card.Imports = r.uses.paths
+	r.card.Symbols = slices.Grow(r.card.Symbols, countDeclared(file))
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -168,6 +169,18 @@ func (r *goReader) readDecls(file *ast.File) {
 		}
 		r.readCode(r.offset(decl.End()))
 	}
+}
+
+// countDeclared is about how many symbols a file gives, less the members of its types.
+func countDeclared(file *ast.File) (n int) {
+	for _, decl := range file.Decls {
+		if gen, ok := decl.(*ast.GenDecl); !ok {
+			n++
+		} else if gen.Tok != token.IMPORT {
+			n += len(gen.Specs)
+		}
+	}
+	return n
 }
 
 func (r *goReader) imports(path string) bool { return r.uses.lines[path] > 0 }

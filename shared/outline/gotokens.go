@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -46,7 +47,7 @@ var inGoName = func() (in [256]bool) {
 
 func (t *goTokens) read(text []byte) {
 	t.text, t.open, t.sound = text, t.open[:0], true
-	list := append(t.list[:0], make([]goToken, edgeTokens)...)
+	list := append(slices.Grow(t.list[:0], len(text)/3), make([]goToken, edgeTokens)...)
 	for at := 0; at < len(text); {
 		start, kind, partner := at, text[at], int32(0)
 		switch at++; kind {

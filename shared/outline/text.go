@@ -110,7 +110,12 @@ func head(text []byte, n int) string {
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+	for _, p := range prefixes {
+		if len(p) <= len(s) && (p == "" || p[0] == s[0] && p == s[:len(p)]) { // the first byte spares most calls
+			return true
+		}
+	}
+	return false
 }
 
 func hasAnySuffix(s string, suffixes ...string) bool {

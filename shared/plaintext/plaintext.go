@@ -18,9 +18,14 @@ var (
 )
 
 // Decode returns data as UTF-8 with "\n" line ends and no byte order mark.
-// It takes UTF-8, and UTF-16 that starts with a mark.
+// It takes UTF-8, and UTF-16 that starts with a mark. The result may share
+// data's memory.
 func Decode(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := data[:len(data):len(data)]
+	var err error
+	if len(data) == 0 || data[0] >= utf8.RuneSelf { // as every mark's first byte is
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	switch {
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, ErrBinary

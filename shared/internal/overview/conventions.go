@@ -90,12 +90,8 @@ func (p *project) tooling() []client.Convention {
 // habits gives, for each language and topic, the rule that prevails: at least
 // two files follow it, and two thirds of those that show any.
 func (p *project) habits() []client.Convention {
-	type topic struct{ language, name string }
-	type rule struct {
-		topic
-		text string
-	}
-	totals, rules := map[topic]int{}, map[rule]*client.Convention{}
+	type rule struct{ language, topic, text string }
+	rules := map[rule]*client.Convention{}
 	languages, all := map[string]int{}, 0
 	for i := range p.files {
 		f := &p.files[i]
@@ -106,24 +102,27 @@ func (p *project) habits() []client.Convention {
 		languages[language]++
 		all++
 		for _, c := range f.Conventions {
-			r := rule{topic{language, c.Topic}, c.Rule}
+			r := rule{language, c.Topic, c.Rule}
 			seen := rules[r]
 			if seen == nil {
 				seen = &client.Convention{Text: language + ": " + c.Rule}
 				rules[r] = seen
 			}
-			totals[r.topic]++
 			if seen.Files++; len(seen.Evidence) < maxEvidence {
 				seen.Evidence = append(seen.Evidence, fmt.Sprintf("%s:%d", f.Path, c.Line))
 			}
 		}
+	}
+	totals := map[[2]string]int{} // by language and topic
+	for r, seen := range rules {
+		totals[[2]string{r.language, r.topic}] += seen.Files
 	}
 	var habits []client.Convention
 	for _, r := range slices.SortedFunc(maps.Keys(rules), func(a, b rule) int {
 		return cmp.Or(languages[b.language]-languages[a.language], rules[b].Files-rules[a].Files, strings.Compare(rules[a].Text, rules[b].Text))
 	}) {
 		n := rules[r].Files
-		prevails := n >= 2 && n*3 >= totals[r.topic]*2
+		prevails := n >= 2 && n*3 >= totals[[2]string{r.language, r.topic}]*2
 		matters := languages[r.language]*10 >= all && (n*10 >= languages[r.language] || n >= 10 && n*50 >= languages[r.language])
 		if prevails && matters && len(habits) < maxHabits {
 			habits = append(habits, *rules[r])

@@ -52,11 +52,7 @@ func (p *project) pagesAbout(f *folder) []statement {
 		return nil
 	}
 	var found []statement
-	for i := range p.files {
-		page := &p.files[i]
-		if page.Role != outline.Doc || term(stem(page.Path)) != name {
-			continue
-		}
+	for _, page := range p.pages[name] {
 		opening := strings.Fields(page.About)
 		if strings.Contains(term(strings.Join(opening[:min(len(opening), 4)], "")), name) {
 			found = append(found, statement{page.About, page.Path})

@@ -37,6 +37,7 @@ type project struct {
 	files   []graph.File
 	graph   *graph.Graph
 	folders map[string]*folder
+	pages   map[string][]*graph.File // the documents, by the [term] of their name
 
 	// builds are the project's own build files, the shallowest first. Those of
 	// examples, fixtures and vendored code are left out.
@@ -46,6 +47,7 @@ type project struct {
 type folder struct {
 	path     string
 	files    []*graph.File // directly in it
+	parent   *folder       // set if it has source code
 	children []*folder     // those with source code
 	sources  int           // source files in and below it
 	lines    int           // and their lines
@@ -59,24 +61,20 @@ type build struct {
 }
 
 func newProject(files []graph.File, g *graph.Graph) *project {
-	p := &project{files: files, graph: g, folders: map[string]*folder{}}
-	p.folder(".")
+	p := &project{files: files, graph: g, folders: map[string]*folder{}, pages: map[string][]*graph.File{}}
+	in := p.folder(".")
 	for i := range files {
 		f := &files[i]
-		in := p.folder(graph.Dir(f.Path))
-		in.files = append(in.files, f)
-		if !isSource(f) {
-			continue
+		if dir := graph.Dir(f.Path); dir != in.path {
+			in = p.folder(dir)
 		}
-		in.direct++
-		for dir := range graph.Upward(in.path) {
-			d := p.folder(dir)
-			if d.sources == 0 && dir != "." {
-				parent := p.folder(graph.Dir(dir))
-				parent.children = append(parent.children, d)
-			}
-			d.sources++
-			d.lines += f.Lines
+		in.files = append(in.files, f)
+		if f.Role == outline.Doc {
+			name := term(stem(f.Path))
+			p.pages[name] = append(p.pages[name], f)
+		}
+		if isSource(f) {
+			p.addSource(in, f)
 		}
 	}
 	for i := range files {
@@ -94,6 +92,19 @@ func newProject(files []graph.File, g *graph.Graph) *project {
 	}
 	slices.SortStableFunc(p.builds, func(a, b build) int { return depth(a.dir) - depth(b.dir) })
 	return p
+}
+
+// addSource counts a source file in its folder and in those above.
+func (p *project) addSource(in *folder, f *graph.File) {
+	in.direct++
+	for d := in; d != nil; d = d.parent {
+		if d.sources == 0 && d.path != "." {
+			d.parent = p.folder(graph.Dir(d.path))
+			d.parent.children = append(d.parent.children, d)
+		}
+		d.sources++
+		d.lines += f.Lines
+	}
 }
 
 func (p *project) folder(dir string) *folder {
