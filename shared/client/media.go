@@ -44,13 +44,3 @@ type SpeakRequest struct {
 type Speech struct {
 	WAV []byte `json:"wav" doc:"A WAV file in base64."`
 }
-
-// ReadMedia implements [Media].
-func (h *HTTP) ReadMedia(ctx context.Context, req ReadMediaRequest) (MediaText, error) {
-	return post[MediaText](ctx, h, "/api/media/read", req)
-}
-
-// Speak implements [Media].
-func (h *HTTP) Speak(ctx context.Context, req SpeakRequest) (Speech, error) {
-	return post[Speech](ctx, h, "/api/media/speak", req)
-}

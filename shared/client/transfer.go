@@ -130,13 +130,3 @@ type Import struct {
 	SetURL      string `json:"set_url,omitempty" doc:"A repository to register again."`
 	SetHelpdesk bool   `json:"set_helpdesk,omitempty" doc:"A helpdesk is to be connected again."`
 }
-
-// Export implements [Transfers].
-func (h *HTTP) Export(ctx context.Context, req ExportRequest) (ExportedPage, error) {
-	return get[ExportedPage](ctx, h, "/api/export", req)
-}
-
-// Import implements [Transfers].
-func (h *HTTP) Import(ctx context.Context, req ImportRequest) (Import, error) {
-	return post[Import](ctx, h, "/api/import", req)
-}

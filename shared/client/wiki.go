@@ -61,13 +61,3 @@ type Passage struct {
 	MadeBy    string `json:"made_by" doc:"The rules or the model that wrote it."`
 	ModelUse
 }
-
-// ListFiles implements [Wiki].
-func (h *HTTP) ListFiles(ctx context.Context, req ListFilesRequest) (FileList, error) {
-	return get[FileList](ctx, h, "/api/files", req)
-}
-
-// WritePassage implements [Wiki].
-func (h *HTTP) WritePassage(ctx context.Context, req PassageRequest) (Passage, error) {
-	return post[Passage](ctx, h, "/api/passages", req)
-}

@@ -1,7 +1,5 @@
 package client
 
-import "context"
-
 // ListWikiPagesRequest asks for the pages of a project's wikis.
 type ListWikiPagesRequest struct {
 	Scope
@@ -80,14 +78,4 @@ type WikiNode struct {
 	Language string       `json:"language,omitempty" doc:"Of a code_block."`
 	Target   string       `json:"target,omitempty" doc:"Of a link: a path from the repository's root, or a URL."`
 	Children []WikiNode   `json:"children,omitempty"`
-}
-
-// ListWikiPages implements [Wiki].
-func (h *HTTP) ListWikiPages(ctx context.Context, req ListWikiPagesRequest) (WikiPageList, error) {
-	return get[WikiPageList](ctx, h, "/api/wiki/pages", req)
-}
-
-// ShowWikiPage implements [Wiki].
-func (h *HTTP) ShowWikiPage(ctx context.Context, req ShowWikiPageRequest) (WikiPage, error) {
-	return get[WikiPage](ctx, h, "/api/wiki/page", req)
 }
