@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/redact"
 )
@@ -29,6 +31,25 @@ func (c caller) explain(ctx context.Context, tool string, err error) string {
 		problem = client.Errorf(client.CodeInternal, "%s", cause)
 	}
 	return fmt.Sprintf("Failed (%s): %s\n%s\n", problem.Code, fit(problem.Detail, failureTokens-10), fit(c.nextMove(ctx, problem), failureTokens))
+}
+
+// explainRefusals has arguments that do not fit a tool's schema, which the SDK
+// refuses before the tool runs, explained as any other failure is.
+func explainRefusals(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, req)
+		refused, ok := result.(*mcp.CallToolResult)
+		if !ok || refused == nil || refused.GetError() == nil {
+			return result, err
+		}
+		cause := strings.NewReplacer(`validating "arguments": `, "", "validating root: ", "", "validating /properties/", "").Replace(refused.GetError().Error())
+		if strings.HasPrefix(cause, "budget_tokens:") {
+			cause = fmt.Sprintf("budget_tokens must be a whole number from %d to %d", minBudget, maxBudget)
+		}
+		text := ctx.Value(callerKey{}).(caller).explain(ctx, method, client.Errorf(client.CodeInvalid, "%s", cause))
+		refused.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+		return refused, err
+	}
 }
 
 func (c caller) nextMove(ctx context.Context, problem *client.Error) string {

@@ -1,5 +1,5 @@
 // Package mcpserver offers a [client.Tome] to agents over the Model Context
-// Protocol: [Handler] on HTTP, and [Serve] on a pair of streams.
+// Protocol: [Handler] on HTTP, and [Stdio] on a pair of streams.
 //
 // A tool makes one request and writes the result as text for a model, within a
 // budget of tokens. Permissions are the Tome's to check.
@@ -43,6 +43,7 @@ func newServer(version string) *mcp.Server {
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the list never changes
 	})
+	s.AddReceivingMiddleware(explainRefusals)
 	add(s, reads("ask", "Answer a question about the project's code, decisions, tasks or documents, with sources."), ask)
 	add(s, reads("search", "Find files, decisions, tasks and documents by keyword, best first."), search)
 	add(s, reads("recall", "Get a file's symbols, importers and tests; the project's overview; a task's outcome; or one memory."), recall)

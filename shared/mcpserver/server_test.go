@@ -100,14 +100,15 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		want string
 	}{
 		{"search", args{}, "query"},
-		{"search", args{"query": "q", "budget_tokens": 5}, "budget_tokens"},
-		{"search", args{"query": "q", "budget_tokens": 1 << 40}, "budget_tokens"},
+		{"search", args{"query": "q", "budget_tokens": 5}, "budget_tokens must be a whole number from 300 to 20000\nChange the arguments"},
+		{"search", args{"query": "q", "budget_tokens": 1 << 40}, "from 300 to 20000"},
+		{"compile", args{"goal": "g", "budget_tokens": "many"}, "from 300 to 20000"},
 		{"search", args{"query": "q", "limit": 5}, "limit"},
 		{"recall", args{"kind": "folder"}, "memory"},
 		{"recall", args{"kind": "file"}, "name"},
 		{"log_task", args{"name": "n", "status": "done"}, "abandoned"},
 	} {
-		if got, failed := call(t, session, tc.tool, tc.args); !failed || !strings.Contains(got, tc.want) {
+		if got, failed := call(t, session, tc.tool, tc.args); !failed || !strings.HasPrefix(got, "Failed (invalid_request): ") || !strings.Contains(got, tc.want) {
 			t.Errorf("%s %v: got %q, want a failure with %q", tc.tool, tc.args, got, tc.want)
 		}
 	}

@@ -19,11 +19,7 @@ type rememberArgs struct {
 func remember(ctx context.Context, tome client.Tome, scope client.Scope, args rememberArgs) (string, error) {
 	req := client.RememberRequest{Scope: scope, Text: args.Text, Type: args.Type, Supersedes: args.Supersedes, ByAgent: true}
 	for _, place := range args.Anchors {
-		anchor := client.Anchor{Path: place}
-		if i := strings.LastIndexByte(place, '#'); i >= 0 && !strings.Contains(place[i:], "/") {
-			anchor = client.Anchor{Path: place[:i], Symbol: place[i+1:]}
-		}
-		req.Anchors = append(req.Anchors, anchor)
+		req.Anchors = append(req.Anchors, client.ParseAnchor(place))
 	}
 	observed, err := tome.Remember(ctx, req)
 	if err != nil {
