@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"os"
-	"path/filepath"
 
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
@@ -92,29 +90,4 @@ type owned struct {
 func (o owned) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
 	req.Path = RepositoryPath(o.laptop.site.dir, req.Path)
 	return o.Tome.RecallFile(ctx, req)
-}
-
-// RepositoryPath turns the path of an existing file, absolute or relative to
-// dir, into its path from the root of dir's repository. It leaves any other
-// path as it is, for memory to match by its ending.
-func RepositoryPath(dir, path string) string {
-	full := path
-	if !filepath.IsAbs(path) {
-		full = filepath.Join(dir, path)
-	}
-	parent, err := filepath.EvalSymlinks(filepath.Dir(full))
-	if _, missing := os.Lstat(full); err != nil || missing != nil || path == "" {
-		return path
-	}
-	root := dir
-	for up := range ancestors(dir) {
-		if _, err := os.Lstat(filepath.Join(up, ".git")); err == nil {
-			root = up
-			break
-		}
-	}
-	if rel, err := filepath.Rel(root, filepath.Join(parent, filepath.Base(full))); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	return path
 }

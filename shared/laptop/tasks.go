@@ -8,7 +8,6 @@ import (
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/redact"
-	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/task"
 )
 
@@ -36,14 +35,14 @@ func (o owned) closed(ctx context.Context, scope client.Scope, t client.Task) (c
 	if err != nil {
 		return t, err
 	}
-	l.close(ctx, p, t.ID)
+	l.closeTasks(ctx, p, t.ID)
 	return task.New(l.App).Get(ctx, memory.Place{Project: p}, t.ID)
 }
 
-// close works the jobs of the stages, and then those that close tasks. It closes
-// the task that is named even if another process, or a dead one, holds its job.
-// A failure fails no command, since the job stays.
-func (l *Laptop) close(ctx context.Context, p memory.Project, taskID string, stages ...job.Handlers) {
+// closeTasks works the jobs of the stages, and then those that close tasks. It
+// closes the task that is named even if another process, or a dead one, holds its
+// job. A failure fails no command, since the job stays.
+func (l *Laptop) closeTasks(ctx context.Context, p memory.Project, taskID string, stages ...job.Handlers) {
 	keeper := task.New(l.App)
 	err := l.work(ctx, p, append(stages, keeper.Handlers())...)
 	if taskID != "" {
@@ -52,39 +51,6 @@ func (l *Laptop) close(ctx context.Context, p memory.Project, taskID string, sta
 	if err != nil {
 		l.App.Log.WarnContext(ctx, "some work is left; `tome refresh` tries it again", "error", redact.String(err.Error()))
 	}
-}
-
-// CompleteRun closes the run's task before it returns.
-func (o owned) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (_ client.Run, err error) {
-	if len(req.Files) == 0 {
-		if req.Files, err = o.laptop.site.Changed(ctx, req.Scope); err != nil {
-			return client.Run{}, err
-		}
-	}
-	r, err := o.Tome.CompleteRun(ctx, req)
-	if err != nil {
-		return r, err
-	}
-	return o.advanced(ctx, req.Scope, r)
-}
-
-// ResumeRun takes a run that Tome drives as far as it can go.
-func (o owned) ResumeRun(ctx context.Context, req client.ResumeRunRequest) (client.Lease, error) {
-	lease, err := o.Tome.ResumeRun(ctx, req)
-	if err == nil {
-		lease.Run, err = o.advanced(ctx, req.Scope, lease.Run)
-	}
-	return lease, err
-}
-
-func (o owned) advanced(ctx context.Context, scope client.Scope, r client.Run) (client.Run, error) {
-	l := o.laptop
-	p, err := l.site.Project(ctx, scope)
-	if err != nil {
-		return r, err
-	}
-	l.close(ctx, p, r.TaskID, support.New(l.App).Runner().Handlers())
-	return o.ShowRun(ctx, client.RunRequest{Scope: scope, RunID: r.ID})
 }
 
 // Changed returns the first of the paths that differ from HEAD in the scope's

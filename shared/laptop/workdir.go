@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
-	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/origin"
 	"github.com/tome/tome/shared/source/gitsource"
 )
@@ -71,36 +67,4 @@ func (w *workdir) originName() string {
 		path = resolved
 	}
 	return origin.LocalName(path)
-}
-
-// localPath returns the absolute path that a path or a file URL names.
-func localPath(dir, address string) string {
-	if u, err := url.Parse(address); err == nil && u.Scheme == "file" {
-		address = filepath.FromSlash(u.Path)
-	}
-	if filepath.IsAbs(address) {
-		return address
-	}
-	return filepath.Join(dir, address)
-}
-
-// realFolder returns a folder's absolute path, with no symlink in it.
-func realFolder(dir string) (string, error) {
-	abs, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
-		return "", client.Errorf(client.CodeNotFound, "there is no folder at %s", dir)
-	}
-	return filepath.EvalSymlinks(abs)
-}
-
-// ancestors yields dir, its parent, and so on up to the root.
-func ancestors(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
 }

@@ -116,14 +116,6 @@ func (s *Service) RemoveHelpdesk(ctx context.Context, req client.HelpdeskRequest
 	return helpdeskOf(p), err
 }
 
-// administered returns the scope's project to an admin of all projects.
-func (s *Service) administered(ctx context.Context, scope client.Scope) (memory.Project, error) {
-	if err := s.caller.May(client.PermitAdmin, client.AllProjects); err != nil {
-		return memory.Project{}, err
-	}
-	return s.site.Project(ctx, scope)
-}
-
 func helpdeskOf(p memory.Project) client.Helpdesk {
 	return client.Helpdesk{ProjectID: p.Name, HelpdeskSettings: p.Helpdesk}
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/notary"
 )
 
 // ShowReceipt implements [client.Tasks]. It takes a task's id too.
 func (s *Service) ShowReceipt(ctx context.Context, req client.ReceiptRequest) (client.Envelope, error) {
-	p, err := s.receiptsProject(ctx, req.Scope)
+	p, err := s.readable(ctx, req.Scope)
 	if err != nil {
 		return client.Envelope{}, err
 	}
@@ -22,7 +21,7 @@ func (s *Service) ShowReceipt(ctx context.Context, req client.ReceiptRequest) (c
 
 // ListReceipts implements [client.Tasks].
 func (s *Service) ListReceipts(ctx context.Context, req client.ListReceiptsRequest) (client.Receipts, error) {
-	p, err := s.receiptsProject(ctx, req.Scope)
+	p, err := s.readable(ctx, req.Scope)
 	if err != nil || p.ID == "" {
 		return client.Receipts{Receipts: []client.ChainedReceipt{}}, err
 	}
@@ -32,19 +31,11 @@ func (s *Service) ListReceipts(ctx context.Context, req client.ListReceiptsReque
 // ReceiptKeys implements [client.Tasks]. The keys are public, so any caller may
 // have them, but imported ones go only with their own project.
 func (s *Service) ReceiptKeys(ctx context.Context, req client.ReceiptKeysRequest) (client.PublicKeys, error) {
-	p, err := s.receiptsProject(ctx, req.Scope)
+	p, err := s.readable(ctx, req.Scope)
 	if client.CodeOf(err) == client.CodeInternal {
 		return client.PublicKeys{}, err
 	} else if err != nil || p.ID == "" {
 		return notary.New(s.app).Keys(ctx)
 	}
 	return notary.New(s.app).KeysOf(ctx, p)
-}
-
-// receiptsProject refreshes nothing, since no receipt depends on a snapshot.
-func (s *Service) receiptsProject(ctx context.Context, scope client.Scope) (memory.Project, error) {
-	if err := s.allow(client.PermitRead, &scope); err != nil {
-		return memory.Project{}, err
-	}
-	return s.site.Project(ctx, scope)
 }

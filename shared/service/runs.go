@@ -8,9 +8,6 @@ import (
 	"github.com/tome/tome/shared/run"
 )
 
-// A locator finds the place that a scope means.
-type locator func(context.Context, client.Scope) (memory.Place, error)
-
 // onRuns calls a method of the scope's runs, for a caller who has a permission.
 func onRuns[Request, Result any](
 	ctx context.Context, s *Service, need client.Permission, locate locator, scope client.Scope,
@@ -19,13 +16,6 @@ func onRuns[Request, Result any](
 	return visit(ctx, s, need, locate, scope, func(at memory.Place) (Result, error) {
 		return method(run.New(s.app).For(at, s.caller), ctx, req)
 	})
-}
-
-// projectAlone locates without refreshing, which could outlast a lease. A run
-// remembers the rest of its place.
-func (s *Service) projectAlone(ctx context.Context, scope client.Scope) (memory.Place, error) {
-	p, err := s.site.Project(ctx, scope)
-	return memory.Place{Project: p}, err
 }
 
 // StartRun implements [client.Runs].

@@ -13,10 +13,7 @@ import (
 
 // Status implements [client.Code].
 func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.Status, error) {
-	if err := s.allow(client.PermitRead, &req.Scope); err != nil {
-		return client.Status{}, err
-	}
-	p, err := s.site.Project(ctx, req.Scope)
+	p, err := s.readable(ctx, req.Scope)
 	if err != nil {
 		return client.Status{}, err
 	}
