@@ -76,6 +76,9 @@ export const commit = hash => code(hash?.slice(0, 7));
 export const fileLink = (path, lines) =>
   h('a', {class: 'path', href: href('code', {path})}, path, lines && `:${[...new Set(lines)].join('-')}`);
 
+/** Where in a document something is. */
+export const citation = ({path, id, page, heading}) => [path ?? id, page ? `page ${page}` : heading].filter(Boolean).join(', ');
+
 /** Text in which `backticks` mark code. */
 export const prose = text => text.split(/`([^`\n]+)`/).map((part, i) => i % 2 ? code(part) : part);
 

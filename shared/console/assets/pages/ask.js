@@ -1,7 +1,7 @@
 // A question, its answer, and what the answer rests on.
 
 import {get, post, session, unless} from '../api.js';
-import {badge, card, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
+import {badge, card, citation, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
 
 export default function ask({q = ''}) {
   return [
@@ -56,7 +56,7 @@ const item = (source, text) => h('li', {class: 'stack tight'},
 function link({layer, id, path, lines, page, heading}) {
   switch (layer) {
     case 'decision': return h('a', {href: href('decisions', {id})}, id);
-    case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents')}, [path, page ? `page ${page}` : heading].filter(Boolean).join(', '));
+    case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents')}, citation({path, page, heading}));
     case 'project': return h('a', {href: href('code')}, path ?? id);
     case 'task': return h('a', {href: href('runs', {task: id})}, id);
     case 'file': return fileLink(path ?? id, lines);

@@ -1,7 +1,7 @@
 // The knowledge base: what is in it, adding to it, and searching it.
 
 import {base64, get, post} from '../api.js';
-import {badge, busy, button, card, confirmed, count, empty, form, go, h, header, later, live, reload, table, time, toast} from '../ui.js';
+import {badge, busy, button, card, citation, confirmed, count, empty, form, go, h, header, later, live, reload, table, time, toast} from '../ui.js';
 
 const maxBytes = 20 << 20;
 const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
@@ -65,5 +65,5 @@ async function list() {
 async function search(query) {
   const {results} = await post('/api/search', {query, layer: 'document'});
   return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card('', h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
-    h('li', {class: 'stack tight'}, h('h3', {}, [path, page ? `page ${page}` : heading].filter(Boolean).join(', ')), h('p', {class: 'text'}, text)))));
+    h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, text)))));
 }

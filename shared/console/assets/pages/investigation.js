@@ -1,6 +1,6 @@
 // A run of the support agent, read out of its steps: the thread, the person, the evidence and the draft.
 
-import {badge, button, card, h, header, href, toast} from '../ui.js';
+import {badge, button, card, citation, h, header, href, toast} from '../ui.js';
 import {back, disclosure, link, list, profile, split, thread} from '../work.js';
 import {approval} from './approval.js';
 import {follow, progress, receiptLink} from './run.js';
@@ -68,15 +68,13 @@ function person(run) {
       list(tickets, ticket => [h('h3', {}, ticket.subject), h('p', {class: 'muted brief'}, ticket.messages[0]?.text)])));
 }
 
-const place = ({path, id, page, heading}) => [path ?? id, page ? `page ${page}` : heading].filter(Boolean).join(', ');
-
 function evidence(run, {citations = [], lessons = [], made_by: madeBy}) {
   const found = [...new Map(results(run, 'search_documents').flat().map(passage => [passage.text, passage])).values()];
-  const identity = source => `${source.id} ${source.lines} ${place(source)}`;
+  const identity = source => `${source.id} ${source.lines} ${citation(source)}`;
   const cited = found.filter(passage => citations.some(source => identity(source) === identity(passage.source)));
   const others = found.filter(passage => !cited.includes(passage));
   const quote = passage => [
-    h('div', {}, cited.includes(passage) && [badge('cited', 'accent'), ' '], link(place(passage.source), 'documents')),
+    h('div', {}, cited.includes(passage) && [badge('cited', 'accent'), ' '], link(citation(passage.source), 'documents')),
     h('p', {class: 'muted text'}, passage.text),
   ];
   return card('Evidence',
