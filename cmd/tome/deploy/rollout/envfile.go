@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/cmd/tome/internal/dotenv"
+	"github.com/tome/tome/cmd/tome/internal/wholefile"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -67,16 +68,7 @@ func (f *envFile) save(text string) error {
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	temp, err := os.CreateTemp(filepath.Dir(f.path), ".env.new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.WriteString(text)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), f.path)
+	return wholefile.Write(f.path, []byte(text), 0o600)
 }
 
 // protect keeps the file from other users.

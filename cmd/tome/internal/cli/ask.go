@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -17,8 +18,7 @@ func (a *app) routeCommand() *cobra.Command {
 		Example: `  tome route "Which files handle retries?"
   tome route how do I run the tests
   tome route who imports store.go --json`,
-		Args:              takesWords("QUESTION"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.TakesWords("QUESTION"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req := client.RouteRequest{Question: strings.Join(args, " ")}
 			return ask(cmd.Context(), a, client.Tome.Route, req, (*render.Page).Answer)
@@ -36,14 +36,13 @@ func (a *app) searchCommand() *cobra.Command {
 		Example: `  tome search retry backoff
   tome search ParseCookie --layer file -n 3
   tome search "rate limit" --verbose   # with the signals behind each score`,
-		Args:              takesWords("QUERY"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.TakesWords("QUERY"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if req.Limit < 1 || req.Limit > client.MaxResults {
-				return usagef("-n must be from 1 to %d", client.MaxResults)
+				return usage.Errorf("-n must be from 1 to %d", client.MaxResults)
 			}
 			if cmd.Flags().Changed("layer") {
-				if req.Layer, err = choose("layer", layer, client.Layers()); err != nil {
+				if req.Layer, err = usage.Choose("layer", layer, client.Layers()); err != nil {
 					return err
 				}
 			}
@@ -54,7 +53,7 @@ func (a *app) searchCommand() *cobra.Command {
 	cmd.Flags().StringVar(&layer, "layer", "", "search one `LAYER` alone")
 	cmd.Flags().IntVarP(&req.Limit, "limit", "n", client.DefaultResults, "show at most `N` results")
 	cmd.Flags().StringVar(&req.UserID, "user", "", "search the conversations of the person with this `ID` too")
-	offer(cmd, "layer", client.Layers())
+	usage.Offer(cmd, "layer", client.Layers())
 	return cmd
 }
 
@@ -64,7 +63,7 @@ func (a *app) recallFileCommand() *cobra.Command {
 		Short: "Show a file's purpose, symbols, imports, importers and tests",
 		Example: `  tome recall-file pay/retry.go
   tome recall-file retry.go --json   # any ending that only one path has`,
-		Args: takes("PATH"),
+		Args: usage.Takes("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req := client.RecallFileRequest{Path: args[0]}
 			return ask(cmd.Context(), a, client.Tome.RecallFile, req, (*render.Page).File)
@@ -79,7 +78,7 @@ func (a *app) recallProjectCommand() *cobra.Command {
 		Short: "Show what a project is for, its parts, commands and conventions",
 		Example: `  tome recall-project
   tome recall-project --project github.com/acme/shop --save`,
-		Args: takes(),
+		Args: usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			call := client.Tome.RecallProject
 			if save {

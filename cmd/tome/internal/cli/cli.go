@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -49,7 +49,7 @@ func Run(ctx context.Context, p Process) int {
 	cmd, err := a.root().ExecuteContextC(ctx)
 	if exit, ok := errors.AsType[exitError](err); ok {
 		if exit.cause != nil {
-			fmt.Fprintln(p.Stderr, "tome:", render.Clean(exit.cause.Error()))
+			a.complain("%v", exit.cause)
 		}
 		return exit.status
 	}
@@ -57,10 +57,10 @@ func Run(ctx context.Context, p Process) int {
 	case err == nil:
 		return exitSuccess
 	case ctx.Err() != nil:
-		fmt.Fprintln(p.Stderr, "tome: interrupted")
+		a.complain("interrupted")
 		return exitFailure
 	}
-	fmt.Fprintln(p.Stderr, "tome:", render.Clean(err.Error()))
+	a.complain("%v", err)
 	if a.accepted && client.CodeOf(err) != client.CodeInvalid {
 		return exitFailure
 	}
@@ -117,7 +117,7 @@ func (a *app) root() *cobra.Command {
 	section(root, "Share", a.wikiCommand(), a.serveCommand(), a.projectCommand(), a.exportCommand(), a.importCommand(), a.helpdeskCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
-	beStrict(root)
+	usage.Strict(root)
 	return root
 }
 
@@ -133,7 +133,7 @@ func section(root *cobra.Command, title string, commands ...*cobra.Command) {
 // prepare runs before every command, once its arguments have been checked.
 func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed("project") && a.project == "" {
-		return usagef("--project is empty")
+		return usage.Errorf("--project is empty")
 	}
 	if err := cmd.ValidateFlagGroups(); err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 )
 
 // everyCommand returns cmd and all that are under it.
@@ -87,7 +87,7 @@ func accept(args []string) (*cobra.Command, error) {
 	}
 	rest = cmd.Flags().Args()
 	if len(rest) > 0 && cmd.HasSubCommands() && cmd.Use == cmd.Name() {
-		return cmd, needSubcommand(cmd, rest)
+		return cmd, usage.NeedSubcommand(cmd, rest)
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		complete, ok := cmd.GetFlagCompletionFunc(flag.Name)
@@ -146,85 +146,14 @@ func TestInterruptWhileReadingStdin(t *testing.T) {
 	})
 }
 
-// queue is an envoy that shows one list of jobs at each poll, and then none.
-type queue struct {
-	client.Tome
-	branch  string
-	polls   [][]client.Job
-	outages int // polls that fail first
-}
-
-func (q *queue) Refresh(context.Context, client.RefreshRequest) (client.Refresh, error) {
-	return client.Refresh{Queued: true, Basis: client.Basis{Branch: q.branch, Commit: "old"}}, nil
-}
-
-func (q *queue) Status(context.Context, client.StatusRequest) (client.Status, error) {
-	if q.outages--; q.outages >= 0 {
-		return client.Status{}, client.Errorf(client.CodeUnavailable, "down")
+func TestManualNamesEveryCommand(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
 	}
-	status := client.Status{Project: client.Project{DefaultBranch: "main"}}
-	if len(q.polls) > 0 {
-		status.Jobs, q.polls = q.polls[0], q.polls[1:]
-	}
-	for _, branch := range []string{"dev", "main"} {
-		basis := client.Basis{Branch: branch, Commit: fmt.Sprintf("%s with %d polls left", branch, len(q.polls))}
-		status.Heads = append(status.Heads, client.Head{Name: branch, Refresh: client.Refresh{Basis: basis}})
-	}
-	return status, nil
-}
-
-func TestRefreshAndWait(t *testing.T) {
-	job := func(kind, branch string, state client.JobState, failure string) []client.Job {
-		return []client.Job{{Kind: kind, Subject: branch, State: state, Error: failure}}
-	}
-	extracting := job("extract", "main", client.JobWaiting, "")
-	retrying := job("extract", "main", client.JobWaiting, "fetch timed out")
-	publishing := job("synthesize", "main", client.JobRunning, "")
-	parked := job("synthesize", "main", client.JobParked, "store refused")
-	others := slices.Concat(job("enrich", "main", client.JobRunning, ""), job("extract", "dev", client.JobParked, "denied"))
-	for _, tt := range []struct {
-		envoy queue
-		want  string
-	}{
-		{queue{polls: [][]client.Job{extracting, publishing, others, others}}, "main with 1 polls left<nil>"},
-		{queue{branch: "dev", polls: [][]client.Job{extracting, extracting}}, "dev with 1 polls left<nil>"},
-		{queue{branch: "gone"}, `nothing indexed for branch "gone"`},
-		{queue{polls: [][]client.Job{extracting, retrying, retrying, publishing}}, "main with 0 polls left<nil>"},
-		{queue{polls: [][]client.Job{slices.Concat(extracting, parked), publishing}}, "main with 0 polls left<nil>"},
-		{queue{outages: 3}, "main with 0 polls left<nil>"},
-		{queue{polls: [][]client.Job{extracting, parked}}, "store refused"},
-		{queue{polls: slices.Repeat([][]client.Job{retrying}, 1000)}, "how it stands\nthe extract job for main failed: fetch timed out"},
-		{queue{outages: 1000}, "not ended after 20 minutes"},
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			result, err := refreshAndWait(&tt.envoy, t.Context(), client.RefreshRequest{})
-			if got := fmt.Sprint(result.Commit, err); !strings.Contains(got, tt.want) {
-				t.Errorf("got %q, want %q", got, tt.want)
-			}
-		})
-	}
-}
-
-func TestQuickWorkDrawsNoBar(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		bar := newProgress(io.Discard, true)
-		defer bar.clear()
-		bar.update(1, 10)
-		if bar.bar != nil {
-			t.Error("a bar was drawn at once")
+	for _, cmd := range everyCommand(new(app).root()) {
+		if name := cmd.CommandPath(); !cmd.HasSubCommands() && cmd.Parent().Name() != "completion" && !bytes.Contains(manual, []byte("`"+name)) {
+			t.Errorf("docs/commands.md does not name %s", name)
 		}
-		time.Sleep(progressDelay)
-		bar.update(2, 10)
-		if bar.bar == nil || bar.bar.Current() != 2 {
-			t.Error("slow work has no bar that counts it")
-		}
-		bar.notify("Sending 10 files.")
-		if bar.bar != nil {
-			t.Error("a line was printed over the bar")
-		}
-		bar.update(1, 10)
-		if bar.bar == nil || bar.bar.Current() != 1 {
-			t.Error("the work that was announced has no bar of its own")
-		}
-	})
+	}
 }

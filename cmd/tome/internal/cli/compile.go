@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -27,19 +28,18 @@ Standard output is exactly the pack. Its size, its id and what was left out go t
   tome compile --show ID   # a pack that was compiled before`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("show") {
-				return takes()(cmd, args)
+				return usage.Takes()(cmd, args)
 			}
-			return takesWords("GOAL")(cmd, args)
+			return usage.TakesWords("GOAL")(cmd, args)
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case cmd.Flags().Changed("show"):
 				return a.showPack(cmd.Context(), stored)
 			case !cmd.Flags().Changed("budget"):
-				return usagef("missing --budget: say how many tokens the pack may take, such as --budget 2000")
+				return usage.Errorf("missing --budget: say how many tokens the pack may take, such as --budget 2000")
 			case req.BudgetTokens < 1 || req.BudgetTokens > client.MaxBudget:
-				return usagef("--budget must be from 1 to %d", client.MaxBudget)
+				return usage.Errorf("--budget must be from 1 to %d", client.MaxBudget)
 			}
 			req.Goal = strings.Join(args, " ")
 			return a.compile(cmd.Context(), req)
@@ -69,7 +69,7 @@ func (a *app) compile(ctx context.Context, req client.CompileRequest) error {
 
 func (a *app) showPack(ctx context.Context, id string) error {
 	if id = strings.TrimSpace(id); id == "" {
-		return usagef("--show is empty")
+		return usage.Errorf("--show is empty")
 	}
 	pack, err := send(ctx, a, client.Tome.ShowPack, client.PackRequest{CompileID: id})
 	if err != nil {
@@ -86,7 +86,7 @@ func (a *app) printPack(result any, text string) error {
 	if a.json {
 		return client.WriteJSON(a.Stdout, result)
 	}
-	if _, watched := terminal(a.Stdout); watched {
+	if onTerminal(a.Stdout) {
 		text = strings.TrimSuffix(render.Clean(text), "\n") + "\n"
 	}
 	_, err := io.WriteString(a.Stdout, text)

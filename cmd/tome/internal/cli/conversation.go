@@ -9,8 +9,10 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/jsonl"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/people"
 )
@@ -36,7 +38,7 @@ A turn has user_id and text, and may have id, conversation_id, speaker and at.
 Sending a turn again changes nothing, so a file can be mended and sent again whole.`,
 		Example: `  tome conversation add turns.jsonl
   tome search "delivery address" --layer conversation --user c-17`,
-		Args: takes("[FILE]"),
+		Args: usage.Takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withLines(cmd.Context(), args, "turns", a.addTurns)
 		},
@@ -45,7 +47,7 @@ Sending a turn again changes nothing, so a file can be mended and sent again who
 }
 
 // addTurns sends turns in batches. A bad line is reported and passed over.
-func (a *app) addTurns(ctx context.Context, c *connection, in io.Reader) error {
+func (a *app) addTurns(ctx context.Context, c *conn.Conn, in io.Reader) error {
 	var total client.AddedTurns
 	var batch []client.Turn
 	var size, lines, refused int
@@ -53,15 +55,15 @@ func (a *app) addTurns(ctx context.Context, c *connection, in io.Reader) error {
 		if len(batch) == 0 {
 			return nil
 		}
-		n, err := sendOver(ctx, c, client.Tome.AddTurns, client.AddTurnsRequest{Scope: client.Scope{ProjectID: a.project}, Turns: batch})
-		c.hideProgress()
+		n, err := conn.Send(ctx, c, client.Tome.AddTurns, client.AddTurnsRequest{Scope: client.Scope{ProjectID: a.project}, Turns: batch})
+		c.HideProgress()
 		total.Added, total.Repeated, batch, size = total.Added+n.Added, total.Repeated+n.Repeated, nil, 0
 		return err
 	}
 	err := jsonl.Read(ctx, in, maxTurnLine, func(line jsonl.Line[people.Line]) error {
 		if lines++; line.Err != nil {
 			refused++
-			fmt.Fprintf(a.Stderr, "tome: line %d: %s\n", line.Number, render.Clean(line.Err.Error()))
+			a.complain("line %d: %v", line.Number, line.Err)
 			return nil //nolint:nilerr // it is reported, and the other lines are still read
 		}
 		sent, err := json.Marshal(line.Value)

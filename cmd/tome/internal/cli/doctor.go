@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
-	installation "github.com/tome/tome/shared/app"
+	"github.com/tome/tome/cmd/tome/internal/usage"
+	tomeapp "github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/doctor"
 )
@@ -19,7 +20,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check each setting and service, and name the fix",
 		Example: `  tome doctor
   tome doctor --local --env-file .env   # the settings that a deployment would get`,
-		Args: takes(),
+		Args: usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			checks := a.diagnose(cmd.Context())
 			if err := cmd.Context().Err(); err != nil {
@@ -42,7 +43,7 @@ func (a *app) diagnose(ctx context.Context) []client.Check {
 	case err != nil:
 		return []client.Check{failed("envoy", err, "Mend that, or check this machine with 'tome doctor --local'.")}
 	case envoy == nil:
-		return doctor.Run(ctx, installation.Options{Getenv: a.getenv}).Checks
+		return doctor.Run(ctx, tomeapp.Options{Getenv: a.getenv}).Checks
 	default:
 		return diagnoseEnvoy(ctx, envoy)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -21,7 +22,7 @@ func (a *app) helpdeskCommand() *cobra.Command {
 		Use:     "show",
 		Short:   "Show the settings, without their secrets",
 		Example: "  tome helpdesk show --json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.ShowHelpdesk, client.HelpdeskRequest{}, (*render.Page).Helpdesk)
 		},
@@ -29,7 +30,7 @@ func (a *app) helpdeskCommand() *cobra.Command {
 		Use:     "remove",
 		Short:   "Disconnect both, and delete their secrets",
 		Example: "  tome helpdesk remove --project shop",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.RemoveHelpdesk, client.HelpdeskRequest{}, (*render.Page).RemovedHelpdesk)
 		},
@@ -51,14 +52,14 @@ unless --secret-stdin is given. It is stored encrypted and never shown.`,
 		Example: `  tome helpdesk set zendesk https://acme.zendesk.com --client-id tome --secret-stdin <secret.txt
   tome helpdesk set freshdesk https://acme.freshdesk.com
   tome helpdesk set refunds https://shop.example.com/refunds`,
-		Args: takes("KIND", "URL"),
+		Args: usage.Takes("KIND", "URL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			kind, err := choose("kind", args[0], []client.HelpdeskKind{client.Zendesk, client.Freshdesk, refundEndpoint})
+			kind, err := usage.Choose("kind", args[0], []client.HelpdeskKind{client.Zendesk, client.Freshdesk, refundEndpoint})
 			if err != nil {
 				return err
 			}
 			if named := req.ClientID+req.Email != ""; named != (kind == client.Zendesk) {
-				return usagef("zendesk needs --client-id or --email, and the other kinds take neither")
+				return usage.Errorf("zendesk needs --client-id or --email, and the other kinds take neither")
 			}
 			secret, variable := &req.Secret, "TOME_HELPDESK_SECRET"
 			if kind == refundEndpoint {
@@ -72,7 +73,7 @@ unless --secret-stdin is given. It is stored encrypted and never shown.`,
 				}
 			}
 			if *secret == "" && kind != refundEndpoint {
-				return usagef("%s needs a secret: set %s, or give --secret-stdin", kind, variable)
+				return usage.Errorf("%s needs a secret: set %s, or give --secret-stdin", kind, variable)
 			}
 			return ask(cmd.Context(), a, client.Tome.SetHelpdesk, req, (*render.Page).Helpdesk)
 		},

@@ -5,23 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/hook"
 	"github.com/tome/tome/cmd/tome/internal/render"
-	settings "github.com/tome/tome/shared/app"
-	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 )
-
-// background stands in the client's place in "tome hook background CHORE DIR", which
-// is how a hook starts its detached process.
-const background = "background"
 
 func (a *app) hookCommand() *cobra.Command {
 	var wait bool
@@ -79,8 +70,10 @@ func (a *app) hookStatusCommand() *cobra.Command {
 		Use:     "status",
 		Short:   "Show what hooks have queued, and what went wrong in them",
 		Example: "  tome hook status\n  tome hook status --json",
-		Args:    takes(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.showHookStatus(cmd.Context(), true) },
+		Args:    usage.Takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.showSpool(cmd.Context(), (*render.Page).HookStatus)
+		},
 	}
 }
 
@@ -89,7 +82,7 @@ func (a *app) hookFlushCommand() *cobra.Command {
 		Use:     "flush",
 		Short:   "Deliver what hooks have queued, now",
 		Example: "  tome hook flush",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			runner, err := a.hookRunner(true)
 			if err != nil {
@@ -98,98 +91,13 @@ func (a *app) hookFlushCommand() *cobra.Command {
 			if err := runner.Flush(cmd.Context()); err != nil {
 				return err
 			}
-			return a.showHookStatus(cmd.Context(), false)
+			return a.showSpool(cmd.Context(), (*render.Page).HookQueue)
 		},
 	}
 }
 
-func (a *app) showHookStatus(ctx context.Context, withLog bool) error {
+// showSpool prints as much as could be read, even if it then fails.
+func (a *app) showSpool(ctx context.Context, show func(*render.Page, hook.Status)) error {
 	status, err := a.spool().Status(ctx)
-	if err != nil || a.json {
-		return errors.Join(err, client.WriteJSON(a.Stdout, status))
-	}
-	const minute = "2006-01-02 15:04 UTC"
-	lines := []string{"No agent's hook has run lately."}
-	if !status.LastHook.IsZero() {
-		lines[0] = "An agent's hook last ran at " + status.LastHook.Format(minute) + "."
-	}
-	if status.Queued == 0 {
-		lines = append(lines, "Nothing is queued.")
-	}
-	for _, b := range status.Backlogs {
-		lines = append(lines, fmt.Sprintf("%d queued for %s on %s, since %s.", b.Queued, b.Project, cmp.Or(b.Envoy, "this machine"), b.Oldest.Format(minute)))
-	}
-	if withLog && len(status.Problems) > 0 {
-		lines = append(lines, "", "Problems")
-		for _, p := range status.Problems {
-			lines = append(lines, fmt.Sprintf("  %s  %s: %s (%s)", p.At.Format(minute), p.Where, p.Error, english.Plural(p.Times, "time", "")))
-		}
-	}
-	_, err = fmt.Fprintln(a.Stdout, render.Clean(strings.Join(lines, "\n")))
-	return err
-}
-
-// spool has no folder if the user has no home.
-func (a *app) spool() hook.Spool {
-	spool := hook.Spool{Now: time.Now}
-	if s, _ := settings.ReadSettings(a.getenv); s.Home != "" { // a wrong setting is reported when memory is opened
-		spool.Dir, _ = filepath.Abs(filepath.Join(s.Home, "hooks"))
-	}
-	return spool
-}
-
-func (a *app) hookRunner(wait bool) (*hook.Runner, error) {
-	envoy, err := a.envoy()
-	if err != nil {
-		return nil, err
-	}
-	runner := &hook.Runner{Spool: a.spool(), Project: a.project, UserHome: cmp.Or(a.getenv("HOME"), a.getenv("USERPROFILE"))}
-	if envoy != nil {
-		runner.Envoy = envoy.String()
-	}
-	runner.Connect = func(ctx context.Context, to hook.Target, use func(hook.Memory) error) error {
-		quiet := *a
-		quiet.Stderr, quiet.dir, quiet.project, quiet.local = io.Discard, to.Dir, to.Project, to.Envoy == ""
-		return quiet.connect(ctx, func(c *connection) error { return use(hookMemory{c}) })
-	}
-	if !wait {
-		runner.Detach = a.detach
-	}
-	return runner, nil
-}
-
-// detach gives the background process this one's settings.
-func (a *app) detach(chore hook.Chore, dir string) error {
-	args := []string{"hook", background, string(chore), dir, fmt.Sprint("--local=", a.local), "--env-file=" + a.envFile}
-	if a.project != "" {
-		args = append(args, "--project="+a.project)
-	}
-	return hook.Spawn(args...)
-}
-
-// hookMemory is a connection as a [hook.Memory].
-type hookMemory struct{ *connection }
-
-func (m hookMemory) Observe(ctx context.Context, req client.Event) (client.Observed, error) {
-	return sendOver(ctx, m.connection, client.Tome.Observe, req)
-}
-
-func (m hookMemory) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
-	return sendOver(ctx, m.connection, client.Tome.LogTask, req)
-}
-
-func (m hookMemory) RecallProject(ctx context.Context, req client.RecallProjectRequest) (client.Overview, error) {
-	return sendOver(ctx, m.connection, client.Tome.RecallProject, req)
-}
-
-func (m hookMemory) ListMemories(ctx context.Context, req client.ListMemoriesRequest) (client.Memories, error) {
-	return sendOver(ctx, m.connection, client.Tome.ListMemories, req)
-}
-
-func (m hookMemory) Compile(ctx context.Context, req client.CompileRequest) (client.Compiled, error) {
-	return sendOver(ctx, m.connection, client.Tome.Compile, req)
-}
-
-func (m hookMemory) Refresh(ctx context.Context, req client.RefreshRequest) (client.Refresh, error) {
-	return sendOver(ctx, m.connection, client.Tome.Refresh, req)
+	return errors.Join(err, output(a, status, show))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/login"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -21,8 +22,7 @@ func (a *app) loginCommand() *cobra.Command {
 there. The token comes from --token-stdin, from TOME_TOKEN, or from a prompt.`,
 		Example: `  tome login https://tome.example.com
   tome login https://tome.example.com --token-stdin <token.txt`,
-		Args:              takes("URL"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.Takes("URL"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			ctx := cmd.Context()
 			l := login.Login{URL: strings.TrimRight(strings.TrimSpace(args[0]), "/"), Token: a.setting("TOME_TOKEN")}
@@ -61,7 +61,7 @@ func (a *app) logoutCommand() *cobra.Command {
 		Use:     "logout",
 		Short:   "Forget the saved login, and work on this machine again",
 		Example: "  tome logout",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(*cobra.Command, []string) error {
 			removed, err := a.loginFile().Remove()
 			if err != nil {

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -38,7 +40,7 @@ func (a *app) memoryListCommand() *cobra.Command {
 		Example: `  tome memory list --type decision
   tome memory list --review
   tome memory list --as-of v1.2.0`,
-		Args: takes(),
+		Args: usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			req.AsOf = a.resolve(cmd.Context(), req.AsOf)
 			return ask(cmd.Context(), a, client.Tome.ListMemories, req, func(p *render.Page, list client.Memories) { p.Memories(list, req) })
@@ -52,13 +54,12 @@ func (a *app) memoryListCommand() *cobra.Command {
 	return cmd
 }
 
-func lookupCommand[Result any](a *app, name, short string, call method[client.MemoryRequest, Result], show func(*render.Page, Result)) *cobra.Command {
+func lookupCommand[Result any](a *app, name, short string, call conn.Method[client.MemoryRequest, Result], show func(*render.Page, Result)) *cobra.Command {
 	return &cobra.Command{
-		Use:               name + " ID",
-		Short:             short,
-		Example:           "  tome memory " + name + " m2",
-		Args:              takes("ID"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     name + " ID",
+		Short:   short,
+		Example: "  tome memory " + name + " m2",
+		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return ask(cmd.Context(), a, call, client.MemoryRequest{ID: args[0]}, show)
 		},
@@ -68,11 +69,10 @@ func lookupCommand[Result any](a *app, name, short string, call method[client.Me
 func (a *app) changeCommand(action client.Action, short string) *cobra.Command {
 	req := client.ChangeMemoryRequest{Action: action}
 	cmd := &cobra.Command{
-		Use:               string(action) + " ID",
-		Short:             short,
-		Example:           "  tome memory " + string(action) + " m2",
-		Args:              takes("ID"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     string(action) + " ID",
+		Short:   short,
+		Example: "  tome memory " + string(action) + " m2",
+		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.ID = args[0]
 			return ask(cmd.Context(), a, client.Tome.ChangeMemory, req, func(p *render.Page, m client.Memory) { p.Changed(m, req) })
@@ -92,8 +92,7 @@ func (a *app) promoteCommand() *cobra.Command {
 		Example: `  tome memory promote   # the branch that is checked out
   tome memory promote feature/queue
   tome memory promote m7`,
-		Args:              takes("[BRANCH|ID]"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.Takes("[BRANCH|ID]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req := client.PromoteRequest{Target: strings.Join(args, "")}
 			return ask(cmd.Context(), a, client.Tome.Promote, req, (*render.Page).Promoted)
@@ -109,7 +108,6 @@ func (a *app) eventsCommand() *cobra.Command {
 		Example: `  tome memory events --session s1
   tome memory events retry limit
   tome memory events --author alice   # for an admin`,
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Query = strings.Join(args, " ")
 			return ask(cmd.Context(), a, client.Tome.ListEvents, req, (*render.Page).Events)

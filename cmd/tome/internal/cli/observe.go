@@ -5,15 +5,16 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/jsonl"
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/cmd/tome/internal/transcript"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -30,32 +31,16 @@ are read as events. Importing it again, or after it has grown, adds only what is
 		Example: `  tome observe session.jsonl
   tome observe ~/.codex/sessions/2026/03/14/rollout-2026-03-14T09-30-00-0199.jsonl
   echo '{"session_id":"s1","event_id":"e1","sequence_no":1,"actor":"user","text":"Use Postgres for orders."}' | tome observe --json`,
-		Args: takes("[FILE]"),
+		Args: usage.Takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withLines(cmd.Context(), args, "events", a.observe)
 		},
 	}
 }
 
-// withLines connects, and gives use the file that args name, or else standard input.
-func (a *app) withLines(ctx context.Context, args []string, things string, use func(context.Context, *connection, io.Reader) error) error {
-	in := a.Stdin
-	if len(args) > 0 && args[0] != "-" {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		in = file
-	} else if _, typed := terminal(in); typed {
-		fmt.Fprintf(a.Stderr, "Reading %s from the terminal, one JSON object on each line. Ctrl-D ends them.\n", things)
-	}
-	return a.connect(ctx, func(c *connection) error { return use(ctx, c, in) })
-}
-
 // observe prints each event's result as it is done. A fault of one event is
 // reported and passed over; one that the next would meet too ends the run.
-func (a *app) observe(ctx context.Context, c *connection, in io.Reader) error {
+func (a *app) observe(ctx context.Context, c *conn.Conn, in io.Reader) error {
 	o := observation{app: a, connection: c}
 	err := jsonl.ReadRaw(ctx, in, client.MaxEventJSONBytes, func(raw jsonl.Raw) error {
 		if o.transcript == nil && !o.plain && transcript.Recognize(raw) {
@@ -81,7 +66,7 @@ func (a *app) observe(ctx context.Context, c *connection, in io.Reader) error {
 // An observation is one run of observe.
 type observation struct {
 	*app
-	connection *connection
+	connection *conn.Conn
 	plain      bool               // the input is known to be events
 	transcript *transcript.Reader // set once it is known to be a transcript
 
@@ -94,7 +79,7 @@ type observation struct {
 func (o *observation) importLine(ctx context.Context, raw jsonl.Raw) error {
 	events, err := o.transcript.Read(raw)
 	if err != nil {
-		o.complain(raw.Number, err)
+		o.complain("line %d: %v", raw.Number, err)
 	}
 	for _, event := range events {
 		if err := o.send(ctx, jsonl.Line[client.Event]{Number: raw.Number, Value: event}); err != nil {
@@ -111,8 +96,8 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 	if err == nil {
 		var result client.Observed
 		line.Value.ProjectID = cmp.Or(o.project, line.Value.ProjectID)
-		result, err = sendOver(ctx, o.connection, client.Tome.Observe, line.Value)
-		o.connection.hideProgress()
+		result, err = conn.Send(ctx, o.connection, client.Tome.Observe, line.Value)
+		o.connection.HideProgress()
 		switch code := client.CodeOf(err); {
 		case err == nil:
 			return output(o.app, result, (*render.Page).Observed)
@@ -126,12 +111,8 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 		}
 	}
 	o.refused++
-	o.complain(line.Number, err)
+	o.complain("line %d: %v", line.Number, err)
 	return nil
-}
-
-func (o *observation) complain(line int, err error) {
-	fmt.Fprintf(o.Stderr, "tome: line %d: %s\n", line, render.Clean(err.Error()))
 }
 
 func (o *observation) summarize() {

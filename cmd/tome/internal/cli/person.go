@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -20,7 +21,7 @@ func (a *app) personCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the profiles",
 		Example: "  tome person list --json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.ListPeople, client.ListPeopleRequest{}, (*render.Page).People)
 		},
@@ -28,7 +29,7 @@ func (a *app) personCommand() *cobra.Command {
 		Use:     "erase ID",
 		Short:   "Erase a person's profile, conversations and runs; this cannot be undone",
 		Example: "  tome person erase c-17",
-		Args:    takes("ID"),
+		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return ask(cmd.Context(), a, client.Tome.ErasePerson, client.ErasePersonRequest{UserID: args[0]}, (*render.Page).Erasure)
 		},
@@ -44,13 +45,13 @@ func (a *app) personSetCommand() *cobra.Command {
 		Short: "Make a profile, or change some of its fields",
 		Example: `  tome person set c-17 --name "Mei Lin" --contact mei@example.com --language zh
   tome person set c-17 --extra seats=40 --extra trial=   # an empty value removes an extra`,
-		Args: takes("ID"),
+		Args: usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.UserID, req.Extras = args[0], map[string]string{}
 			for _, extra := range extras {
 				name, value, ok := strings.Cut(extra, "=")
 				if !ok {
-					return usagef("--extra takes NAME=VALUE, not %q", extra)
+					return usage.Errorf("--extra takes NAME=VALUE, not %q", extra)
 				}
 				req.Extras[name] = value
 			}
@@ -73,7 +74,7 @@ func (a *app) personShowCommand() *cobra.Command {
 		Short: "Show a profile and the latest turns, as a run gets them",
 		Example: `  tome person show c-17
   tome person show c-17 --goal "Explain the double charge"`,
-		Args: takes("ID"),
+		Args: usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.UserID = args[0]
 			return ask(cmd.Context(), a, client.Tome.ShowPerson, req, (*render.Page).PersonContext)

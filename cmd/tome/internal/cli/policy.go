@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -18,7 +19,7 @@ func (a *app) policyCommand() *cobra.Command {
 		Use:     "policy",
 		Short:   "Show which tools are allowed, wait for approval, or are blocked",
 		Example: "  tome run policy",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.ShowPolicy, client.PolicyRequest{}, (*render.Page).Policy)
 		},
@@ -30,8 +31,7 @@ func (a *app) policyCommand() *cobra.Command {
 An effect is read, allow, approve or block. The effect default removes a rule.`,
 		Example: `  tome run policy set run_tests=allow 'drop_*=block'
   tome run policy set run_tests=default`,
-		Args:              takesWords("TOOL=EFFECT"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.TakesWords("TOOL=EFFECT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			given, err := parseRules(args)
 			if err != nil {
@@ -53,9 +53,9 @@ func parseRules(args []string) ([]client.Rule, error) {
 	for i, arg := range args {
 		tool, name, ok := strings.Cut(arg, "=")
 		if !ok || tool == "" {
-			return nil, usagef("%q is not TOOL=EFFECT", arg)
+			return nil, usage.Errorf("%q is not TOOL=EFFECT", arg)
 		}
-		effect, err := choose("effect", name, effects)
+		effect, err := usage.Choose("effect", name, effects)
 		if err != nil {
 			return nil, err
 		}

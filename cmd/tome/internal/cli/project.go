@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -18,7 +19,7 @@ func (a *app) projectCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the projects",
 		Example: "  tome project list --json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.ListProjects, client.ListProjectsRequest{}, (*render.Page).Projects)
 		},
@@ -26,7 +27,7 @@ func (a *app) projectCommand() *cobra.Command {
 		Use:     "remove NAME",
 		Short:   "Delete a project and all that is remembered of it",
 		Example: "  tome project remove github.com/acme/shop",
-		Args:    takes("NAME"),
+		Args:    usage.Takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req := client.RemoveProjectRequest{ProjectID: args[0]}
 			return ask(cmd.Context(), a, client.Tome.RemoveProject, req, (*render.Page).RemovedProject)
@@ -48,12 +49,12 @@ With --project and no URL, make a project that has no repository.`,
 		Example: `  tome project add https://github.com/acme/shop
   tome project add https://github.com/acme/shop --project shop --branch 'release/*'
   gh auth token | tome project add https://github.com/acme/private --git-token-stdin`,
-		Args: takes("[URL]"),
+		Args: usage.Takes("[URL]"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if req.ProjectID = a.project; len(args) > 0 {
 				req.URL = args[0]
 			} else if !cmd.Flags().Changed("project") {
-				return usagef("missing URL")
+				return usage.Errorf("missing URL")
 			}
 			if tokenOnStdin {
 				if req.GitToken, err = a.readToken(cmd.Context(), "--git-token-stdin"); err != nil {

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -19,11 +21,10 @@ func (a *app) receiptCommand() *cobra.Command {
   tome receipt verify chain.json --key key.pem`,
 	}
 	cmd.AddCommand(a.verifyCommand(), &cobra.Command{
-		Use:               "show ID",
-		Short:             "Print a receipt, as a DSSE envelope",
-		Example:           `  tome receipt show "$(tome recall-task fix-retry --json | jq -r .receipt_id)" > receipt.json`,
-		Args:              takes("ID"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     "show ID",
+		Short:   "Print a receipt, as a DSSE envelope",
+		Example: `  tome receipt show "$(tome recall-task fix-retry --json | jq -r .receipt_id)" > receipt.json`,
+		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			envelope, err := send(cmd.Context(), a, client.Tome.ShowReceipt, client.ReceiptRequest{ID: args[0]})
 			if err != nil {
@@ -35,7 +36,7 @@ func (a *app) receiptCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the project's chain of receipts, the oldest first",
 		Example: "  tome receipt list --json > chain.json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			chain, err := a.wholeChain(cmd.Context())
 			if err != nil {
@@ -47,13 +48,13 @@ func (a *app) receiptCommand() *cobra.Command {
 		Use:     "key",
 		Short:   "Print the public keys as PEM, the current one first",
 		Example: "  tome receipt key > key.pem",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.connect(cmd.Context(), func(c *connection) error {
+			return a.connect(cmd.Context(), func(c *conn.Conn) error {
 				// Keys are refused to nobody, so it takes another request to learn the
 				// name under which an envoy knows this checkout.
-				_, _ = sendOver(cmd.Context(), c, client.Tome.ListReceipts, client.ListReceiptsRequest{Limit: 1})
-				keys, err := sendOver(cmd.Context(), c, client.Tome.ReceiptKeys, client.ReceiptKeysRequest{})
+				_, _ = conn.Send(cmd.Context(), c, client.Tome.ListReceipts, client.ListReceiptsRequest{Limit: 1})
+				keys, err := conn.Send(cmd.Context(), c, client.Tome.ReceiptKeys, client.ReceiptKeysRequest{})
 				if err != nil {
 					return err
 				}
@@ -66,10 +67,10 @@ func (a *app) receiptCommand() *cobra.Command {
 
 // wholeChain reads every page of the project's receipts.
 func (a *app) wholeChain(ctx context.Context) (chain client.Receipts, err error) {
-	err = a.connect(ctx, func(c *connection) error {
+	err = a.connect(ctx, func(c *conn.Conn) error {
 		var req client.ListReceiptsRequest
 		for {
-			page, err := sendOver(ctx, c, client.Tome.ListReceipts, req)
+			page, err := conn.Send(ctx, c, client.Tome.ListReceipts, req)
 			chain.Receipts = append(chain.Receipts, page.Receipts...)
 			if err != nil || !page.More || len(page.Receipts) == 0 {
 				return err

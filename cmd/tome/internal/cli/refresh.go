@@ -1,20 +1,13 @@
 package cli
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"time"
-
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
-
-// refreshPatience is how long a command waits for an envoy's refresh.
-const refreshPatience = 20 * time.Minute
 
 func (a *app) refreshCommand() *cobra.Command {
 	var req client.RefreshRequest
@@ -25,16 +18,16 @@ func (a *app) refreshCommand() *cobra.Command {
 		Example: `  tome refresh
   tome refresh ~/src/shop --project shop
   tome refresh --verbose   # with every skipped file`,
-		Args:              takes("[DIR]"),
+		Args:              usage.Takes("[DIR]"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				a.dir = args[0]
 			}
 			if envoy, _ := a.envoy(); envoy != nil && req.NoModel { // ask reports a wrong setting
-				return usagef("--no-model is for this machine: %v follows its own model settings", envoy)
+				return usage.Errorf("--no-model is for this machine: %v follows its own model settings", envoy)
 			}
-			return ask(cmd.Context(), a, refreshAndWait, req, (*render.Page).Refresh)
+			return ask(cmd.Context(), a, conn.RefreshAndWait, req, (*render.Page).Refresh)
 		},
 	}
 	cmd.Flags().BoolVar(&req.NoModel, "no-model", false, "send nothing to a model, even if one is configured (not on an envoy)")
@@ -48,73 +41,9 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what is indexed, and the work that is waiting or stuck",
 		Example: `  tome status
   tome status --project github.com/acme/shop --json`,
-		Args: takes(),
+		Args: usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.Status, client.StatusRequest{}, (*render.Page).Status)
 		},
 	}
-}
-
-// refreshAndWait returns the outcome of a refresh, even one that was queued.
-func refreshAndWait(tome client.Tome, ctx context.Context, req client.RefreshRequest) (client.Refresh, error) { //nolint:revive // shaped like a method of Tome
-	started, err := tome.Refresh(ctx, req)
-	if err != nil || !started.Queued {
-		return started, err
-	}
-	scope := client.Scope{ProjectID: cmp.Or(started.ProjectID, req.ProjectID), Branch: started.Branch}
-	deadline := time.Now().Add(refreshPatience)
-	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, 2*time.Second) {
-		status, err := tome.Status(ctx, client.StatusRequest{Scope: scope})
-		code := client.CodeOf(err)
-		busy := code == client.CodeUnavailable || code == client.CodeRateLimited
-		branch := cmp.Or(scope.Branch, status.Project.DefaultBranch)
-		if err == nil {
-			busy, err = refreshing(status.Jobs, branch)
-		}
-		switch {
-		case busy && time.Now().After(deadline):
-			late := fmt.Errorf("the refresh has not ended after %.0f minutes; it stays queued, and 'tome status' shows how it stands", refreshPatience.Minutes())
-			return client.Refresh{}, errors.Join(late, err)
-		case busy:
-		case err != nil:
-			return client.Refresh{}, err
-		default:
-			return outcome(started, status, branch)
-		}
-		select {
-		case <-ctx.Done():
-			return client.Refresh{}, ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-}
-
-// refreshing reports whether a branch's refresh is under way, and how it last
-// failed. A failure is final only when nothing is under way.
-func refreshing(jobs []client.Job, branch string) (busy bool, failure error) {
-	for _, job := range jobs {
-		if job.Subject != branch || job.Kind != "extract" && job.Kind != "synthesize" {
-			continue
-		}
-		parked := job.State == client.JobParked
-		if parked || job.Error != "" {
-			failure = fmt.Errorf("the %s job for %s failed: %s", job.Kind, job.Subject, cmp.Or(job.Error, "it is parked"))
-		}
-		busy = busy || !parked
-	}
-	return busy, failure
-}
-
-// outcome reads the result of a queued refresh from the branch's head.
-func outcome(started client.Refresh, status client.Status, branch string) (client.Refresh, error) {
-	for _, head := range status.Heads {
-		if head.Name != branch {
-			continue
-		}
-		if head.Commit == started.Commit { // the head's counts are those of an earlier refresh
-			head.Extracted, head.Reused = 0, head.Files
-		}
-		return head.Refresh, nil
-	}
-	return client.Refresh{}, fmt.Errorf("the refresh ended with nothing indexed for branch %q: check that it has been pushed", branch)
 }

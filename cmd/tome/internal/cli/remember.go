@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/laptop"
 )
@@ -20,8 +21,7 @@ func (a *app) rememberCommand() *cobra.Command {
 		Example: `  tome remember "Use Postgres for orders"
   tome remember "Retry a charge 5 times" --anchor pay/retry.go#Retry --supersedes m2
   tome remember "The cookie tests need TZ=UTC" --type lesson --component web`,
-		Args:              takesWords("TEXT"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: usage.TakesWords("TEXT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, typed := range anchors {
 				anchor, err := a.anchor(typed)
@@ -45,12 +45,10 @@ func (a *app) rememberCommand() *cobra.Command {
 func (a *app) anchor(typed string) (client.Anchor, error) {
 	anchor := client.Anchor{Path: typed}
 	if _, missing := os.Lstat(typed); missing != nil { // a file's own name may have a #
-		if i := strings.LastIndexByte(typed, '#'); i >= 0 && !strings.Contains(typed[i:], "/") {
-			anchor = client.Anchor{Path: typed[:i], Symbol: typed[i+1:]}
-		}
+		anchor = client.ParseAnchor(typed)
 	}
 	if strings.TrimSpace(anchor.Path) == "" {
-		return anchor, usagef("--anchor takes PATH or PATH#SYMBOL, not %q", typed)
+		return anchor, usage.Errorf("--anchor takes PATH or PATH#SYMBOL, not %q", typed)
 	}
 	dir, err := a.folder()
 	anchor.Path = laptop.RepositoryPath(dir, anchor.Path)
@@ -58,11 +56,11 @@ func (a *app) anchor(typed string) (client.Anchor, error) {
 }
 
 // typeFlag adds --type, which takes a type of memory in any letter case.
-func typeFlag(cmd *cobra.Command, into *client.MemoryType, usage string) {
+func typeFlag(cmd *cobra.Command, into *client.MemoryType, help string) {
 	types := []client.MemoryType{client.Decision, client.Preference, client.Lesson}
-	cmd.Flags().Func("type", usage, func(value string) (err error) {
-		*into, err = choose("type", value, types)
+	cmd.Flags().Func("type", help, func(value string) (err error) {
+		*into, err = usage.Choose("type", value, types)
 		return err
 	})
-	offer(cmd, "type", types)
+	usage.Offer(cmd, "type", types)
 }

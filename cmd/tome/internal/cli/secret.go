@@ -3,10 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/tome/tome/cmd/tome/internal/usage"
 )
 
 // readToken reads the token that a flag promised on standard input.
@@ -17,7 +18,7 @@ func (a *app) readToken(ctx context.Context, flag string) (string, error) {
 	}
 	words := strings.Fields(text)
 	if len(words) != 1 {
-		return "", usagef("%s wants one token on standard input, and found %d words", flag, len(words))
+		return "", usage.Errorf("%s wants one token on standard input, and found %d words", flag, len(words))
 	}
 	return words[0], nil
 }
@@ -26,7 +27,7 @@ func (a *app) readToken(ctx context.Context, flag string) (string, error) {
 func (a *app) promptForToken(ctx context.Context) (string, error) {
 	fd, ok := terminal(a.Stdin)
 	if !ok {
-		return "", usagef("there is no terminal to ask for the token at: set TOME_TOKEN, or give --token-stdin")
+		return "", usage.Errorf("there is no terminal to ask for the token at: set TOME_TOKEN, or give --token-stdin")
 	}
 	state, err := term.GetState(fd)
 	if err != nil {
@@ -38,33 +39,7 @@ func (a *app) promptForToken(ctx context.Context) (string, error) {
 	typed, err := interruptible(ctx, func() ([]byte, error) { return term.ReadPassword(fd) })
 	token := strings.TrimSpace(string(typed))
 	if err == nil && token == "" {
-		err = usagef("no token was typed; an admin makes one with 'tome token create NAME'")
+		err = usage.Errorf("no token was typed; an admin makes one with 'tome token create NAME'")
 	}
 	return token, err
-}
-
-// terminal returns the descriptor of a stream, if that is a terminal.
-func terminal(stream any) (fd int, ok bool) {
-	if file, ok := stream.(*os.File); ok {
-		return int(file.Fd()), term.IsTerminal(int(file.Fd()))
-	}
-	return 0, false
-}
-
-// interruptible abandons a read when ctx ends, since the next thing typed at a
-// terminal may be Ctrl-C.
-func interruptible[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = read()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return *new(T), ctx.Err()
-	case err := <-done:
-		return value, err
-	}
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/progress"
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/cmd/tome/internal/server"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/laptop"
 )
 
@@ -26,14 +28,14 @@ It works from this machine only, until the server stops.`,
 		Example: `  tome serve
   tome serve --addr :0 --json      # any free port, on loopback
   tome serve --addr 0.0.0.0:7420   # for other machines, behind a TLS proxy`,
-		Args: takes(),
+		Args: usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			listener, err := listen(addr)
 			if err != nil {
 				return err
 			}
 			defer listener.Close()
-			return a.withLaptop(cmd.Context(), newProgress(a.Stderr, false), func(l *laptop.Laptop) error {
+			return a.withLaptop(cmd.Context(), progress.New(a.Stderr, false), func(l *laptop.Laptop) error {
 				return a.serve(cmd.Context(), l, listener)
 			})
 		},
@@ -68,7 +70,7 @@ func listen(addr string) (net.Listener, error) {
 		_, err = net.LookupPort("tcp", port)
 	}
 	if err != nil {
-		return nil, usagef("--addr %q is not HOST:PORT", addr)
+		return nil, usage.Errorf("--addr %q is not HOST:PORT", addr)
 	}
 	if host == "" {
 		host = loopback

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/cmd/tome/internal/setup"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 )
 
 func (a *app) setupCommand() *cobra.Command {
@@ -30,7 +31,7 @@ into the commands that the clients run.`,
 		Args:       cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			for _, arg := range args {
-				name, err := choose("client", arg, setup.Clients())
+				name, err := usage.Choose("client", arg, setup.Clients())
 				if err != nil {
 					return err
 				}

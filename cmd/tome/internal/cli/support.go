@@ -8,18 +8,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	tomeapp "github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/plaintext"
 )
-
-// runPatience is how long a command follows a run that an envoy drives.
-const runPatience = 2 * time.Minute
 
 func (a *app) supportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "support", Short: "Have the support agent work a ticket", Example: "  tome support investigate 4711"}
@@ -37,7 +35,7 @@ func (a *app) investigateCommand() *cobra.Command {
 		Long:  "Diagnose a ticket, and draft a reply or a refund for approval.\nTICKET is a helpdesk's id or URL, or a text or JSON file, which ends in a draft.",
 		Example: `  tome support investigate 4711
   tome support investigate ticket.txt --user ada --attach screen.png`,
-		Args: takes("TICKET"),
+		Args: usage.Takes("TICKET"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := nameTicket(&req, args[0]); err != nil {
 				return err
@@ -49,7 +47,7 @@ func (a *app) investigateCommand() *cobra.Command {
 				}
 				req.Attachments = append(req.Attachments, client.Attached{Name: filepath.Base(file), Content: content})
 			}
-			return a.connect(cmd.Context(), func(c *connection) error { return a.investigate(cmd.Context(), c, req, speak) })
+			return a.connect(cmd.Context(), func(c *conn.Conn) error { return a.investigate(cmd.Context(), c, req, speak) })
 		},
 	}
 	cmd.Flags().StringVar(&req.UserID, "user", "", "take the customer for the person with this `ID` (default: by their address)")
@@ -77,7 +75,7 @@ func nameTicket(req *client.InvestigateRequest, ticket string) error {
 	return nil
 }
 
-func (a *app) investigate(ctx context.Context, c *connection, req client.InvestigateRequest, speak string) error {
+func (a *app) investigate(ctx context.Context, c *conn.Conn, req client.InvestigateRequest, speak string) error {
 	if speak != "" {
 		if ok, err := a.hasModel(ctx, c); err != nil {
 			return err
@@ -85,11 +83,11 @@ func (a *app) investigate(ctx context.Context, c *connection, req client.Investi
 			return client.Errorf(client.CodeNoModel, "--speak needs a model; set QWEN_API_KEY, or leave the flag out")
 		}
 	}
-	found, err := sendOver(ctx, c, client.Tome.Investigate, req)
+	found, err := conn.Send(ctx, c, client.Tome.Investigate, req)
 	if err != nil {
 		return err
 	}
-	found = client.InvestigationOf(follow(ctx, c, found.Run))
+	found = client.InvestigationOf(c.FollowRun(ctx, found.Run))
 	if found.Proposal == nil && found.Status == client.RunFailed {
 		return fmt.Errorf("run %s failed: %s", found.ID, found.Summary)
 	}
@@ -98,44 +96,28 @@ func (a *app) investigate(ctx context.Context, c *connection, req client.Investi
 			return fmt.Errorf("%w; 'tome run show %s' shows what the agent found", err, found.ID)
 		}
 	}
-	c.hideProgress()
+	c.HideProgress()
 	return output(a, found, (*render.Page).Investigation)
 }
 
 // hasModel reports whether one is configured where the connection leads.
-func (a *app) hasModel(ctx context.Context, c *connection) (bool, error) {
-	if c.remote == nil { // the status of a checkout that is not indexed yet does not say
+func (a *app) hasModel(ctx context.Context, c *conn.Conn) (bool, error) {
+	if !c.IsRemote() { // the status of a checkout that is not indexed yet does not say
 		settings, err := tomeapp.ReadSettings(a.getenv)
 		return err == nil && settings.Qwen != nil, err
 	}
-	status, err := sendOver(ctx, c, client.Tome.Status, client.StatusRequest{})
+	status, err := conn.Send(ctx, c, client.Tome.Status, client.StatusRequest{})
 	return status.Enrichment != nil, err
 }
 
-func speakSummary(ctx context.Context, c *connection, found client.Investigation, file string) error {
+func speakSummary(ctx context.Context, c *conn.Conn, found client.Investigation, file string) error {
 	if found.Proposal == nil {
 		return errors.New("the run has no summary to speak yet")
 	}
 	summary := cmp.Or(found.Summary, found.Proposal.Diagnosis)
-	speech, err := sendOver(ctx, c, client.Tome.Speak, client.SpeakRequest{Text: summary, Language: found.Proposal.Language})
+	speech, err := conn.Send(ctx, c, client.Tome.Speak, client.SpeakRequest{Text: summary, Language: found.Proposal.Language})
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(file, speech.WAV, 0o600)
-}
-
-// follow gives an envoy a while to drive a run until it waits or has its receipt.
-func follow(ctx context.Context, c *connection, r client.Run) client.Run {
-	if c.remote == nil || r.Agent == "" {
-		return r
-	}
-	ctx, cancel := context.WithTimeout(ctx, runPatience)
-	defer cancel()
-	for r.Status != client.RunWaiting && r.ReceiptID == "" && ctx.Err() == nil {
-		time.Sleep(receiptPoll)
-		if now, err := sendOver(ctx, c, client.Tome.ShowRun, client.RunRequest{RunID: r.ID}); err == nil {
-			r = now
-		}
-	}
-	return r
 }

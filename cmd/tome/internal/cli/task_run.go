@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/check"
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/task"
 )
@@ -29,9 +31,9 @@ The exit status is the command's: 127 if it cannot start, and 1 if it passed but
 		Args: func(cmd *cobra.Command, args []string) error {
 			dash := cmd.ArgsLenAtDash()
 			if dash < 0 || dash == len(args) {
-				return usagef("missing the check: give NAME, then --, then the command")
+				return usage.Errorf("missing the check: give NAME, then --, then the command")
 			}
-			return takes("NAME")(cmd, args[:dash])
+			return usage.Takes("NAME")(cmd, args[:dash])
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			attempt.Name = args[0]
@@ -47,12 +49,11 @@ func (a *app) runCheck(ctx context.Context, attempt client.Attempt, args []strin
 	if err := a.complete(ctx, &attempt); err != nil {
 		return err
 	}
-	if err := a.connect(ctx, func(c *connection) error { return canRecord(ctx, c, attempt) }); err != nil {
+	if err := a.connect(ctx, func(c *conn.Conn) error { return canRecord(ctx, c, attempt) }); err != nil {
 		return fmt.Errorf("the check was not run, since it could not be recorded: %w", err)
 	}
 
-	command := check.Command{Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr}
-	_, command.AtTerminal = terminal(a.Stdin)
+	command := check.Command{Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr, AtTerminal: onTerminal(a.Stdin)}
 	if a.json {
 		command.Stdout = a.Stderr
 	}
@@ -89,20 +90,20 @@ func (a *app) attest(ctx context.Context, attempt client.Attempt, result client.
 
 // canRecord finds, before a check that may be long, what would refuse its
 // outcome: an unknown project or pack, or a token that may not write.
-func canRecord(ctx context.Context, c *connection, attempt client.Attempt) error {
-	if c.remote != nil {
-		if _, err := sendOver(ctx, c, client.Tome.ListTasks, client.ListTasksRequest{Limit: 1}); err != nil {
+func canRecord(ctx context.Context, c *conn.Conn, attempt client.Attempt) error {
+	if c.IsRemote() {
+		if _, err := conn.Send(ctx, c, client.Tome.ListTasks, client.ListTasksRequest{Limit: 1}); err != nil {
 			return err
 		}
 	}
 	// A task with no name is never stored, and is found invalid only for a caller who may write.
 	blank := client.TaskCheck{Check: client.CheckResult{Command: []string{}}}
-	if _, err := sendOver(ctx, c, client.Tome.AttestTask, blank); err != nil && client.CodeOf(err) != client.CodeInvalid {
+	if _, err := conn.Send(ctx, c, client.Tome.AttestTask, blank); err != nil && client.CodeOf(err) != client.CodeInvalid {
 		return err
 	}
 	if attempt.CompileID == "" {
 		return nil
 	}
-	_, err := sendOver(ctx, c, client.Tome.ShowPack, client.PackRequest{CompileID: attempt.CompileID})
+	_, err := conn.Send(ctx, c, client.Tome.ShowPack, client.PackRequest{CompileID: attempt.CompileID})
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 )
 
@@ -20,7 +21,7 @@ func (a *app) tokenCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the tokens, without their secrets",
 		Example: "  tome token list --json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd.Context(), a, client.Tome.ListTokens, client.ListTokensRequest{}, (*render.Page).Tokens)
 		},
@@ -28,7 +29,7 @@ func (a *app) tokenCommand() *cobra.Command {
 		Use:     "revoke NAME",
 		Short:   "End a token at once",
 		Example: "  tome token revoke ci",
-		Args:    takes("NAME"),
+		Args:    usage.Takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return ask(cmd.Context(), a, client.Tome.RevokeToken, client.RevokeTokenRequest{Name: args[0]}, (*render.Page).RevokedToken)
 		},
@@ -47,13 +48,13 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 		Example: `  tome token create alice
   tome token create ci --project shop --scope write --ttl-days 90
   tome token create bot --projects shop,billing --json | jq -r .token`,
-		Args: takes("NAME"),
+		Args: usage.Takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if req.TTLDays < 0 {
-				return usagef("--ttl-days must not be negative")
+				return usage.Errorf("--ttl-days must not be negative")
 			}
 			for _, scope := range scopes {
-				permission, err := choose("scope", scope, permissions)
+				permission, err := usage.Choose("scope", scope, permissions)
 				if err != nil {
 					return err
 				}
@@ -61,7 +62,7 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 			}
 			listed := cmd.Flags().Changed("projects")
 			if listed && (len(req.Projects) == 0 || slices.Contains(req.Projects, "")) {
-				return usagef("--projects has an empty name")
+				return usage.Errorf("--projects has an empty name")
 			}
 			// TOME_PROJECT is only a default, so it does not widen a list.
 			if cmd.Flags().Changed("project") || (a.project != "" && !listed) {
@@ -74,6 +75,6 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&scopes, "scope", nil, "grant `SCOPE`; may be repeated")
 	cmd.Flags().StringSliceVar(&req.Projects, "projects", nil, "limit it to the projects with these `NAMES`")
 	cmd.Flags().IntVar(&req.TTLDays, "ttl-days", 0, "let it expire after `N` days")
-	offer(cmd, "scope", permissions)
+	usage.Offer(cmd, "scope", permissions)
 	return cmd
 }

@@ -9,9 +9,10 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/transfer/archive"
 )
@@ -26,7 +27,7 @@ The archive holds no token, key or credential, but it does hold all that is
 remembered, people's conversations included.`,
 		Example: `  tome export shop.tome
   tome export --local | tome import   # from this machine to the envoy`,
-		Args: takes("[FILE]"),
+		Args: usage.Takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && args[0] != "-" {
 				done, err := a.exportTo(cmd.Context(), args[0])
@@ -36,7 +37,7 @@ remembered, people's conversations included.`,
 				return output(a, done, (*render.Page).Exported)
 			}
 			if onTerminal(a.Stdout) {
-				return usagef("name a FILE, or send standard output to one")
+				return usage.Errorf("name a FILE, or send standard output to one")
 			}
 			done, err := a.exportThrough(cmd.Context(), a.Stdout)
 			if err != nil {
@@ -49,7 +50,7 @@ remembered, people's conversations included.`,
 }
 
 func (a *app) export(ctx context.Context, to *os.File) (done archive.Exported, err error) {
-	err = a.connect(ctx, func(c *connection) (err error) {
+	err = a.connect(ctx, func(c *conn.Conn) (err error) {
 		done, err = archive.Export(ctx, over(c, client.Tome.Export), "", to)
 		return err
 	})
@@ -104,7 +105,7 @@ keeps its name unless --project gives another. Readers see all of it or none.`,
 		Example: `  tome import shop.tome
   tome import shop.tome --project shop-copy
   tome export | tome import --local --replace   # from the envoy back to this machine`,
-		Args: takes("[FILE]"),
+		Args: usage.Takes("[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in := a.Stdin
 			if len(args) > 0 && args[0] != "-" {
@@ -118,7 +119,7 @@ keeps its name unless --project gives another. Readers see all of it or none.`,
 				}
 				in = file
 			} else if onTerminal(in) {
-				return usagef("name a FILE, or send one to standard input")
+				return usage.Errorf("name a FILE, or send one to standard input")
 			}
 			return withScratch("", func(scratch *os.File) error { // an archive is read twice
 				if _, err := io.Copy(scratch, io.LimitReader(in, archive.MaxBytes)); err != nil {
@@ -133,7 +134,7 @@ keeps its name unless --project gives another. Readers see all of it or none.`,
 }
 
 func (a *app) importFrom(ctx context.Context, from io.ReadSeeker, replace bool) error {
-	return a.connect(ctx, func(c *connection) error {
+	return a.connect(ctx, func(c *conn.Conn) error {
 		done, err := archive.Import(ctx, over(c, client.Tome.Import), a.project, replace, from)
 		if client.CodeOf(err) == client.CodeInvalid { // the archive is at fault, not the usage
 			return exitError{exitFailure, err}
@@ -145,8 +146,8 @@ func (a *app) importFrom(ctx context.Context, from io.ReadSeeker, replace bool) 
 }
 
 // over binds a method to a connection.
-func over[Request, Result any](c *connection, call method[Request, Result]) func(context.Context, Request) (Result, error) {
-	return func(ctx context.Context, req Request) (Result, error) { return sendOver(ctx, c, call, req) }
+func over[Request, Result any](c *conn.Conn, call conn.Method[Request, Result]) func(context.Context, Request) (Result, error) {
+	return func(ctx context.Context, req Request) (Result, error) { return conn.Send(ctx, c, call, req) }
 }
 
 // withScratch lends a private file in a folder, or for "" in the system's.
@@ -161,8 +162,3 @@ func withScratch(dir string, use func(*os.File) error) error {
 }
 
 func fromStart(file *os.File) io.ReadSeeker { return io.NewSectionReader(file, 0, archive.MaxBytes) }
-
-func onTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}

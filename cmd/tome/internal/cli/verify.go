@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/receipt"
 )
@@ -35,11 +36,11 @@ A file of several receipts is checked as a chain. The FILE - is standard input.`
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) == 0:
-				return usagef("missing FILE")
+				return usage.Errorf("missing FILE")
 			case v.keyFile == "":
-				return usagef("missing --key: 'tome receipt key > key.pem' saves the signer's public key")
+				return usage.Errorf("missing --key: 'tome receipt key > key.pem' saves the signer's public key")
 			case cmd.Flags().Changed("head") && v.head == "":
-				return usagef("--head is empty")
+				return usage.Errorf("--head is empty")
 			}
 			return nil
 		},

@@ -2,14 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/cmd/tome/internal/usage"
 	tomeapp "github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/laptop"
@@ -36,7 +35,7 @@ func (a *app) wikiIngestCommand(dir *string) *cobra.Command {
 		Use:     "ingest FILE...",
 		Short:   "Turn text, Markdown, HTML or PDF into a summary and entity pages",
 		Example: "  tome wiki ingest notes/payments.md manual.pdf",
-		Args:    takesWords("FILE"),
+		Args:    usage.TakesWords("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			here, err := a.folder()
 			if err != nil {
@@ -44,11 +43,7 @@ func (a *app) wikiIngestCommand(dir *string) *cobra.Command {
 			}
 			files := make([]wiki.File, len(args))
 			for i, arg := range args {
-				name := laptop.RepositoryPath(here, arg)
-				inside := filepath.IsLocal(name)
-				if !inside {
-					name = filepath.Base(name)
-				}
+				name, inside := sourceName(here, arg)
 				files[i] = wiki.File{Path: filepath.Clean(arg), Name: filepath.ToSlash(name), InRepository: inside}
 			}
 			report, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiReport, func(w *wiki.Wiki, ctx context.Context) (wiki.Report, error) {
@@ -67,7 +62,7 @@ func (a *app) wikiBuildCommand(dir *string) *cobra.Command {
 		Use:     "build",
 		Short:   "Write pages on the architecture, the components and the decisions",
 		Example: "  tome wiki build --dir docs/wiki",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiReport, (*wiki.Wiki).Build)
 			return err
@@ -78,11 +73,10 @@ func (a *app) wikiBuildCommand(dir *string) *cobra.Command {
 func (a *app) wikiQueryCommand(dir *string) *cobra.Command {
 	var file bool
 	cmd := &cobra.Command{
-		Use:               "query QUESTION",
-		Short:             "Answer from the pages and from memory, with citations",
-		Example:           `  tome wiki query "How are refunds made?" --file`,
-		Args:              takesWords("QUESTION"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     "query QUESTION",
+		Short:   "Answer from the pages and from memory, with citations",
+		Example: `  tome wiki query "How are refunds made?" --file`,
+		Args:    usage.TakesWords("QUESTION"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			answer, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiAnswer, func(w *wiki.Wiki, ctx context.Context) (wiki.Answer, error) {
 				return w.Query(ctx, strings.Join(args, " "), file)
@@ -100,7 +94,7 @@ func (a *app) wikiLintCommand(dir *string) *cobra.Command {
 		Use:     "lint",
 		Short:   "Find orphans, broken links and stale pages; exit 1 if there are any",
 		Example: "  tome wiki lint --json",
-		Args:    takes(),
+		Args:    usage.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			check, err := onWiki(cmd.Context(), a, *dir, (*render.Page).WikiCheck, (*wiki.Wiki).Lint)
 			if err == nil && len(check.Findings) > 0 {
@@ -113,7 +107,7 @@ func (a *app) wikiLintCommand(dir *string) *cobra.Command {
 
 func (a *app) warnOfFailures(r wiki.Report) {
 	for _, f := range r.Failed {
-		fmt.Fprintln(a.Stderr, "tome:", render.Clean(f.File+": "+f.Error))
+		a.complain("%s: %s", f.File, f.Error)
 	}
 }
 
@@ -123,7 +117,7 @@ func onWiki[Result any](
 	ctx context.Context, a *app, dir string, show func(*render.Page, Result), operate func(*wiki.Wiki, context.Context) (Result, error),
 ) (result Result, err error) {
 	if dir == "" {
-		return result, usagef("--dir is empty")
+		return result, usage.Errorf("--dir is empty")
 	}
 	here, err := a.folder()
 	if err != nil {
@@ -146,17 +140,10 @@ func onWiki[Result any](
 // wayToRoot returns the path from dir to the root of the repository around here,
 // or to here if there is none. It returns "" if dir is outside that.
 func wayToRoot(here, dir string) string {
-	root := here
-	for up := here; up != filepath.Dir(up); up = filepath.Dir(up) {
-		if _, err := os.Lstat(filepath.Join(up, ".git")); err == nil {
-			root = up
-			break
-		}
-	}
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(here, dir)
 	}
-	way, err := filepath.Rel(dir, root)
+	way, err := filepath.Rel(dir, laptop.Root(here))
 	if err != nil || strings.Trim(filepath.ToSlash(way), "./") != "" {
 		return ""
 	}

@@ -11,13 +11,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/laptop"
-	"github.com/tome/tome/shared/source/gitsource"
 )
 
 const (
@@ -183,35 +179,4 @@ func within[T any](ctx context.Context, limit time.Duration, work func(context.C
 	case <-ctx.Done():
 	}
 	return *new(T), fmt.Errorf("no answer within %v: %w", limit, ctx.Err())
-}
-
-// A place is where a hook fired.
-type place struct {
-	Target
-	own      string              // the project that the folder itself implies
-	checkout *gitsource.Checkout // nil outside a repository
-}
-
-// locate reports false for a folder that is in no repository, unless a project
-// is named.
-func (r *Runner) locate(ctx context.Context, dir string) (_ place, ok bool, err error) {
-	here := place{Target: Target{Envoy: r.Envoy, Project: r.Project}}
-	if here.Dir, err = filepath.Abs(dir); err != nil {
-		return here, false, err
-	}
-	checkout, err := gitsource.Discover(ctx, here.Dir)
-	if errors.Is(err, gitsource.ErrNotRepository) || err == nil && (checkout.Bare || sameFolder(checkout.Root, r.UserHome)) {
-		return here, r.Project != "", nil
-	} else if err != nil {
-		return here, false, err
-	}
-	own, err := laptop.Here(ctx, checkout.Root)
-	here.Dir, here.own, here.checkout = checkout.Root, own.Project, checkout
-	return here, err == nil, err
-}
-
-func sameFolder(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

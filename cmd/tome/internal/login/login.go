@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/tome/tome/cmd/tome/internal/wholefile"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -59,15 +60,11 @@ func (f File) Save(l Login) error {
 	if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(dir, ".new-*")
+	data, err := json.Marshal(l)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(json.NewEncoder(temp).Encode(l), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), string(f))
+	return wholefile.Write(string(f), append(data, '\n'), 0o600)
 }
 
 // Remove deletes the saved login, and reports whether there was one.

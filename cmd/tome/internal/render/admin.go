@@ -35,9 +35,9 @@ func (p *Page) Projects(list client.Projects) {
 		p.line("There are no projects yet. Run 'tome refresh' in a repository, or 'tome project add URL'.")
 		return
 	}
-	p.table("", append([]row{{"PROJECT", "BRANCHES", "SOURCE"}}, rows(list.Projects, func(project client.Project) row {
+	p.listing(row{"PROJECT", "BRANCHES", "SOURCE"}, rows(list.Projects, func(project client.Project) row {
 		return row{project.ProjectID, cmp.Or(branches(project), "-"), cmp.Or(facts(project.URL, project.Path), "-")}
-	})...))
+	}))
 }
 
 // RemovedProject confirms that a project is gone.
@@ -66,9 +66,9 @@ func (p *Page) Tokens(list client.Tokens) {
 		p.line("There are no tokens. Make one with 'tome token create NAME'.")
 		return
 	}
-	p.table("", append([]row{{"NAME", "SCOPES", "PROJECTS", "CREATED", "EXPIRES"}}, rows(list.Tokens, func(t client.Token) row {
+	p.listing(row{"NAME", "SCOPES", "PROJECTS", "CREATED", "EXPIRES"}, rows(list.Tokens, func(t client.Token) row {
 		return row{t.Name, join(t.Scopes), join(t.Projects), moment(t.CreatedAt), expiry(t.CreatedAt, t.TTLDays)}
-	})...))
+	}))
 }
 
 // RevokedToken confirms that a token has ended.

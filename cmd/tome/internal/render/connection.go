@@ -31,14 +31,26 @@ func (p *Page) Logout(l Logout) {
 	}
 }
 
-// Diagnosis shows each check, and the fix beneath one that has it.
-func (p *Page) Diagnosis(d client.Diagnosis) {
-	var table []row
-	for _, check := range d.Checks {
-		table = append(table, row{string(check.Verdict), check.Name, check.Detail})
-		if check.Fix != "" {
-			table = append(table, row{"", "", "Fix: " + check.Fix})
-		}
+// A Server is an envoy that has started on this machine.
+type Server struct {
+	URL     string `json:"url"`
+	Console string `json:"console"`         // a link that signs in
+	Envoy   string `json:"envoy,omitempty"` // whose memory that link shows, if not this machine's
+}
+
+// Server says where an envoy listens, and how to call it.
+func (p *Page) Server(s Server) {
+	p.line("Serving at %s (Ctrl-C stops it)", s.URL)
+	p.gap()
+	p.table("  ", []row{
+		{"Open the console", s.Console},
+		{"Make a token", "tome token create NAME"},
+		{"Log in with it", "tome login " + s.URL},
+		{"Call with it", `curl -H "Authorization: Bearer TOKEN" ` + s.URL + "/api/projects"},
+		{"All routes", s.URL + "/openapi.json"},
+	})
+	if s.Envoy != "" {
+		p.gap()
+		p.line("The console shows %s. Tokens and pushes are for this machine's own memory.", s.Envoy)
 	}
-	p.table("", table)
 }

@@ -40,7 +40,7 @@ func (p *Page) Memory(m client.Memory) {
 		{"subject", m.Subject}, {"source", m.SourceRef}, {"code", anchors(m)},
 		{"supersedes", join(m.Supersedes)}, {"amends", join(m.Amends)}, {"judged by", facts(m.MadeBy, m.Reason)},
 	}
-	p.table("  ", slices.DeleteFunc(about, func(r row) bool { return r[1] == "" }))
+	p.fields(about)
 	p.section("History", shortList, p.life(m))
 	p.advice(m)
 }

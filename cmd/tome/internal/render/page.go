@@ -5,6 +5,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -101,6 +102,14 @@ func (p *Page) table(indent string, rows []row) {
 		}
 		p.line("%s", line)
 	}
+}
+
+// listing writes a table under a row of headings.
+func (p *Page) listing(headings row, rows []row) { p.table("", append([]row{headings}, rows...)) }
+
+// fields writes pairs of a name and a value, leaving out those with no value.
+func (p *Page) fields(pairs []row) {
+	p.table("  ", slices.DeleteFunc(pairs, func(pair row) bool { return pair[1] == "" }))
 }
 
 // section writes a titled table, cut to limit rows unless the page is verbose.

@@ -14,7 +14,7 @@ func (p *Page) Person(who client.Person) {
 	for _, name := range slices.Sorted(maps.Keys(who.Extras)) {
 		fields = append(fields, row{name, who.Extras[name]})
 	}
-	p.table("  ", slices.DeleteFunc(fields, func(r row) bool { return r[1] == "" }))
+	p.fields(fields)
 }
 
 // PersonContext shows a profile and some turns.

@@ -30,7 +30,7 @@ func (p *Page) Verdict(v Verdict) {
 	for _, a := range v.Receipts {
 		p.gap()
 		p.line("Receipt %s is valid: number %d of %s, signed %s.", a.ID, a.Link.Sequence, a.Link.Project, moment(a.SignedAt))
-		p.line("  %s %s %s: %s%s.", a.Task.Attester, choice(a.Task.Verified, "attested", "reported"), a.Task.Name, ending(a.Task.Status, a.Task.Verified), p.at(a.Commit)+when(a.Changes != "", ", with uncommitted changes"))
+		p.line("  %s %s %s: %s%s.", a.Task.Attester, choice(a.Task.Verified, "attested", "reported"), a.Task.Name, ending(a.Task.Status, a.Task.Verified), p.on(a.Commit, a.Changes))
 		var details []row
 		if a.Check != nil {
 			details = append(details, row{"Check", fmt.Sprintf("%s (exit status %d)", commandLine(a.Check.Command), a.Check.ExitStatus)})
@@ -65,7 +65,7 @@ func (p *Page) Receipts(chain client.Receipts) {
 		p.line("There are no receipts yet. Each task gets one: try 'tome task run NAME -- COMMAND'.")
 		return
 	}
-	p.table("", append([]row{{"NO", "ID", "TASK", "OUTCOME", "ATTESTER", "SIGNED"}}, rows(chain.Receipts, func(r client.ChainedReceipt) row {
+	p.listing(row{"NO", "ID", "TASK", "OUTCOME", "ATTESTER", "SIGNED"}, rows(chain.Receipts, func(r client.ChainedReceipt) row {
 		var statement receipt.Statement
 		payload, err := base64.StdEncoding.DecodeString(r.Envelope.Payload)
 		if err != nil || json.Unmarshal(payload, &statement) != nil {
@@ -73,7 +73,7 @@ func (p *Page) Receipts(chain client.Receipts) {
 		}
 		task := statement.Predicate.Task
 		return row{fmt.Sprint(r.Sequence), r.ID, task.Name, ending(task.Status, task.Verified), task.Attester, moment(statement.Predicate.SignedAt)}
-	})...))
+	}))
 	p.gap()
 	p.line("To check them: tome receipt list --json | tome receipt verify - --key KEY.pem")
 }

@@ -26,13 +26,7 @@ func skipRow(s client.Skip) row { return row{s.Path, s.Reason} }
 // Status shows the state of a project.
 func (p *Page) Status(s client.Status) {
 	p.line("%s", s.Project.ProjectID)
-	var about []row
-	for _, r := range []row{{"repository", s.Project.URL}, {"checkout", s.Project.Path}, {"follows", branches(s.Project)}} {
-		if r[1] != "" {
-			about = append(about, r)
-		}
-	}
-	p.table("  ", about)
+	p.fields([]row{{"repository", s.Project.URL}, {"checkout", s.Project.Path}, {"follows", branches(s.Project)}})
 	p.prose(when(len(s.Heads) == 0 && len(s.Jobs) == 0, "Nothing is indexed yet. Run 'tome refresh'."))
 	p.section("Indexed", shortList, rows(s.Heads, func(h client.Head) row {
 		return row{
@@ -61,26 +55,14 @@ func (p *Page) unmerged(branches []client.UnmergedBranch) {
 	}
 }
 
-// A Server is an envoy that has started on this machine.
-type Server struct {
-	URL     string `json:"url"`
-	Console string `json:"console"`         // a link that signs in
-	Envoy   string `json:"envoy,omitempty"` // whose memory that link shows, if not this machine's
-}
-
-// Server says where an envoy listens, and how to call it.
-func (p *Page) Server(s Server) {
-	p.line("Serving at %s (Ctrl-C stops it)", s.URL)
-	p.gap()
-	p.table("  ", []row{
-		{"Open the console", s.Console},
-		{"Make a token", "tome token create NAME"},
-		{"Log in with it", "tome login " + s.URL},
-		{"Call with it", `curl -H "Authorization: Bearer TOKEN" ` + s.URL + "/api/projects"},
-		{"All routes", s.URL + "/openapi.json"},
-	})
-	if s.Envoy != "" {
-		p.gap()
-		p.line("The console shows %s. Tokens and pushes are for this machine's own memory.", s.Envoy)
+// Diagnosis shows each check, and the fix beneath one that has it.
+func (p *Page) Diagnosis(d client.Diagnosis) {
+	var table []row
+	for _, check := range d.Checks {
+		table = append(table, row{string(check.Verdict), check.Name, check.Detail})
+		if check.Fix != "" {
+			table = append(table, row{"", "", "Fix: " + check.Fix})
+		}
 	}
+	p.table("", table)
 }

@@ -57,19 +57,19 @@ func Background(ctx context.Context, a *app.App) {
 		})
 	})
 	background.Go(func() {
-		repeat(ctx, a.Log, resumeEvery, func(ctx context.Context) error {
+		repeat(ctx, a.Log, "resuming jobs", resumeEvery, func(ctx context.Context) error {
 			_, err := a.Jobs.Resume(ctx, 0)
 			return err
 		})
 	})
-	background.Go(func() { repeat(ctx, a.Log, sweepEvery, sweep.Handler(a)) })
+	background.Go(func() { repeat(ctx, a.Log, "sweep", sweepEvery, sweep.Handler(a)) })
 }
 
 // repeat runs a chore at once and then after each pause, until ctx ends.
-func repeat(ctx context.Context, log *slog.Logger, pause time.Duration, chore func(context.Context) error) {
+func repeat(ctx context.Context, log *slog.Logger, name string, pause time.Duration, chore func(context.Context) error) {
 	for ctx.Err() == nil {
 		if err := chore(ctx); err != nil && ctx.Err() == nil {
-			log.WarnContext(ctx, "sweep failed", "error", err)
+			log.WarnContext(ctx, name+" failed", "error", err)
 		}
 		select {
 		case <-ctx.Done():

@@ -1,4 +1,4 @@
-package cli
+package usage
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// offer lists a flag's choices in its help and in shell completion.
-func offer[T ~string](cmd *cobra.Command, flag string, choices []T) {
+// Offer lists a flag's choices in its help and in shell completion.
+func Offer[T ~string](cmd *cobra.Command, flag string, choices []T) {
 	cmd.Flag(flag).Usage += fmt.Sprintf(" (%s)", strings.Join(names(choices), ", "))
 	// This fails only for a flag that is unknown or is offered twice.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(names(choices), cobra.ShellCompDirectiveNoFileComp))

@@ -1,47 +1,16 @@
-package cli
+package conn
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/tome/tome/cmd/tome/internal/login"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/laptop"
 	"github.com/tome/tome/shared/origin"
 )
-
-// envoy returns the envoy that commands go to, or nil if they run on this machine.
-func (a *app) envoy() (*client.HTTP, error) {
-	if a.local {
-		return nil, nil
-	}
-	l := login.Login{URL: a.setting("TOME_URL"), Token: a.setting("TOME_TOKEN")}
-	source := "TOME_URL and TOME_TOKEN"
-	if l.URL == "" { // so a saved token goes to its own URL and to no other
-		saved, err := a.loginFile().Load()
-		if err != nil {
-			return nil, err
-		}
-		l.URL, l.Token, source = saved.URL, cmp.Or(l.Token, saved.Token), "the login"
-	}
-	switch {
-	case l == login.Login{}:
-		return nil, nil
-	case l.Token == "":
-		return nil, errors.New("TOME_URL is set without TOME_TOKEN: set both, or neither")
-	case l.URL == "":
-		return nil, errors.New("TOME_TOKEN is set without TOME_URL: set both, run 'tome login URL', or give --local")
-	}
-	envoy, err := client.New(l.URL, l.Token)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %s", source, err.Error()) // unwrapped: a setting is at fault, not the usage
-	}
-	return envoy, nil
-}
 
 // checkoutPatience is how long a stream of requests goes without asking git again.
 const checkoutPatience = time.Second
@@ -66,7 +35,7 @@ func (r *remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (
 
 // sendRemotely takes from the checkout what a laptop would: the project, the
 // branch, and the commit that the caller expects an answer to rest on.
-func sendRemotely[Request, Result any](ctx context.Context, r *remote, call method[Request, Result], req Request) (result Result, err error) {
+func sendRemotely[Request, Result any](ctx context.Context, r *remote, call Method[Request, Result], req Request) (result Result, err error) {
 	scope := embedded[client.Scope](&req)
 	if scope == nil {
 		return call(r, ctx, req)

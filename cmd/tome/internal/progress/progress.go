@@ -1,4 +1,5 @@
-package cli
+// Package progress shows at a terminal how far slow work has got.
+package progress
 
 import (
 	"fmt"
@@ -12,19 +13,12 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/render"
 )
 
-// progressDelay keeps the bar from flashing up during quick work.
-const progressDelay = 400 * time.Millisecond
+// delay keeps the bar from flashing up during quick work.
+const delay = 400 * time.Millisecond
 
-// animated reports whether a bar may be drawn: on a terminal that can redraw a
-// line, and that no debug log is writing to.
-func (a *app) animated() bool {
-	_, ok := terminal(a.Stderr)
-	return ok && a.getenv("TERM") != "dumb" && !a.verbose
-}
-
-// A progress is a bar that counts files, and that leaves nothing on the screen.
+// A Bar counts files, and leaves nothing on the screen.
 // Lines for standard error go through it, so that none is drawn over.
-type progress struct {
+type Bar struct {
 	out  io.Writer
 	from time.Time // nothing is drawn before this
 
@@ -35,12 +29,13 @@ type progress struct {
 	bar         *mpb.Bar
 }
 
-func newProgress(out io.Writer, enabled bool) *progress {
-	return &progress{out: out, enabled: enabled, from: time.Now().Add(progressDelay)}
+// New returns a bar that draws on out if it is enabled.
+func New(out io.Writer, enabled bool) *Bar {
+	return &Bar{out: out, enabled: enabled, from: time.Now().Add(delay)}
 }
 
-// update may be called from any goroutine.
-func (p *progress) update(done, total int) {
+// Update sets the count. It may be called from any goroutine.
+func (p *Bar) Update(done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.enabled || time.Now().Before(p.from) {
@@ -60,8 +55,8 @@ func (p *progress) update(done, total int) {
 	p.bar.SetCurrent(int64(p.done))
 }
 
-// notify prints a line that announces new work, which is counted from nothing.
-func (p *progress) notify(text string) {
+// Notify prints a line that announces new work, which is counted from nothing.
+func (p *Bar) Notify(text string) {
 	fmt.Fprintln(p, render.Clean(text))
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -69,21 +64,22 @@ func (p *progress) notify(text string) {
 }
 
 // Write takes the bar off the screen first. The next update draws a new one.
-func (p *progress) Write(line []byte) (int, error) {
+func (p *Bar) Write(line []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.erase()
 	return p.out.Write(line)
 }
 
-func (p *progress) clear() {
+// Clear takes the bar off the screen for good.
+func (p *Bar) Clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.enabled = false
 	p.erase()
 }
 
-func (p *progress) erase() {
+func (p *Bar) erase() {
 	if p.bar != nil {
 		p.bar.Abort(true)
 		p.screen.Wait()

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/tome/tome/cmd/tome/internal/conn"
+	"github.com/tome/tome/cmd/tome/internal/login"
+	"github.com/tome/tome/cmd/tome/internal/progress"
+	"github.com/tome/tome/cmd/tome/internal/render"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/kb"
+	"github.com/tome/tome/shared/laptop"
+	"github.com/tome/tome/shared/outline/treesitter"
+	"github.com/tome/tome/shared/pdf"
+)
+
+// ask is the body of most commands: it sends one request and prints the result.
+func ask[Request, Result any](ctx context.Context, a *app, call conn.Method[Request, Result], req Request, show func(*render.Page, Result)) error {
+	result, err := send(ctx, a, call, req)
+	if err != nil {
+		return err
+	}
+	return output(a, result, show)
+}
+
+// send makes one request, on a connection of its own.
+func send[Request, Result any](ctx context.Context, a *app, call conn.Method[Request, Result], req Request) (result Result, err error) {
+	err = a.connect(ctx, func(c *conn.Conn) (err error) {
+		result, err = conn.Send(ctx, c, call, req)
+		return err
+	})
+	return result, err
+}
+
+// connect is the one way from a command to memory, on an envoy or on this machine.
+func (a *app) connect(ctx context.Context, use func(*conn.Conn) error) error {
+	envoy, err := a.envoy()
+	if err != nil {
+		return err
+	}
+	if envoy != nil {
+		return use(conn.Remote(envoy, a.project, a.folder))
+	}
+	bar := progress.New(a.Stderr, a.animated())
+	defer bar.Clear()
+	return a.withLaptop(ctx, bar, func(l *laptop.Laptop) error {
+		return use(conn.Local(l.Stream(), a.project, bar.Clear))
+	})
+}
+
+func (a *app) withLaptop(ctx context.Context, bar *progress.Bar, use func(*laptop.Laptop) error) (err error) {
+	dir, err := filepath.Abs(a.dir)
+	if err != nil {
+		return err
+	}
+	level := slog.LevelWarn
+	if a.verbose {
+		level = slog.LevelDebug
+	}
+	l, err := laptop.Open(ctx, laptop.Options{
+		Getenv:   a.getenv,
+		Dir:      dir,
+		Grammar:  treesitter.New(),
+		PDF:      func(cacheDir string) kb.PDFReader { return pdf.New(cacheDir) },
+		Logger:   slog.New(slog.NewTextHandler(bar, &slog.HandlerOptions{Level: level})),
+		Progress: bar.Update,
+		Notify:   bar.Notify,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, l.Close()) }()
+	return use(l)
+}
+
+// envoy returns the envoy that commands go to, or nil if they run on this machine.
+func (a *app) envoy() (*client.HTTP, error) {
+	if a.local {
+		return nil, nil
+	}
+	l := login.Login{URL: a.setting("TOME_URL"), Token: a.setting("TOME_TOKEN")}
+	source := "TOME_URL and TOME_TOKEN"
+	if l.URL == "" { // so a saved token goes to its own URL and to no other
+		saved, err := a.loginFile().Load()
+		if err != nil {
+			return nil, err
+		}
+		l.URL, l.Token, source = saved.URL, cmp.Or(l.Token, saved.Token), "the login"
+	}
+	switch {
+	case l == login.Login{}:
+		return nil, nil
+	case l.Token == "":
+		return nil, errors.New("TOME_URL is set without TOME_TOKEN: set both, or neither")
+	case l.URL == "":
+		return nil, errors.New("TOME_TOKEN is set without TOME_URL: set both, run 'tome login URL', or give --local")
+	}
+	envoy, err := client.New(l.URL, l.Token)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", source, err.Error()) // unwrapped: a setting is at fault, not the usage
+	}
+	return envoy, nil
+}

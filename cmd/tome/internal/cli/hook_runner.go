@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/tome/tome/cmd/tome/internal/conn"
+	"github.com/tome/tome/cmd/tome/internal/hook"
+	tomeapp "github.com/tome/tome/shared/app"
+	"github.com/tome/tome/shared/client"
+)
+
+// background stands in the client's place in "tome hook background CHORE DIR", which
+// is how a hook starts its detached process.
+const background = "background"
+
+// spool has no folder if the user has no home.
+func (a *app) spool() hook.Spool {
+	spool := hook.Spool{Now: time.Now}
+	if s, _ := tomeapp.ReadSettings(a.getenv); s.Home != "" { // a wrong setting is reported when memory is opened
+		spool.Dir, _ = filepath.Abs(filepath.Join(s.Home, "hooks"))
+	}
+	return spool
+}
+
+func (a *app) hookRunner(wait bool) (*hook.Runner, error) {
+	envoy, err := a.envoy()
+	if err != nil {
+		return nil, err
+	}
+	runner := &hook.Runner{Spool: a.spool(), Project: a.project, UserHome: cmp.Or(a.getenv("HOME"), a.getenv("USERPROFILE"))}
+	if envoy != nil {
+		runner.Envoy = envoy.String()
+	}
+	runner.Connect = func(ctx context.Context, to hook.Target, use func(hook.Memory) error) error {
+		quiet := *a
+		quiet.Stderr, quiet.dir, quiet.project, quiet.local = io.Discard, to.Dir, to.Project, to.Envoy == ""
+		return quiet.connect(ctx, func(c *conn.Conn) error { return use(hookMemory{c}) })
+	}
+	if !wait {
+		runner.Detach = a.detach
+	}
+	return runner, nil
+}
+
+// detach gives the background process this one's settings.
+func (a *app) detach(chore hook.Chore, dir string) error {
+	args := []string{"hook", background, string(chore), dir, fmt.Sprint("--local=", a.local), "--env-file=" + a.envFile}
+	if a.project != "" {
+		args = append(args, "--project="+a.project)
+	}
+	return hook.Spawn(args...)
+}
+
+// hookMemory is a connection as a [hook.Memory].
+type hookMemory struct{ *conn.Conn }
+
+func (m hookMemory) Observe(ctx context.Context, req client.Event) (client.Observed, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.Observe, req)
+}
+
+func (m hookMemory) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.LogTask, req)
+}
+
+func (m hookMemory) RecallProject(ctx context.Context, req client.RecallProjectRequest) (client.Overview, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.RecallProject, req)
+}
+
+func (m hookMemory) ListMemories(ctx context.Context, req client.ListMemoriesRequest) (client.Memories, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.ListMemories, req)
+}
+
+func (m hookMemory) Compile(ctx context.Context, req client.CompileRequest) (client.Compiled, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.Compile, req)
+}
+
+func (m hookMemory) Refresh(ctx context.Context, req client.RefreshRequest) (client.Refresh, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.Refresh, req)
+}

@@ -1,0 +1,18 @@
+package render
+
+import (
+	"github.com/dustin/go-humanize"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// Account says what a pack cost and what it left out. It follows the pack's text.
+func (p *Page) Account(c client.Compiled, budget int) {
+	p.line("")
+	p.line("%s of %s (%s): %s and %s.", humanize.Comma(int64(c.ExactTokenCount)), count(budget, "token"), c.Tokenizer,
+		count(len(c.Pack.Memories), "memory"), count(len(c.Pack.Files), "file"))
+	p.line("Pack %s", c.CompileID)
+	p.section("Left out", shortList/2, rows(c.Omitted, func(o client.Omission) row { return row{o.ID, o.Reason} }))
+	p.footer(c.Basis)
+	p.modelUse(c.ModelUse)
+}
