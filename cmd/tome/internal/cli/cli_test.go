@@ -17,8 +17,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/tome/tome/cmd/tome/internal/usage"
 )
 
 // everyCommand returns cmd and all that are under it.
@@ -87,7 +85,7 @@ func accept(args []string) (*cobra.Command, error) {
 	}
 	rest = cmd.Flags().Args()
 	if len(rest) > 0 && cmd.HasSubCommands() && cmd.Use == cmd.Name() {
-		return cmd, usage.NeedSubcommand(cmd, rest)
+		return cmd, fmt.Errorf("unknown command %q", rest[0])
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		complete, ok := cmd.GetFlagCompletionFunc(flag.Name)

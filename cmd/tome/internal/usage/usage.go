@@ -26,20 +26,20 @@ func Strict(cmd *cobra.Command) {
 		cmd.Args = func(help *cobra.Command, args []string) error {
 			topic, rest, err := help.Root().Find(args)
 			if err == nil && len(rest) > 0 {
-				return NeedSubcommand(topic, rest)
+				return needSubcommand(topic, rest)
 			}
 			return err
 		}
 	case cmd.HasSubCommands() && !cmd.Runnable():
-		cmd.Args, cmd.RunE, cmd.SuggestionsMinimumDistance = cobra.ArbitraryArgs, NeedSubcommand, 2
+		cmd.Args, cmd.RunE, cmd.SuggestionsMinimumDistance = cobra.ArbitraryArgs, needSubcommand, 2
 	}
 	for _, sub := range cmd.Commands() {
 		Strict(sub)
 	}
 }
 
-// NeedSubcommand refuses args, which name none of a command's subcommands.
-func NeedSubcommand(cmd *cobra.Command, args []string) error {
+// needSubcommand refuses args, which name none of a command's subcommands.
+func needSubcommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return Errorf("missing command\n\n%s", strings.TrimSuffix(cmd.UsageString(), "\n"))
 	}
