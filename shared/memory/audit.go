@@ -26,9 +26,7 @@ func (s *Service) Audit(ctx context.Context, p Project) (Audit, error) {
 		if err := s.distrustCheckpoint(ctx, p); err != nil {
 			return a, err
 		}
-		if p, err = s.Project(ctx, p.Name); err == nil {
-			refs, err = s.auditable(ctx, p)
-		}
+		refs, err = s.auditable(ctx, p)
 	}
 	if err != nil {
 		return a, err
