@@ -17,10 +17,8 @@ func (k *Keeper) Handlers(pdf PDFReader) job.Handlers {
 		if err != nil {
 			return job.Permanent(err)
 		}
-		p, err := k.app.Memory.Project(ctx, name)
-		if client.CodeOf(err) == client.CodeUnknownProject || err == nil && p.ID != j.Project {
-			return nil // it has been removed
-		} else if err != nil {
+		p, ok, err := k.app.Memory.ProjectWithID(ctx, name, j.Project)
+		if !ok {
 			return err
 		}
 		_, err = k.Finish(ctx, p, j.Subject, pdf)

@@ -76,3 +76,21 @@ func TestACredentialOpensOnlyForItsProjectAndPurpose(t *testing.T) {
 		t.Error("it opened for another project")
 	}
 }
+
+func TestAProjectThatIsAddedAgainHasAnotherID(t *testing.T) {
+	f, ctx := newFixture(t), t.Context()
+	first := f.at.Project
+	want := func(when string, want bool) {
+		t.Helper()
+		if _, got, err := f.ProjectWithID(ctx, first.Name, first.ID); got != want || err != nil {
+			t.Errorf("%s: got %t, %v, want %t", when, got, err, want)
+		}
+	}
+	want("at first", true)
+	if err := f.RemoveProject(ctx, first); err != nil {
+		t.Fatal(err)
+	}
+	want("removed", false)
+	must(f.SaveProject(ctx, first.Name, func(*memory.Project) error { return nil }))
+	want("added again", false)
+}
