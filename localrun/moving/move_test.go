@@ -275,7 +275,7 @@ func TestTheSweepKeepsTheReceiptsOfAnImportThatWasReplaced(t *testing.T) {
 			t.Errorf("%s is left of the replaced project", name)
 		}
 	}
-	if want := first.Contents.Receipts; left != want || want == 0 {
+	if want := first.Receipts; left != want || want == 0 {
 		t.Errorf("got %d copies of receipts, want all %d", left, want)
 	}
 }

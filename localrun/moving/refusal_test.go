@@ -190,13 +190,14 @@ func TestANewerRowIsLeftAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t, copyOfOld(t))
 			row := store.Row{Key: store.Key{Partition: tr.project("shop").ID, Name: name + "a"}, Value: []byte("1")}
-			for row = range tr.Store.Scan(t.Context(), store.Range{Partition: row.Partition, Prefix: name}) { // to the last
+			for later, err := range tr.Store.Scan(t.Context(), store.Range{Partition: row.Partition, Prefix: name}) {
+				row = must(later, err)
 			}
 			row.Format, row.TTLDays, row.SavedAt = 2, 1, tr.Now().AddDate(-1, 0, 0)
 			must(tr.Store.Put(t.Context(), row, store.Always()))
 			// A newer row may name any blob, even one that looks unreferenced.
 			blob := must(tr.Memory.PutBlob(t.Context(), tr.project("shop"), "unknown", []byte("new")))
-			tr.wantRefused([]string{row.Key.String(), blob.Name}, append(refused, "replace", "remove")...)
+			tr.wantRefused([]string{row.String(), blob.Name}, append(refused, "replace", "remove")...)
 		})
 	}
 }

@@ -140,7 +140,7 @@ func (h *home) contents(partitions ...string) map[string]string {
 	for _, partition := range partitions {
 		for row, err := range h.Store.Scan(ctx, store.Range{Partition: partition}) {
 			check(h.t, err)
-			all[row.Key.String()] = fmt.Sprintf("%d %v %d %s", row.Format, row.SavedAt, row.TTLDays, row.Value)
+			all[row.String()] = fmt.Sprintf("%d %v %d %s", row.Format, row.SavedAt, row.TTLDays, row.Value)
 		}
 	}
 	for info, err := range h.Blobs.List(ctx, "") {
