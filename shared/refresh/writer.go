@@ -22,6 +22,10 @@ const (
 	segmentSource = 24 << 20
 	// maxParsers bounds the syntax trees that are in memory at once.
 	maxParsers = 8
+
+	// A refresh of manyFiles holds ballast, which it never touches. That lets as much
+	// more garbage gather between collections, with no change to the process's settings.
+	manyFiles, ballastBytes = 2000, 64 << 20
 )
 
 // slicing lets an extraction stop between segments and go on in a later run.
@@ -49,6 +53,9 @@ type writer struct {
 func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.Entry) error {
 	if len(entries) == 0 {
 		return nil
+	}
+	if len(entries) >= manyFiles {
+		defer runtime.KeepAlive(make([]byte, ballastBytes))
 	}
 	w.builder = index.NewBuilder()
 	tick, started := w.ticker(len(entries)), w.progress.Cards
