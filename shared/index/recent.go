@@ -3,7 +3,7 @@ package index
 import "encoding/binary"
 
 const (
-	recentBits  = 15      // the table fits the processor's cache, which a vocabulary does not
+	recentBits  = 14      // the table fits the processor's cache, which a vocabulary does not
 	recentAfter = 2048    // distinct terms
 	maxKeyed    = 32      // bytes of a run
 	maxPadded   = 1 << 20 // bytes of a text, which bounds the buffers

@@ -23,9 +23,9 @@ const (
 	// maxParsers bounds the syntax trees that are in memory at once.
 	maxParsers = 8
 
-	// A refresh of manyFiles holds ballast, which it never touches. That lets as much
-	// more garbage gather between collections, with no change to the process's settings.
-	manyFiles, ballastBytes = 2000, 64 << 20
+	// A refresh holds ballast, which it never touches. That lets as much more
+	// garbage gather between collections, with no change to the process's settings.
+	ballastPerFile, maxBallast = 6 << 10, 64 << 20
 )
 
 // slicing lets an extraction stop between segments and go on in a later run.
@@ -54,9 +54,7 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 	if len(entries) == 0 {
 		return nil
 	}
-	if len(entries) >= manyFiles {
-		defer runtime.KeepAlive(make([]byte, ballastBytes))
-	}
+	defer runtime.KeepAlive(make([]byte, min(len(entries)*ballastPerFile, maxBallast)))
 	w.builder = index.NewBuilder()
 	tick, started := w.ticker(len(entries)), w.progress.Cards
 	w.parsers = newCrew(min(runtime.GOMAXPROCS(0)+1, maxParsers, len(entries)), func(b source.Blob) error {
