@@ -117,7 +117,7 @@ func (s *site) Refresh(ctx context.Context, scope client.Scope, rebuild bool) (c
 	if err != nil {
 		return client.Refresh{}, err
 	}
-	if scope.Branch == "" && p.URL == "" && !rebuild {
+	if scope.ProjectID != "" && scope.Branch == "" && p.URL == "" && !rebuild {
 		if w, err = s.claim(ctx, w); err != nil {
 			return client.Refresh{}, err
 		}

@@ -113,11 +113,9 @@ func (pl *Pipeline) enrich(ctx context.Context, p memory.Project) error {
 
 // work runs one half of a refresh, and decides what each way of failing needs.
 func (pl *Pipeline) work(ctx context.Context, j *job.Job, in order, half func(context.Context, *job.Job, Target) error) error {
-	p, err := pl.Memory.Project(ctx, in.Project)
-	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && p.ID != j.Project {
-		return nil // the project has been removed
-	} else if err != nil {
-		return err
+	p, same, err := pl.Memory.ProjectWithID(ctx, in.Project, j.Project)
+	if !same {
+		return err // nil if the project has been removed
 	}
 	err = half(ctx, j, Target{Project: p, Head: memory.BranchHead(j.Subject), Branch: j.Subject, Rebuild: in.Rebuild})
 	_, refused := errors.AsType[*client.Error](err)
