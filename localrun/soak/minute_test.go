@@ -35,8 +35,13 @@ func TestCrowdForAMinute(t *testing.T) {
 	early := after(15 * time.Second)
 	late := after(time.Minute)
 	t.Logf("early %+v, late %+v", early, late)
-	// Each envoy's caches may still be filling: they keep up to 96 segments open.
-	if late.heapKiB > early.heapKiB+8<<10 || late.files > early.files+2*96 || late.goroutines > early.goroutines+10 {
+	// Each envoy's caches may still be filling: they keep up to 96 segments open, and
+	// blocks of a checkpoint that grows with each write. Each core gets a compressor.
+	allowedKiB := 6<<10 + runtime.GOMAXPROCS(0)<<10
+	for _, v := range visitors {
+		allowedKiB += len(v.memories) + len(v.tasks)
+	}
+	if late.heapKiB > early.heapKiB+allowedKiB || late.files > early.files+2*96 || late.goroutines > early.goroutines+10 {
 		t.Error("the footprint has grown")
 	}
 	s.wantWrites(visitors)
