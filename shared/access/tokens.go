@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -24,7 +25,7 @@ const (
 	maxTTLDays   = 36500
 )
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@+-]*$`)
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN._@+-]*$`) })
 
 type token struct {
 	client.Token
@@ -74,7 +75,7 @@ func (t *Tokens) Create(ctx context.Context, req client.CreateTokenRequest, secr
 
 func describe(req client.CreateTokenRequest) (client.Token, error) {
 	t := client.Token{Name: req.Name, Projects: req.Projects, Scopes: req.Scopes, TTLDays: req.TTLDays}
-	if len(t.Name) > 100 || !validName.MatchString(t.Name) {
+	if len(t.Name) > 100 || !validName().MatchString(t.Name) {
 		return t, client.Errorf(client.CodeInvalid, "a token's name is up to 100 letters, digits and \"._@+-\", not %.120q", t.Name)
 	}
 	if t.TTLDays < 0 || t.TTLDays > maxTTLDays {

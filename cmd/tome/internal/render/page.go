@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/clipperhouse/displaywidth"
 )
 
 const (
@@ -57,7 +57,7 @@ func (p *Page) prose(text string) {
 func (p *Page) wrap(indent, text string) {
 	line := indent
 	for word := range strings.FieldsSeq(text) {
-		if line != indent && runewidth.StringWidth(line+word) > pageWidth {
+		if line != indent && displaywidth.String(line+word) > pageWidth {
 			p.line("%s", line)
 			line = indent
 		}
@@ -71,7 +71,7 @@ func (p *Page) fit(text string, width int) string {
 	if p.verbose {
 		return text
 	}
-	return runewidth.Truncate(oneLine(text), width, "…")
+	return displaywidth.TruncateString(oneLine(text), width, "…")
 }
 
 // A row is the cells of one line of a table.
@@ -90,14 +90,15 @@ func (p *Page) table(indent string, rows []row) {
 	widths := map[int]int{}
 	for _, r := range rows {
 		for i, cell := range r {
-			widths[i] = max(widths[i], min(runewidth.StringWidth(oneLine(cell)), columnWidth))
+			widths[i] = max(widths[i], min(displaywidth.String(oneLine(cell)), columnWidth))
 		}
 	}
 	for _, r := range rows {
 		line := indent
 		for i, cell := range r {
 			if widths[i] > 0 {
-				line += runewidth.FillRight(oneLine(cell), widths[i]) + "  "
+				cell = oneLine(cell)
+				line += cell + strings.Repeat(" ", 2+max(0, widths[i]-displaywidth.String(cell)))
 			}
 		}
 		p.line("%s", line)
