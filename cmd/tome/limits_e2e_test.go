@@ -116,8 +116,9 @@ func TestLimitsOnFiles(t *testing.T) {
 		"HTML tags":       {func() files { return files{"a.html": fill("<p>a", 19*mib)} }, 1024, "kb add a.html", "HTML tags"},
 		"HTML nesting":    {func() files { return files{"a.html": fill("<div>", mib)} }, 1024, "kb add a.html", "512"},
 		"HTML formatting": {func() files { return files{"a.html": "<p>" + numbered("<b a=%d>", 400) + fill("<p>x", mib)} }, 1024, "kb add a.html", "Added"},
-		"a PDF bomb":      {func() files { return files{"a.pdf": pdfBomb()} }, 1024, "kb add a.pdf", "512 MiB"},
-		"variables":       {func() files { return files{"a": "A=x\n" + fill("A=$A$A\n", 700)} }, 256, "--env-file a status", "16 MiB"},
+		// The cap counts what is mapped: PDFium's 512 MiB, on top of the heap that compiling it left idle.
+		"a PDF bomb": {func() files { return files{"a.pdf": pdfBomb()} }, 1536, "kb add a.pdf", "512 MiB"},
+		"variables":  {func() files { return files{"a": "A=x\n" + fill("A=$A$A\n", 700)} }, 256, "--env-file a status", "16 MiB"},
 		"receipts": {func() files {
 			key := "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEA" + fill("A", 43) + "=\n-----END PUBLIC KEY-----\n"
 			return files{"key.pem": key, "a.json": "[" + fill("0,", 50*mib) + "0]"}
