@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/laptop"
@@ -237,5 +238,19 @@ func TestANewerBlobIsLeftAlone(t *testing.T) {
 			}
 			tr.wantRefused(kept, c.refused...)
 		})
+	}
+}
+
+func TestADamagedBlobIsNotExported(t *testing.T) {
+	for _, kind := range []string{"segment", "manifest", "document"} {
+		h := oldHome(t)
+		for info, err := range h.Blobs.List(t.Context(), "index/") {
+			if name := must(info, err).Name; filepath.Ext(name) == "."+kind {
+				check(t, h.Blobs.Delete(t.Context(), name))
+				check(t, h.Blobs.Put(t.Context(), name, []byte("TOME")))
+			}
+		}
+		_, err := export(t, h.as(access.Owner("ada")).Export)
+		wantError(t, kind, err, "refresh --verify")
 	}
 }

@@ -36,7 +36,9 @@ func (e *export) piece(ctx context.Context, c cursor) error {
 		if err := checkBlob(c.Blob, r, r.Size()); err != nil {
 			return err
 		}
-		c.Digest = fmt.Sprintf("%x", sum.Sum(nil))
+		if fmt.Sprintf("%x", sum.Sum(nil)) != c.Digest {
+			return client.Errorf(client.CodeConflict, "%s of %s is damaged; `tome refresh --verify` repairs it or names the document to add again, and then it can be exported", c.Blob, e.p.Name)
+		}
 	}
 	data := make([]byte, max(0, min(r.Size()-c.Done, pageBytes)))
 	if _, err := io.ReadFull(io.NewSectionReader(r, c.Done, int64(len(data))), data); err != nil || len(data) == 0 {

@@ -183,7 +183,7 @@ func (e *export) heads(ctx context.Context, c cursor) error {
 
 func (e *export) want(refs []memory.BlobRef) {
 	for _, ref := range refs {
-		e.next = append(e.next, cursor{Step: stepBlob, Blob: path.Base(ref.Name)})
+		e.next = append(e.next, cursor{Step: stepBlob, Blob: path.Base(ref.Name), Digest: ref.Digest})
 	}
 }
 
