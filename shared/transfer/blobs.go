@@ -15,8 +15,8 @@ import (
 	"github.com/tome/tome/shared/memory"
 )
 
-// piece fills the page with a stretch of a blob. One that is lost or damaged stays
-// so, for the project's new home to rebuild or report as its old one would.
+// piece fills the page with a stretch of a blob. One that is damaged is refused. One
+// that is lost stays so, for the project's new home to rebuild or report.
 func (e *export) piece(ctx context.Context, c cursor) error {
 	if err := checkBlobName(c.Blob); err != nil {
 		return err
