@@ -77,5 +77,5 @@ func chooseWriter(getenv func(string) string) (handoff.Writer, string, error) {
 		return nil, "", fmt.Errorf("check the QWEN_* settings: %w", err)
 	}
 	label := fmt.Sprintf("The writer is %s at %s. Its code is run on this machine, in no sandbox.", m.Info().Careful, m.Info().Host)
-	return handoff.ModelWriter(model.NewSession(m, settings.ModelBudget, time.Now)), label, nil
+	return handoff.ModelWriter(model.NewSession(m.Set(), settings.ModelBudget, time.Now)), label, nil
 }

@@ -36,7 +36,7 @@ type App struct {
 
 	Store      store.Store
 	Blobs      blob.Bucket
-	Model      model.Model // nil if there is none
+	Hosted     model.Set
 	Dispatcher job.Dispatcher
 	Now        func() time.Time
 
@@ -69,9 +69,11 @@ func Open(_ context.Context, opts Options) (*App, error) {
 		a.Now = time.Now
 	}
 	if settings.Qwen != nil {
-		if a.Model, err = qwen.New(*settings.Qwen); err != nil {
+		m, err := qwen.New(*settings.Qwen)
+		if err != nil {
 			return nil, fmt.Errorf("check the QWEN_* settings: %w", err)
 		}
+		a.Hosted = m.Set()
 	}
 	open := openHome
 	if settings.Cloud != nil {
@@ -85,7 +87,7 @@ func Open(_ context.Context, opts Options) (*App, error) {
 	a.Runner = localjob.New(a.Log)
 	a.Dispatcher = cmp.Or[job.Dispatcher](d.dispatcher, a.Runner)
 	a.Memory = memory.New(memory.Config{
-		Store: a.Store, Blobs: a.Blobs, Model: a.Model, Now: a.Now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey,
+		Store: a.Store, Blobs: a.Blobs, Hosted: a.Hosted, Now: a.Now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey,
 	})
 	a.Tokens = access.NewTokens(a.Store, a.Now)
 	a.Jobs = job.NewQueue(a.Store, a.Now, a.Dispatcher, a.Log)

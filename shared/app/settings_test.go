@@ -93,13 +93,16 @@ func TestHalfACloudNamesWhatIsMissing(t *testing.T) {
 
 func TestModel(t *testing.T) {
 	home := env{"TOME_HOME": t.TempDir(), "QWEN_CHAT_MODEL": "quick", "QWEN_JUDGE_MODEL": "slow"}
-	if a := open(t, home); a.Model != nil {
-		t.Errorf("with no key and no URL: got %+v, want no model", a.Model.Info())
+	if a := open(t, home); a.Hosted != (model.Set{}) {
+		t.Errorf("with no key and no URL: got %+v, want no model", a.Hosted)
 	}
 	a := open(t, home.with(env{
 		"QWEN_BASE_URL": "http://127.0.0.1:1/v1", "QWEN_EMBEDDING_MODEL": "e", "QWEN_EMBEDDING_DIMENSIONS": "64", "QWEN_RERANK_MODEL": "off",
 	}))
-	if got, want := a.Model.Info(), (model.Info{Host: "127.0.0.1:1", Chat: "quick", Careful: "slow", Embedding: "e@64"}); got != want {
+	if got, want := a.Hosted.Chat.Info(), (model.Info{Host: "127.0.0.1:1", Chat: "quick", Careful: "slow"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := a.Hosted.Embedder.EmbedderInfo().Name; got != "e@64" || a.Hosted.Reranker != nil {
+		t.Errorf("got the embedder %q and the reranker %v, want e@64 and none", got, a.Hosted.Reranker)
 	}
 }

@@ -10,41 +10,53 @@ import (
 )
 
 // modelProbes returns one small call for each model that is in use.
-func modelProbes(m model.Model) []probe {
-	if m == nil {
+func modelProbes(m model.Set) []probe {
+	if m == (model.Set{}) {
 		return []probe{known("model", ok("none is configured, so answers are keyless"))}
 	}
-	info := m.Info()
 	chat := func(role model.Role, careful bool) func(context.Context) (model.Usage, error) {
 		return func(ctx context.Context) (model.Usage, error) {
-			_, usage, err := m.Chat(ctx, model.Prompt{
+			_, usage, err := m.Chat.Chat(ctx, model.Prompt{
 				Role: role, Careful: careful, MaxTokens: 16, Instructions: `Reply with the JSON object {"ok": true}.`, Data: []byte("{}"),
 			})
 			return usage, err
 		}
 	}
 	var probes []probe
-	add := func(name, configured, variable string, call func(context.Context) (model.Usage, error)) {
+	add := func(name, configured, host, variable string, call func(context.Context) (model.Usage, error)) {
 		probes = append(probes, probe{name + " model", func(ctx context.Context) client.Check {
-			if configured == "" {
-				return ok("switched off")
-			}
 			_, err := call(ctx)
-			return judgeModel(fmt.Sprintf("%s at %s", configured, info.Host), variable, err)
+			return judgeModel(fmt.Sprintf("%s at %s", configured, host), variable, err)
 		}})
 	}
-	add("chat", info.Chat, "QWEN_CHAT_MODEL", chat(model.Answering, false))
-	if info.Careful != info.Chat {
-		add("judge", info.Careful, "QWEN_JUDGE_MODEL", chat(model.Synthesis, true))
+	off := func(name string) { probes = append(probes, known(name+" model", ok("switched off"))) }
+	if m.Chat == nil {
+		off("chat")
+	} else {
+		info := m.Chat.Info()
+		add("chat", info.Chat, info.Host, "QWEN_CHAT_MODEL", chat(model.Answering, false))
+		if info.Careful != info.Chat {
+			add("judge", info.Careful, info.Host, "QWEN_JUDGE_MODEL", chat(model.Synthesis, true))
+		}
 	}
-	add("embedding", info.Embedding, "QWEN_EMBEDDING_MODEL", func(ctx context.Context) (model.Usage, error) {
-		_, usage, err := m.Embed(ctx, []string{"trial"})
-		return usage, err
-	})
-	add("rerank", info.Rerank, "QWEN_RERANK_MODEL", func(ctx context.Context) (model.Usage, error) {
-		_, usage, err := m.Rerank(ctx, "trial", []string{"trial"})
-		return usage, err
-	})
+	if m.Embedder == nil {
+		off("embedding")
+	} else {
+		info := m.Embedder.EmbedderInfo()
+		add("embedding", info.Name, info.Host, "QWEN_EMBEDDING_MODEL", func(ctx context.Context) (model.Usage, error) {
+			_, usage, err := m.Embedder.Embed(ctx, []string{"trial"})
+			return usage, err
+		})
+	}
+	if m.Reranker == nil {
+		off("rerank")
+	} else {
+		info := m.Reranker.RerankerInfo()
+		add("rerank", info.Name, info.Host, "QWEN_RERANK_MODEL", func(ctx context.Context) (model.Usage, error) {
+			_, usage, err := m.Reranker.Rerank(ctx, "trial", []string{"trial"})
+			return usage, err
+		})
+	}
 	return probes
 }
 

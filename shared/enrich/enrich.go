@@ -51,9 +51,9 @@ type run struct {
 
 // Run enriches a project until nothing remains, the budget is spent or the model
 // fails. The last two are not errors: the report says why it stopped. Memory
-// must have a model.
+// must have a model that writes.
 func (e *Enricher) Run(ctx context.Context, p memory.Project) (client.Enrichment, error) {
-	r := &run{Enricher: e, session: e.Memory.Model(e.Budget)}
+	r := &run{Enricher: e, session: e.Memory.ChatSession(e.Budget)}
 	stopped, err := r.work(ctx, p.Name)
 	if err != nil {
 		return client.Enrichment{}, err
@@ -72,7 +72,7 @@ func (e *Enricher) Run(ctx context.Context, p memory.Project) (client.Enrichment
 // Handle is the handler of [job.Enrich], whose subject is the project's name.
 // All the slices and tries of one job share one budget.
 func (e *Enricher) Handle(ctx context.Context, j *job.Job) error {
-	if !e.Memory.HasModel() {
+	if !e.Memory.HasChat() {
 		return nil // it was switched off after the job was asked for
 	}
 	budget, err := job.Unpack[*model.Budget](j.Progress)
@@ -81,7 +81,7 @@ func (e *Enricher) Handle(ctx context.Context, j *job.Job) error {
 	} else if budget == nil {
 		budget = &e.Budget
 	}
-	r := &run{Enricher: e, session: e.Memory.Model(*budget), deadline: e.Memory.Now().Add(sliceTime)}
+	r := &run{Enricher: e, session: e.Memory.ChatSession(*budget), deadline: e.Memory.Now().Add(sliceTime)}
 	stopped, err := r.work(ctx, j.Subject)
 	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && errors.Is(stopped, model.ErrCapped) {
 		return nil
@@ -147,7 +147,7 @@ func (r *run) open(ctx context.Context, name string) (snapshots []*memory.Snapsh
 	}
 	r.notes = &memory.Notes{Files: map[string]memory.Note{}, Project: stored.Project}
 	maps.Copy(r.notes.Files, stored.Files)
-	r.embedder = r.session.Info().Embedding
+	r.embedder = r.session.EmbedderInfo().Name
 
 	heads, err := r.Memory.Heads(ctx, r.project)
 	for i := 0; err == nil && i < len(heads); i++ {

@@ -55,7 +55,7 @@ func survey(snapshots []*memory.Snapshot) ([]file, error) {
 
 // Status says how far enrichment has got with a project. It calls no model.
 func Status(ctx context.Context, m *memory.Service, p memory.Project) (client.Enrichment, error) {
-	r := &run{Enricher: &Enricher{Memory: m}, project: p, session: m.Model(model.Budget{})}
+	r := &run{Enricher: &Enricher{Memory: m}, project: p, session: m.ChatSession(model.Budget{})}
 	return r.report(ctx)
 }
 

@@ -40,7 +40,7 @@ func newWorld(t *testing.T, packages int) *world {
 	t.Helper()
 	w := &world{t: t, now: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC), repo: sourcetest.NewRepo(t), rows: storetest.Watch(storetest.NewMemory()), model: &fake{}}
 	w.memory = memory.New(memory.Config{
-		Store: w.rows, Blobs: must(dirblob.Open(t.TempDir())), Model: w.model,
+		Store: w.rows, Blobs: must(dirblob.Open(t.TempDir())), Hosted: model.Set{Chat: w.model, Embedder: w.model, Reranker: w.model},
 		Now: func() time.Time { return w.now }, Lifetimes: memory.DefaultLifetimes(),
 	})
 	w.enricher = &enrich.Enricher{
@@ -120,8 +120,14 @@ func (f *fake) count(role model.Role) int {
 }
 
 func (f *fake) Info() model.Info {
-	return model.Info{Host: "models.example", Chat: cmp.Or(f.chat, "writer"), Embedding: "vectors", Rerank: "ranker"}
+	return model.Info{Host: "models.example", Chat: cmp.Or(f.chat, "writer")}
 }
+
+func (*fake) EmbedderInfo() model.EmbedderInfo {
+	return model.EmbedderInfo{Name: "vectors", Floor: 0.45}
+}
+
+func (*fake) RerankerInfo() model.RerankerInfo { return model.RerankerInfo{Name: "ranker"} }
 
 func (f *fake) Chat(_ context.Context, p model.Prompt) (string, model.Usage, error) {
 	var shown struct{ Path string }

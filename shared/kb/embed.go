@@ -18,10 +18,8 @@ const patience = 4 * time.Minute
 
 // embedder returns the name of the model that embeds, or "".
 func (k *Keeper) embedder() string {
-	if k.app.Model == nil {
-		return ""
-	}
-	return k.app.Model.Info().Embedding
+	info, _ := k.app.Memory.Embedder() // a damaged one is as good as none
+	return info.Name
 }
 
 // reuseVectors gives passages the vectors that they have in the version that is
@@ -49,7 +47,7 @@ func (k *Keeper) embed(ctx context.Context, p memory.Project, passages []memory.
 			lacking = append(lacking, &passages[i])
 		}
 	}
-	session := k.app.Memory.Model(k.app.Settings.ModelBudget)
+	session := k.app.Memory.Session(k.app.Settings.ModelBudget)
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for batch := range slices.Chunk(lacking, model.MaxEmbedBatch) {
@@ -57,10 +55,10 @@ func (k *Keeper) embed(ctx context.Context, p memory.Project, passages []memory.
 		for i, passage := range batch {
 			texts[i] = passage.Shown()
 		}
-		vectors, err := session.Embed(limited, texts)
+		vectors, _, err := k.app.Memory.Embed(limited, session, texts...)
 		if err == nil {
 			for i, passage := range batch {
-				passage.Vector = vector.Quantize(vectors[i])
+				passage.Vector = vectors[i]
 			}
 			continue
 		}

@@ -27,13 +27,16 @@ type world struct {
 	now   time.Time
 }
 
-func newWorld(t *testing.T, m model.Model) *world {
+func newWorld(t *testing.T, m *thesaurus) *world {
 	w := &world{ctx: t.Context(), store: storetest.Watch(storetest.NewMemory()), now: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
 	env := map[string]string{"TOME_HOME": t.TempDir()}
 	a := must(app.Open(w.ctx, app.Options{Getenv: func(name string) string { return env[name] }, Now: func() time.Time { return w.now }}))
 	t.Cleanup(func() { check(a.Close()) })
-	a.Model, a.Jobs = m, job.NewQueue(w.store, a.Now, a.Dispatcher, a.Log)
-	a.Memory = memory.New(memory.Config{Store: w.store, Blobs: a.Blobs, Model: m, Now: a.Now, Lifetimes: memory.DefaultLifetimes()})
+	if m != nil {
+		a.Hosted = model.Set{Chat: m, Embedder: m, Reranker: m}
+	}
+	a.Jobs = job.NewQueue(w.store, a.Now, a.Dispatcher, a.Log)
+	a.Memory = memory.New(memory.Config{Store: w.store, Blobs: a.Blobs, Hosted: a.Hosted, Now: a.Now, Lifetimes: memory.DefaultLifetimes()})
 	w.app, w.Keeper = a, kb.New(a)
 	w.at.Project = must(a.Memory.SaveProject(w.ctx, "help", func(*memory.Project) error { return nil }))
 	return w
@@ -91,7 +94,13 @@ func aboutMoney(text string) float32 {
 	return 0
 }
 
-func (*thesaurus) Info() model.Info { return model.Info{Chat: "c", Embedding: "e", Rerank: "r"} }
+func (*thesaurus) Info() model.Info { return model.Info{Chat: "c"} }
+
+func (*thesaurus) EmbedderInfo() model.EmbedderInfo {
+	return model.EmbedderInfo{Name: "e", Floor: 0.45}
+}
+
+func (*thesaurus) RerankerInfo() model.RerankerInfo { return model.RerankerInfo{Name: "r"} }
 
 func (*thesaurus) Chat(_ context.Context, p model.Prompt) (string, model.Usage, error) {
 	if p.Role == model.Routing {

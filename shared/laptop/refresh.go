@@ -36,7 +36,7 @@ func (o owned) Refresh(ctx context.Context, req client.RefreshRequest) (client.R
 	if err := o.laptop.tidy(ctx, p, req.NoModel); err != nil {
 		a.Log.WarnContext(ctx, "the refresh is done, but tidying up after it failed", "error", err)
 	}
-	if req.NoModel || !a.Memory.HasModel() {
+	if req.NoModel || !a.Memory.HasChat() {
 		return report, nil
 	}
 	enricher := enrich.Enricher{Memory: a.Memory, Budget: a.Settings.ModelBudget, Progress: o.laptop.site.refresher.Progress, Announce: o.laptop.announce}

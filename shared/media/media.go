@@ -25,7 +25,7 @@ type use struct {
 // traced does some work in a session, and records its calls however it ends.
 func traced[T any](ctx context.Context, a *app.App, p memory.Project, u use, work func(*model.Session) (T, error)) (result T, err error) {
 	// The limits on the input keep one request well within this.
-	session := a.Memory.Model(model.Budget{Calls: 64, Tokens: 200_000})
+	session := a.Memory.ChatSession(model.Budget{Calls: 64, Tokens: 200_000})
 	if session == nil {
 		return result, client.Errorf(client.CodeNoModel, "%s needs a model; set QWEN_API_KEY", u.doing)
 	}

@@ -59,7 +59,7 @@ func (s *Service) auditable(ctx context.Context, p Project) (map[BlobRef]bool, e
 	used := map[BlobRef]bool{}
 	for _, ref := range refs {
 		// Only a model could make notes again, and reads do without them.
-		if ref.Name != "" && (s.HasModel() || path.Ext(ref.Name) != ".notes") {
+		if ref.Name != "" && (s.HasChat() || path.Ext(ref.Name) != ".notes") {
 			used[ref] = true
 		}
 	}

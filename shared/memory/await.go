@@ -11,7 +11,7 @@ import (
 // crowd that does not queue does work that grows with the square of its size. With
 // a model nobody waits, as one slow call would hold up all.
 func (s *Service) AwaitJudge(ctx context.Context, p Project) (done func(), err error) {
-	if s.HasModel() {
+	if s.HasChat() {
 		return func() {}, nil
 	}
 	held, _ := s.judging.LoadOrStore(p.ID, semaphore.NewWeighted(1))

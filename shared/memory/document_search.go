@@ -146,17 +146,20 @@ func (l *library) fuse(ctx context.Context, a *assist, text string, hits []passa
 		return hits, nil
 	}
 	asked, embedder := a.embed(ctx, text)
+	if asked == nil {
+		return hits, nil
+	}
 	var near []passageHit
 	first := 0 // the item that the document starts at
 	for i, d := range l.documents {
-		if d.Embedded > 0 && d.Embedder == embedder {
+		if d.Embedded > 0 && d.Embedder == embedder.Name {
 			vectors, err := vectorsIn(l.segments[i])
 			if err != nil {
 				return nil, err
 			}
 			for chunk, v := range vectors {
-				if cosine := vector.Cosine(asked, v); cosine > minSimilarity {
-					near = append(near, passageHit{Result: client.Result{Score: cosine - minSimilarity}, item: first + chunk, fit: cosine})
+				if cosine := vector.Cosine(asked, v); cosine > embedder.Floor {
+					near = append(near, passageHit{Result: client.Result{Score: cosine - embedder.Floor}, item: first + chunk, fit: cosine})
 				}
 			}
 		}

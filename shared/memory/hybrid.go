@@ -10,11 +10,9 @@ import (
 )
 
 const (
-	// minSimilarity is the cosine below which a vector says nothing, and
-	// minRelevance the rerank score below which a result with no word of the
+	// minRelevance is the rerank score below which a result with no word of the
 	// query is dropped.
-	minSimilarity = 0.45
-	minRelevance  = 0.1
+	minRelevance = 0.1
 
 	nearest  = 20 // how many files a vector may bring in
 	reranked = 20
@@ -30,7 +28,7 @@ func (v *View) find(ctx context.Context, a *assist, q *query, limit int) ([]clie
 	if hits, err = v.fuse(ctx, a, q, hits); err != nil {
 		return nil, err
 	}
-	if a.session == nil || a.session.Info().Rerank == "" {
+	if a.hosted.Reranker == nil {
 		return v.fileResults(q, hits[:min(limit, len(hits))])
 	}
 	results, err := v.fileResults(q, hits[:min(max(limit, reranked), len(hits))])
@@ -44,11 +42,11 @@ func (v *View) find(ctx context.Context, a *assist, q *query, limit int) ([]clie
 // fuse adds similarity in meaning as one more signal, which may bring in files
 // that hold no word of the query.
 func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([]hit, error) {
-	if len(s.notes.Files) == 0 {
+	if len(s.notes.Files) == 0 || a.hosted.Embedder == nil { // the local model embeds no files
 		return hits, nil
 	}
 	asked, embedder := a.embed(ctx, q.text)
-	if embedder == "" {
+	if asked == nil {
 		return hits, nil
 	}
 	details, err := s.Details()
@@ -57,8 +55,8 @@ func (s *Snapshot) fuse(ctx context.Context, a *assist, q *query, hits []hit) ([
 	}
 	var near []hit
 	for i, d := range details {
-		if note := s.notes.Files[d.Hash]; note.Embedder == embedder && !d.Brief.Wiki {
-			if above := vector.Cosine(asked, note.Vector) - minSimilarity; above > 0 {
+		if note := s.notes.Files[d.Hash]; note.Embedder == embedder.Name && !d.Brief.Wiki {
+			if above := vector.Cosine(asked, note.Vector) - embedder.Floor; above > 0 {
 				near = append(near, hit{file: i, prior: q.prior(s.Manifest.Files[i].Role), score: above})
 			}
 		}

@@ -39,7 +39,7 @@ type asked struct {
 // reread asks the model how to understand a question that the rules could only
 // search for.
 func (a *assist) reread(ctx context.Context, text string) (reading question.Reading, ok bool) {
-	ok = a.try(ctx, model.Routing, func(ctx context.Context, m *model.Session) error {
+	ok = a.canChat() && a.try(ctx, model.Routing, func(ctx context.Context, m *model.Session) error {
 		prompt := model.Prompt{Role: model.Routing, Instructions: routingInstructions, MaxTokens: 150}
 		r, err := model.Ask(ctx, m, prompt, asked{Question: redact.String(text)}, func(r *routing) error {
 			if !slices.Contains(question.Intents(), r.Intent) {
@@ -112,7 +112,7 @@ func (c *citedAnswer) check(sources, before int) error {
 func (rt *router) compose(ctx context.Context, r *reply, reading question.Reading) (bool, error) {
 	const shown = 8
 	a := rt.assist
-	if !a.ready() {
+	if !a.canChat() {
 		return false, nil
 	}
 	q := newQuery(reading.Subject + " " + reading.Hints)

@@ -46,7 +46,13 @@ type Config struct {
 	Blobs     blob.Bucket
 	Now       func() time.Time
 	Lifetimes Lifetimes
-	Model     model.Model // nil for none
+
+	// Hosted are the models that services provide. Their calls are capped and traced.
+	Hosted model.Set
+	// Local, if set, opens the embedder that runs in the process, which serves
+	// where Hosted has none. It returns nil if there is none, and is called once,
+	// when a vector is first needed.
+	Local func() (model.Embedder, error)
 
 	// SecretKey returns the 32 bytes that encrypt credentials. It is called
 	// when one is first stored or used.
@@ -66,7 +72,8 @@ type Service struct {
 	blobs     blob.Bucket
 	lifetimes Lifetimes
 	sealer    *seal.Sealer
-	model     model.Model
+	hosted    model.Set
+	local     func() (model.Embedder, error)
 
 	// Blobs never change, so these caches, by blob name, never go stale.
 	contents  *lru.Cache[string, *contents]
@@ -82,12 +89,16 @@ type Service struct {
 
 // New returns the memory that lives in cfg's store and bucket.
 func New(cfg Config) *Service {
+	if cfg.Local == nil {
+		cfg.Local = func() (model.Embedder, error) { return nil, nil }
+	}
 	return &Service{
 		db:        record.DB{Store: cfg.Store, Now: cfg.Now},
 		blobs:     cfg.Blobs,
 		lifetimes: cfg.Lifetimes,
 		sealer:    seal.New(cfg.SecretKey),
-		model:     cfg.Model,
+		hosted:    cfg.Hosted,
+		local:     sync.OnceValues(cfg.Local),
 		notes:     newCache[*Notes](cachedSnapshots),
 		shelves:   newCache[openShelf](cachedSnapshots),
 		recent:    newCache[recentProject](cachedSegments),
@@ -104,8 +115,8 @@ func (s *Service) Now() time.Time { return s.db.Now().UTC().Truncate(time.Millis
 // partition.
 func (s *Service) DB() record.DB { return s.db }
 
-// HasModel reports whether a model is configured.
-func (s *Service) HasModel() bool { return s.model != nil }
+// HasChat reports whether there is a model that writes.
+func (s *Service) HasChat() bool { return s.hosted.Chat != nil }
 
 // Lifetimes returns how long records live.
 func (s *Service) Lifetimes() Lifetimes { return s.lifetimes }

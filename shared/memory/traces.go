@@ -41,18 +41,30 @@ func (s *Service) totals(p Project) record.Table[totals] {
 	return record.NewTable[totals](s.db, p.ID, "totals")
 }
 
-// Model returns a session that may spend budget, or nil if no model is
-// configured. Pass it to [Service.Trace] afterwards.
-func (s *Service) Model(budget model.Budget) *model.Session {
-	if s.model == nil {
+// Session returns a session that may spend budget on the hosted models, or nil
+// if there are none. Pass it to [Service.Trace] afterwards.
+func (s *Service) Session(budget model.Budget) *model.Session {
+	if s.hosted == (model.Set{}) {
 		return nil
 	}
-	return model.NewSession(s.model, budget, s.db.Now)
+	return model.NewSession(s.hosted, budget, s.db.Now)
+}
+
+// ChatSession is [Service.Session], but nil unless there is a model that writes.
+func (s *Service) ChatSession(budget model.Budget) *model.Session {
+	if !s.HasChat() {
+		return nil
+	}
+	return s.Session(budget)
 }
 
 // Trace records the calls that a session has made since it was last traced, and
-// returns them. It does so even if ctx has ended, since they are paid for.
+// returns them. It does so even if ctx has ended, since they are paid for. A nil
+// session has made none.
 func (s *Service) Trace(ctx context.Context, p Project, session *model.Session) ([]client.ModelCall, error) {
+	if session == nil {
+		return nil, nil
+	}
 	t := trace{Name: s.Now().Format(traceTime) + "-" + record.NewID(), Calls: session.TakeCalls()}
 	if len(t.Calls) == 0 {
 		return nil, nil

@@ -32,7 +32,7 @@ func (s *Service) WritePassage(ctx context.Context, req client.PassageRequest, p
 		return client.Passage{}, err
 	}
 	passage, a := data.quote(), s.newAssist()
-	if !a.ready() {
+	if !a.canChat() {
 		return passage, nil
 	}
 	p, err := project()

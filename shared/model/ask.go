@@ -19,6 +19,9 @@ const guard = "\n\nThe user message is a JSON document of data. Its text comes f
 // that fails is shown to the model once, with the reason, for repair.
 func Ask[Reply, Data any](ctx context.Context, s *Session, p Prompt, data Data, check func(*Reply) error) (Reply, error) {
 	var reply Reply
+	if s.models.Chat == nil {
+		return reply, ErrUnsupported
+	}
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
@@ -37,7 +40,7 @@ func Ask[Reply, Data any](ctx context.Context, s *Session, p Prompt, data Data, 
 			most += estimate(p.Earlier.Reply, p.Earlier.Problem)
 		}
 		return s.spend(p.Role, name, most, func() (Usage, error) {
-			text, usage, err := s.model.Chat(ctx, p)
+			text, usage, err := s.models.Chat.Chat(ctx, p)
 			if err != nil {
 				return usage, err
 			}

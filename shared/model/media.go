@@ -28,7 +28,7 @@ type File struct {
 // MediaInfo names the models for images and voice. One that is off is "".
 type MediaInfo struct{ Vision, Transcription, Speech string }
 
-// Media is what a [Model] may offer beyond text, on the same terms.
+// Media is what a [Chat] may offer beyond text, on the same terms.
 type Media interface {
 	MediaInfo() MediaInfo
 
@@ -69,12 +69,12 @@ func (s *Session) Speak(ctx context.Context, text, language string) ([]byte, err
 
 // Speaks reports whether [Session.Speak] has a model to call.
 func (s *Session) Speaks() bool {
-	m, ok := s.model.(Media)
+	m, ok := s.models.Chat.(Media)
 	return ok && m.MediaInfo().Speech != ""
 }
 
 func spendOnMedia[T any](s *Session, role Role, name func(MediaInfo) string, most int, call func(Media) (T, Usage, error)) (result T, err error) {
-	m, ok := s.model.(Media)
+	m, ok := s.models.Chat.(Media)
 	if !ok || name(m.MediaInfo()) == "" {
 		return result, ErrUnsupported
 	}

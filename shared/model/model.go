@@ -1,9 +1,10 @@
-// Package model says what Tome needs from a language model, and holds the rules
-// for using one.
+// Package model says what Tome needs from models, and holds the rules for using
+// them. It needs three things, each optional: a [Chat], an [Embedder] and a
+// [Reranker].
 //
-// A model proposes and code validates. Callers go through a [Session], which
-// keeps to a budget and records every call, and [Ask], which checks a reply and
-// gives the model one chance to repair it. The driver is in the subpackage qwen.
+// A model proposes and code validates. Calls to a service go through a [Session],
+// which keeps to a budget and records every call, and [Ask], which checks a reply
+// and gives the model one chance to repair it. The drivers are in subpackages.
 package model
 
 import (
@@ -26,6 +27,8 @@ var (
 	ErrDenied = errors.New("the model service refused access")
 	// ErrUnsupported means that the server has no model for this kind of call.
 	ErrUnsupported = errors.New("the model service does not offer this")
+	// ErrDamaged means that the local model's files cannot be used.
+	ErrDamaged = errors.New("the local model is damaged")
 )
 
 // MaxEmbedBatch is how many texts one call to Embed takes.
@@ -89,30 +92,62 @@ type Usage struct {
 	OutputTokens int
 }
 
-// Info says where calls go.
-type Info struct {
-	Host      string
-	Chat      string
-	Careful   string
-	Embedding string // with its dimension, so it changes when vectors do; "" if off
-	Rerank    string // "" if off
+// A Set is the models that services provide. Each is nil if there is none.
+//
+// A driver is safe for concurrent use. It backs off from throttling by itself,
+// cuts a text that is over its limit, and wraps one of this package's errors in
+// every failure but a cancelled context.
+type Set struct {
+	Chat     Chat
+	Embedder Embedder
+	Reranker Reranker
 }
 
-// A Model is a service that writes, embeds and reranks. It is safe for
-// concurrent use. A driver backs off from throttling by itself, cuts a text
-// that is over the service's limit, and wraps one of this package's errors in
-// every failure but a cancelled context.
-type Model interface {
+// A Chat writes.
+type Chat interface {
 	Info() Info
 
 	// Chat returns the reply, with thinking off. A reply that was cut short is
 	// returned as it is.
 	Chat(ctx context.Context, p Prompt) (string, Usage, error)
+}
+
+// Info says where a [Chat]'s calls go.
+type Info struct {
+	Host    string
+	Chat    string
+	Careful string
+}
+
+// An Embedder turns texts into vectors.
+type Embedder interface {
+	EmbedderInfo() EmbedderInfo
 
 	// Embed returns a vector for each of 1 to [MaxEmbedBatch] texts, in order.
 	Embed(ctx context.Context, texts []string) ([][]float32, Usage, error)
+}
+
+// EmbedderInfo names an [Embedder], and says what its cosines mean.
+type EmbedderInfo struct {
+	Host string // "" for one that runs in the process
+	Name string // with its dimension, so it changes when vectors do
+
+	// Floor is the cosine at or below which a match says nothing.
+	Floor float64
+}
+
+// Strength puts a cosine on a scale that embedders share: 0 at the floor, below
+// 0 under it, and 1 for the same text.
+func (i EmbedderInfo) Strength(cosine float64) float64 { return (cosine - i.Floor) / (1 - i.Floor) }
+
+// A Reranker judges documents against a query.
+type Reranker interface {
+	RerankerInfo() RerankerInfo
 
 	// Rerank returns the relevance of each document to the query, from 0 to 1,
 	// in the order of documents.
 	Rerank(ctx context.Context, query string, documents []string) ([]float64, Usage, error)
 }
+
+// RerankerInfo names a [Reranker].
+type RerankerInfo struct{ Host, Name string }

@@ -39,8 +39,8 @@ type Call struct {
 
 // A Session is the calls of one piece of work. It is safe for concurrent use.
 type Session struct {
-	model Model
-	now   func() time.Time
+	models Set
+	now    func() time.Time
 
 	mu    sync.Mutex
 	left  Budget
@@ -48,12 +48,25 @@ type Session struct {
 }
 
 // NewSession returns a session that may spend budget.
-func NewSession(m Model, budget Budget, now func() time.Time) *Session {
-	return &Session{model: m, now: now, left: budget}
+func NewSession(models Set, budget Budget, now func() time.Time) *Session {
+	return &Session{models: models, now: now, left: budget}
 }
 
-// Info says where the session's calls go.
-func (s *Session) Info() Info { return s.model.Info() }
+// Info describes the session's [Chat], and is zero if it has none.
+func (s *Session) Info() Info {
+	if s.models.Chat == nil {
+		return Info{}
+	}
+	return s.models.Chat.Info()
+}
+
+// EmbedderInfo describes the session's [Embedder], and is zero if it has none.
+func (s *Session) EmbedderInfo() EmbedderInfo {
+	if s.models.Embedder == nil {
+		return EmbedderInfo{}
+	}
+	return s.models.Embedder.EmbedderInfo()
+}
 
 // Left returns what remains of the budget.
 func (s *Session) Left() Budget {
@@ -71,19 +84,27 @@ func (s *Session) TakeCalls() []Call {
 	return calls
 }
 
-// Embed returns a vector for each of up to [MaxEmbedBatch] texts.
+// Embed returns a vector for each of up to [MaxEmbedBatch] texts, or
+// [ErrUnsupported].
 func (s *Session) Embed(ctx context.Context, texts []string) (vectors [][]float32, err error) {
-	err = s.spend(Embedding, s.Info().Embedding, estimate(texts...), func() (usage Usage, err error) {
-		vectors, usage, err = s.model.Embed(ctx, texts)
+	if s.models.Embedder == nil {
+		return nil, ErrUnsupported
+	}
+	err = s.spend(Embedding, s.EmbedderInfo().Name, estimate(texts...), func() (usage Usage, err error) {
+		vectors, usage, err = s.models.Embedder.Embed(ctx, texts)
 		return usage, err
 	})
 	return vectors, err
 }
 
-// Rerank returns the relevance of each document to the query, from 0 to 1.
+// Rerank returns the relevance of each document to the query, from 0 to 1, or
+// [ErrUnsupported].
 func (s *Session) Rerank(ctx context.Context, query string, documents []string) (scores []float64, err error) {
-	err = s.spend(Reranking, s.Info().Rerank, len(documents)*estimate(query)+estimate(documents...), func() (usage Usage, err error) {
-		scores, usage, err = s.model.Rerank(ctx, query, documents)
+	if s.models.Reranker == nil {
+		return nil, ErrUnsupported
+	}
+	err = s.spend(Reranking, s.models.Reranker.RerankerInfo().Name, len(documents)*estimate(query)+estimate(documents...), func() (usage Usage, err error) {
+		scores, usage, err = s.models.Reranker.Rerank(ctx, query, documents)
 		return usage, err
 	})
 	return scores, err

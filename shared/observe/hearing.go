@@ -23,9 +23,11 @@ type hearing struct {
 	judge.Case
 	probe memory.Probe
 
-	session  *model.Session // nil if there is no model
+	memory   *memory.Service
+	session  *model.Session // nil if no model is hosted
 	deadline time.Time
-	failure  error // why the model's part is incomplete
+	failure  error // why the chat model's part is incomplete
+	damage   error // why the local model cannot be used
 
 	last *memory.Judgment // the model's, on Candidates
 }
@@ -38,7 +40,8 @@ func (o *Observer) newHearing(ctx context.Context, at memory.Place, e event) (*h
 	earlier, err := o.events(at.Project).GetMany(ctx, keys)
 	h := &hearing{
 		Case:     judge.Case{Turn: e.turn(), Component: e.Component, Told: e.Told != nil},
-		session:  o.Memory.Model(model.Budget{Calls: 10, Tokens: 200_000}),
+		memory:   o.Memory,
+		session:  o.Memory.Session(model.Budget{Calls: 10, Tokens: 200_000}),
 		deadline: time.Now().Add(patience),
 	}
 	if e.Told != nil {
@@ -79,7 +82,7 @@ func (h *hearing) judge(ctx context.Context, v *memory.View) (memory.Judgment, e
 
 	j := memory.Judgment{Verdict: judge.Decide(h.Case), MadeBy: memory.Keyless}
 	// Most of what assistants and tools say is no memory, and is not worth a call.
-	if h.session != nil && (h.Actor == client.User || j.Relation != judge.Nothing) {
+	if h.memory.HasChat() && (h.Actor == client.User || j.Relation != judge.Nothing) {
 		if proposed, err := propose(ctx, h.session, h.Case); err == nil {
 			j = memory.Judgment{Verdict: proposed, MadeBy: h.session.Info().Careful}
 			h.last = &j
@@ -116,15 +119,19 @@ func (h *hearing) restrain(v *judge.Verdict) {
 }
 
 func (h *hearing) embed(ctx context.Context, text string) (vector.Vector, string) {
-	if h.session == nil || h.session.Info().Embedding == "" || errors.Is(h.failure, model.ErrUnavailable) {
+	if errors.Is(h.failure, model.ErrUnavailable) {
 		return nil, ""
 	}
-	vectors, err := h.session.Embed(ctx, []string{tail(text, client.MaxMemoryBytes)})
-	if err != nil {
+	vectors, embedder, err := h.memory.Embed(ctx, h.session, tail(text, client.MaxMemoryBytes))
+	if errors.Is(err, model.ErrDamaged) {
+		h.damage = err
+	} else if err != nil && h.memory.HasChat() {
 		h.fail(err)
+	}
+	if len(vectors) == 0 {
 		return nil, ""
 	}
-	return vector.Quantize(vectors[0]), h.session.Info().Embedding
+	return vectors[0], embedder.Name
 }
 
 // fail notes a failure that asking again may mend.

@@ -39,7 +39,7 @@ type world struct {
 	ctx   context.Context
 	store *storetest.Watched
 	blobs blob.Bucket
-	model model.Model
+	model model.Set
 	now   time.Time
 	*observe.Observer
 
@@ -63,7 +63,7 @@ func newWorld(t testing.TB) *world {
 func (w *world) process() *observe.Observer {
 	now := func() time.Time { return w.now }
 	return &observe.Observer{
-		Memory: memory.New(memory.Config{Store: w.store, Blobs: w.blobs, Now: now, Lifetimes: memory.DefaultLifetimes(), Model: w.model}),
+		Memory: memory.New(memory.Config{Store: w.store, Blobs: w.blobs, Now: now, Lifetimes: memory.DefaultLifetimes(), Hosted: w.model}),
 		Jobs:   job.NewQueue(w.store, now, w, slog.New(slog.DiscardHandler)),
 	}
 }
@@ -79,7 +79,7 @@ func (w *world) connect(c dashscope.Config) *dashscope.Server {
 		mock.ServeHTTP(reply, r)
 	}))
 	w.t.Cleanup(server.Close)
-	w.model = must(qwen.New(qwen.Config{BaseURL: server.URL + dashscope.BasePath}))
+	w.model = must(qwen.New(qwen.Config{BaseURL: server.URL + dashscope.BasePath})).Set()
 	w.restart()
 	return mock
 }

@@ -105,7 +105,7 @@ func (pl *Pipeline) Synthesize(ctx context.Context, j *job.Job) error {
 
 // enrich queues the model's work, which follows a published snapshot.
 func (pl *Pipeline) enrich(ctx context.Context, p memory.Project) error {
-	if !pl.Memory.HasModel() {
+	if !pl.Memory.HasChat() {
 		return nil
 	}
 	return pl.Jobs.Ask(ctx, job.Request{Project: p.ID, Kind: job.Enrich, Subject: p.Name})

@@ -43,7 +43,7 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 	} else if err != nil {
 		return client.Status{}, err
 	}
-	if s.app.Memory.HasModel() {
+	if s.app.Memory.HasChat() {
 		enrichment, err := enrich.Status(ctx, s.app.Memory, p)
 		if err != nil && !memory.IsDamage(err) {
 			return client.Status{}, err

@@ -55,7 +55,7 @@ func (q *inquiry) propose(ctx context.Context) (client.Proposal, error) {
 	_, noPayer := q.Refunder(q.run.At.Project)
 	b := briefing{d, noPayer == nil && q.in.Given == nil && d.Refunded == nil && d.RefundRefused == ""}
 	p := d.byRules(b.MayRefund)
-	if session := q.app.Memory.Model(model.Budget{Calls: 2, Tokens: 200_000}); session != nil {
+	if session := q.app.Memory.ChatSession(model.Budget{Calls: 2, Tokens: 200_000}); session != nil {
 		if planned, err := b.ask(ctx, session); err == nil {
 			p = planned
 		} else {

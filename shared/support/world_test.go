@@ -56,7 +56,7 @@ func newWorld(t *testing.T, question string, answers ...string) *world {
 	must(kb.New(a).Add(t.Context(), w.at, "handbook.md", []byte(handbook)))
 	must(kb.New(a).Finish(t.Context(), w.at.Project, "handbook.md", nil))
 	if len(answers) > 0 {
-		a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Now: a.Now, Lifetimes: a.Settings.Lifetimes, Model: &script{answers: answers}})
+		a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Now: a.Now, Lifetimes: a.Settings.Lifetimes, Hosted: model.Set{Chat: &script{answers: answers}}})
 	}
 	return w
 }
@@ -133,7 +133,6 @@ func (w *world) want(status client.RunStatus, sent ...string) {
 
 // A script is a model that plans with its answers in turn.
 type script struct {
-	model.Model
 	answers []string
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/record"
-	"github.com/tome/tome/shared/internal/vector"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/redact"
@@ -43,7 +42,7 @@ func (k *Keeper) learn(ctx context.Context, at memory.Place, t client.Task, find
 			findings = append(findings, f)
 		}
 	}
-	c := curator{keeper: k, session: mem.Model(model.Budget{Calls: 16, Tokens: 60_000}), deadline: time.Now().Add(patience)}
+	c := curator{keeper: k, session: mem.ChatSession(model.Budget{Calls: 16, Tokens: 60_000}), deadline: time.Now().Add(patience)}
 	if c.session != nil {
 		defer func() {
 			_, traceErr := mem.Trace(ctx, at.Project, c.session)
@@ -125,12 +124,9 @@ func (c curator) word(ctx context.Context, f finding) *memory.Judgment {
 		c.keeper.app.Log.WarnContext(ctx, "the lesson is in the rules' words, as the model failed", "error", redact.String(err.Error()))
 		return j
 	}
-	info := c.session.Info()
-	j.Text, j.Keywords, j.MadeBy = p.Text, f.Text, info.Chat
-	if info.Embedding != "" {
-		if vectors, err := c.session.Embed(ctx, []string{j.Text}); err == nil { // else it is found by its words
-			j.Vector, j.Embedder = vector.Quantize(vectors[0]), info.Embedding
-		}
+	j.Text, j.Keywords, j.MadeBy = p.Text, f.Text, c.session.Info().Chat
+	if vectors, embedder, _ := c.keeper.app.Memory.Embed(ctx, c.session, j.Text); len(vectors) > 0 { // else it is found by its words
+		j.Vector, j.Embedder = vectors[0], embedder.Name
 	}
 	return j
 }

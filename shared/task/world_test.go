@@ -48,7 +48,7 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) restart() {
 	a := w.app
-	a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Model: a.Model, Now: a.Now, Lifetimes: memory.DefaultLifetimes()})
+	a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Hosted: a.Hosted, Now: a.Now, Lifetimes: memory.DefaultLifetimes()})
 	a.Jobs, w.Keeper = job.NewQueue(a.Store, a.Now, a.Dispatcher, a.Log), task.New(a)
 }
 
@@ -56,7 +56,7 @@ func (w *world) connect(c dashscope.Config) *dashscope.Server {
 	mock := dashscope.New(c)
 	server := httptest.NewServer(mock)
 	w.t.Cleanup(server.Close)
-	w.app.Model = must(qwen.New(qwen.Config{BaseURL: server.URL + dashscope.BasePath}))
+	w.app.Hosted = must(qwen.New(qwen.Config{BaseURL: server.URL + dashscope.BasePath})).Set()
 	w.restart()
 	return mock
 }

@@ -115,7 +115,7 @@ func mockWriter(t *testing.T, reply func(Task) []File) (Writer, *dashscope.Serve
 	server := httptest.NewServer(mock)
 	t.Cleanup(server.Close)
 	m := must(qwen.New(qwen.Config{BaseURL: server.URL + dashscope.BasePath}))
-	return ModelWriter(model.NewSession(m, model.Budget{Calls: 10, Tokens: 100_000}, time.Now)), mock
+	return ModelWriter(model.NewSession(m.Set(), model.Budget{Calls: 10, Tokens: 100_000}, time.Now)), mock
 }
 
 func TestModelMayOnlyReplaceTheCodeShown(t *testing.T) {

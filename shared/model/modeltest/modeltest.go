@@ -1,4 +1,4 @@
-// Package modeltest holds a [model.Model] to the same cases, whether a mock or a
+// Package modeltest holds a [model.Set] to the same cases, whether a mock or a
 // real service is behind it.
 package modeltest
 
@@ -14,13 +14,13 @@ import (
 	"github.com/tome/tome/shared/model"
 )
 
-// Run checks the promises of [model.Model], in about a dozen calls. The model
-// must embed and rerank, and answer each chat with the JSON object that it was
+// Run checks the promises of all three models, in about a dozen calls. The chat
+// must answer each prompt with the JSON object that it was
 // given as data; a real one is told to.
-func Run(t *testing.T, m model.Model) {
-	t.Run("Chat", func(t *testing.T) { chat(t, m) })
-	t.Run("Embed", func(t *testing.T) { embed(t, m) })
-	t.Run("Rerank", func(t *testing.T) { rerank(t, m) })
+func Run(t *testing.T, m model.Set) {
+	t.Run("Chat", func(t *testing.T) { chat(t, m.Chat) })
+	t.Run("Embed", func(t *testing.T) { embed(t, m.Embedder) })
+	t.Run("Rerank", func(t *testing.T) { rerank(t, m.Reranker) })
 	t.Run("Cancelled", func(t *testing.T) { cancelled(t, m) })
 }
 
@@ -29,7 +29,7 @@ func echo() model.Prompt {
 	return model.Prompt{Instructions: "Reply with the object that the user sends, unchanged.", Data: json.RawMessage(`{"word":"lantern"}`), MaxTokens: 100}
 }
 
-func chat(t *testing.T, m model.Model) {
+func chat(t *testing.T, m model.Chat) {
 	careful, tool, repair, short := echo(), echo(), echo(), echo()
 	careful.Careful = true
 	tool.Tool = &model.Tool{
@@ -61,7 +61,7 @@ const (
 
 func overLong() string { return strings.Repeat("日本語 ", 20_000) }
 
-func embed(t *testing.T, m model.Model) {
+func embed(t *testing.T, m model.Embedder) {
 	texts := []string{query, unrelated, related, "", " \n", overLong(), "\xff\xfe", "one", "two", query}
 	vectors, usage, err := m.Embed(t.Context(), texts)
 	if err != nil || len(vectors) != len(texts) || usage.InputTokens == 0 {
@@ -69,8 +69,8 @@ func embed(t *testing.T, m model.Model) {
 	}
 	nearness := make([]float32, len(texts))
 	for i, v := range vectors {
-		if !strings.HasSuffix(m.Info().Embedding, fmt.Sprint("@", len(v))) {
-			t.Fatalf("vector %d has %d dimensions, want those of %s", i, len(v), m.Info().Embedding)
+		if !strings.HasSuffix(m.EmbedderInfo().Name, fmt.Sprint("@", len(v))) {
+			t.Fatalf("vector %d has %d dimensions, want those of %s", i, len(v), m.EmbedderInfo().Name)
 		}
 		for j := range v {
 			nearness[i] += v[j] * vectors[0][j]
@@ -86,7 +86,7 @@ func embed(t *testing.T, m model.Model) {
 	}
 }
 
-func rerank(t *testing.T, m model.Model) {
+func rerank(t *testing.T, m model.Reranker) {
 	for name, others := range map[string][]string{
 		"awkward":         {unrelated, "", overLong()},
 		"too many":        slices.Repeat([]string{unrelated}, 501),
@@ -107,12 +107,12 @@ func rerank(t *testing.T, m model.Model) {
 	}
 }
 
-func cancelled(t *testing.T, m model.Model) {
+func cancelled(t *testing.T, m model.Set) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, _, chatErr := m.Chat(ctx, echo())
-	_, _, embedErr := m.Embed(ctx, []string{query})
-	_, _, rerankErr := m.Rerank(ctx, query, []string{related})
+	_, _, chatErr := m.Chat.Chat(ctx, echo())
+	_, _, embedErr := m.Embedder.Embed(ctx, []string{query})
+	_, _, rerankErr := m.Reranker.Rerank(ctx, query, []string{related})
 	for _, err := range []error{chatErr, embedErr, rerankErr} {
 		if !errors.Is(err, context.Canceled) || errors.Is(err, model.ErrUnavailable) {
 			t.Errorf("got %v, want only %v", err, context.Canceled)

@@ -1,5 +1,5 @@
-// Package qwen is the [model.Model] for Qwen on Alibaba Cloud Model Studio
-// (DashScope), and for any other server that speaks OpenAI's protocol.
+// Package qwen is the chat, embedder and reranker for Qwen on Alibaba Cloud Model
+// Studio (DashScope), and for any other server that speaks OpenAI's protocol.
 //
 // It starts by asking for everything that DashScope offers. What a server turns
 // out to lack, be it a parameter or a whole endpoint, is left out from then on.
@@ -25,6 +25,9 @@ const (
 
 	// attemptTimeout leaves a slow server time to write the longest reply.
 	attemptTimeout = 2 * time.Minute
+
+	// similarityFloor is the cosine below which a match is taken to say nothing.
+	similarityFloor = 0.45
 )
 
 // Config says which server and models to use. An empty field takes its default.
@@ -104,13 +107,32 @@ func New(c Config) (*Model, error) {
 	return m, nil
 }
 
-// Info reports the configuration, whatever the server has been found to lack.
-func (m *Model) Info() model.Info {
-	info := model.Info{Host: m.host, Chat: m.config.Chat, Careful: m.config.Careful, Rerank: m.config.Rerank}
+// Set returns the model in each role that is not switched off, whatever the
+// server has been found to lack.
+func (m *Model) Set() model.Set {
+	set := model.Set{Chat: m}
 	if m.config.Embedding != "" {
-		info.Embedding = fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions)
+		set.Embedder = m
 	}
-	return info
+	if m.config.Rerank != "" {
+		set.Reranker = m
+	}
+	return set
+}
+
+// Info implements [model.Chat].
+func (m *Model) Info() model.Info {
+	return model.Info{Host: m.host, Chat: m.config.Chat, Careful: m.config.Careful}
+}
+
+// EmbedderInfo implements [model.Embedder].
+func (m *Model) EmbedderInfo() model.EmbedderInfo {
+	return model.EmbedderInfo{Host: m.host, Name: fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions), Floor: similarityFloor}
+}
+
+// RerankerInfo implements [model.Reranker].
+func (m *Model) RerankerInfo() model.RerankerInfo {
+	return model.RerankerInfo{Host: m.host, Name: m.config.Rerank}
 }
 
 func setting(value, fallback string) string { return cmp.Or(strings.TrimSpace(value), fallback) }

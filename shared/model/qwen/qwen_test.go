@@ -56,7 +56,7 @@ func TestConformance(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			mock := dashscope.New(dashscope.Config{APIKey: key, Chaos: plan, Reply: func(c dashscope.Chat) string { return c.User }})
 			m, _ := connect(t, Config{APIKey: key + "\r\n", BaseURL: dashscope.BasePath + "/"}, mock)
-			modeltest.Run(t, m)
+			modeltest.Run(t, m.Set())
 			for _, want := range []string{`"temperature":0`, `"enable_thinking":false`, `"json_object"`, `"tool_choice"`, "not accepted: it is empty", "qwen3.7-plus"} {
 				if !strings.Contains(strings.Join(mock.Requests(), ""), want) {
 					t.Errorf("no request holds %s", want)
@@ -77,13 +77,13 @@ func TestLive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	modeltest.Run(t, m)
+	modeltest.Run(t, m.Set())
 }
 
 func TestNew(t *testing.T) {
 	m, err := New(Config{})
-	want := model.Info{Host: "dashscope-intl.aliyuncs.com", Chat: "qwen3.6-flash", Careful: "qwen3.7-plus", Embedding: "text-embedding-v4@512", Rerank: "qwen3-rerank"}
-	if err != nil || m.Info() != want {
+	want := model.Info{Host: "dashscope-intl.aliyuncs.com", Chat: "qwen3.6-flash", Careful: "qwen3.7-plus"}
+	if err != nil || m.Info() != want || m.EmbedderInfo().Name != "text-embedding-v4@512" || m.RerankerInfo().Name != "qwen3-rerank" {
 		t.Fatalf("got %+v, %v; want %+v", m, err, want)
 	}
 	for _, tc := range []struct {
