@@ -8,7 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/redact"
 )
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/pack"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/pack"
 	"github.com/tome/tome/shared/internal/vector"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 )
 
 func TestQuestionsAboutAReversalGetBothSides(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/job"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 )
 

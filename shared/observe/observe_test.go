@@ -15,7 +15,7 @@ import (
 
 	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 )
 
 func TestAValueIsKeptWithWhatItIsOf(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/redact"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/logbook"
+	"github.com/tome/tome/shared/judge"
 )
 
 // stock writes n memories. All but the first and the last are copies of the first

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/helpdesk"
-	"github.com/tome/tome/shared/internal/judge"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/task"
 )

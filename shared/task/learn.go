@@ -11,8 +11,8 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index"
-	"github.com/tome/tome/shared/internal/judge"
 	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/redact"
