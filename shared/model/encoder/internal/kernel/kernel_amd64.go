@@ -1,0 +1,58 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func accelerated() []Set {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
+	}
+	avx2 := Set{Name: "avx2", tile: tileAVX2, gelu: geluAVX2, softmax: softmaxAVX2, widen: widenAVX2}
+	if !cpu.X86.HasAVX512F {
+		return []Set{avx2}
+	}
+	avx512 := avx2
+	avx512.Name, avx512.tile = "avx512", tileAVX512
+	return []Set{avx512, avx2}
+}
+
+func tileAVX2(t tile) {
+	for p := range t.src.panels {
+		src, dst := t.src.panel(p), t.dst.panel(p)
+		for row := 0; row < TileRows; row += 4 {
+			mul4x16(&dst[row*Lanes], &t.w.Data[row*t.w.RowStride], &src[0], &t.w.Bias[row], t.src.rows, t.w.RowStride, t.w.ColumnStride, t.add)
+		}
+	}
+}
+
+func tileAVX512(t tile) {
+	for p := 0; p < t.src.panels; p += 2 {
+		src, dst := t.src.panel(p), t.dst.panel(p)
+		if p+1 == t.src.panels {
+			mul8x16(&dst[0], &t.w.Data[0], &src[0], &t.w.Bias[0], t.src.rows, t.w.RowStride, t.w.ColumnStride, t.add)
+		} else {
+			mul8x32(&dst[0], &t.w.Data[0], &src[0], &t.w.Bias[0], t.src.rows, t.w.RowStride, t.w.ColumnStride, t.add, &t.dst.panel(p + 1)[0], &t.src.panel(p + 1)[0])
+		}
+	}
+}
+
+// Each mulRxC makes R rows and C columns of a product. depth is the rows of src.
+
+//go:noescape
+func mul4x16(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
+
+//go:noescape
+func mul8x16(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
+
+//go:noescape
+func mul8x32(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool, dst2, src2 *float32)
+
+// The first argument of each of these has a positive multiple of Lanes elements.
+
+//go:noescape
+func geluAVX2(values []float32)
+
+//go:noescape
+func softmaxAVX2(panel []float32, scale float32)
+
+//go:noescape
+func widenAVX2(dst []float32, src []byte)
