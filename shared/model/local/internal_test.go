@@ -1,0 +1,43 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+)
+
+func TestCacheDir(t *testing.T) {
+	root := t.TempDir()
+	for _, tc := range []struct{ system, xdg, want string }{
+		{"linux", "", "home/.cache"},
+		{"linux", "relative", "home/.cache"},
+		{"darwin", "", "home/Library/Caches"},
+		{"windows", "", "local"},
+		{"darwin", filepath.Join(root, "xdg"), "xdg"},
+	} {
+		env := map[string]string{"HOME": filepath.Join(root, "home"), "LOCALAPPDATA": filepath.Join(root, "local"), "XDG_CACHE_HOME": tc.xdg}
+		if got, err := cacheDir(tc.system, func(name string) string { return env[name] }); got != filepath.Join(root, tc.want) {
+			t.Errorf("%v: got %q, %v", tc, got, err)
+		}
+	}
+}
+
+func TestDownloadGivesUpOnSilence(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := net.Pipe()
+		defer theirs.Close()
+		d := download{
+			File: File{Bytes: 1}, path: filepath.Join(t.TempDir(), "file"), url: &url.URL{Scheme: "http", Host: "hub.invalid"},
+			client: &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return ours, nil }}},
+		}
+		if err := d.run(t.Context()); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "nothing came for 30s") {
+			t.Errorf("got %v, want a stall", err)
+		}
+	})
+}
