@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -46,6 +47,7 @@ type App struct {
 	Runner *localjob.Runner
 
 	cloud *cloud // nil on a laptop
+	local localModel
 }
 
 // drivers are the parts that differ between a laptop and the cloud.
@@ -64,7 +66,7 @@ func Open(_ context.Context, opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), Now: opts.Now}
+	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), Now: opts.Now, local: localModel{getenv: opts.Getenv}}
 	if a.Now == nil {
 		a.Now = time.Now
 	}
@@ -87,7 +89,8 @@ func Open(_ context.Context, opts Options) (*App, error) {
 	a.Runner = localjob.New(a.Log)
 	a.Dispatcher = cmp.Or[job.Dispatcher](d.dispatcher, a.Runner)
 	a.Memory = memory.New(memory.Config{
-		Store: a.Store, Blobs: a.Blobs, Hosted: a.Hosted, Now: a.Now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey,
+		Store: a.Store, Blobs: a.Blobs, Now: a.Now, Lifetimes: settings.Lifetimes, SecretKey: d.secretKey,
+		Hosted: a.Hosted, Local: a.local.embedder, Encoder: a.local.encoder,
 	})
 	a.Tokens = access.NewTokens(a.Store, a.Now)
 	a.Jobs = job.NewQueue(a.Store, a.Now, a.Dispatcher, a.Log)
@@ -95,4 +98,4 @@ func Open(_ context.Context, opts Options) (*App, error) {
 }
 
 // Close releases the drivers.
-func (a *App) Close() error { return a.Store.Close() }
+func (a *App) Close() error { return errors.Join(a.Store.Close(), a.local.close()) }

@@ -45,7 +45,7 @@ func Run(ctx context.Context, opts app.Options) client.Diagnosis {
 
 // Check checks an open installation. It makes one small call to each model.
 func Check(ctx context.Context, a *app.App) client.Diagnosis {
-	probes := slices.Concat(installationProbes(a), modelProbes(a.Hosted), projectProbes(ctx, a))
+	probes := slices.Concat(installationProbes(a), modelProbes(a.Hosted), localModelProbes(a), projectProbes(ctx, a))
 	checks := make([]client.Check, len(probes))
 	var group errgroup.Group
 	group.SetLimit(atOnce)

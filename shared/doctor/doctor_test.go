@@ -7,6 +7,8 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -19,6 +21,8 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/model/encoder"
+	"github.com/tome/tome/shared/model/encoder/encodertest"
 	"github.com/tome/tome/shared/source/sourcetest"
 	"github.com/tome/tome/shared/store"
 	"github.com/tome/tome/shared/store/storetest"
@@ -88,6 +92,17 @@ func TestHealthyLaptopIsLeftAsItWas(t *testing.T) {
 	for info := range a.Blobs.List(t.Context(), "") {
 		t.Errorf("left the blob %s", info.Name)
 	}
+}
+
+func TestLocalModel(t *testing.T) {
+	dir := encodertest.New(1).Write(t)
+	check := func(setting string) client.Diagnosis {
+		return Check(t.Context(), open(t, env{"TOME_LOCAL_MODEL": setting}))
+	}
+	want(t, check(""), "local model", client.VerdictOK, "absent")
+	want(t, check(dir), "local model", client.VerdictOK, "is ready")
+	must(t, os.Truncate(filepath.Join(dir, encoder.WeightsFile), 100))
+	want(t, check(dir), "local model", client.VerdictWarning, encoder.WeightsFile)
 }
 
 func TestEachWrongSettingIsNamed(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/model"
 )
@@ -58,6 +59,20 @@ func modelProbes(m model.Set) []probe {
 		})
 	}
 	return probes
+}
+
+// localModelProbes has none for a function in the cloud that has no local model.
+func localModelProbes(a *app.App) []probe {
+	switch info := a.CheckLocalModel(); {
+	case info.Problem != "":
+		return []probe{known("local model", warning(info.Problem, "Tome works without it. `tome model pull` mends the one in the cache."))}
+	case info.Ready:
+		return []probe{known("local model", ok("%s is ready", info.Name))}
+	case a.Settings.Platform != app.PlainPort:
+		return nil
+	default:
+		return []probe{known("local model", ok("%s; `tome model status` says more", info.State))}
+	}
 }
 
 func judgeModel(which, variable string, err error) client.Check {

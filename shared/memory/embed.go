@@ -6,7 +6,24 @@ import (
 
 	"github.com/tome/tome/shared/internal/vector"
 	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/encoder"
 )
+
+// Encoder opens the local model, whichever embedder is in use. It returns nil if
+// there is none, or it is damaged.
+func (s *Service) Encoder() *encoder.Encoder {
+	if s.encoder == nil {
+		return nil
+	}
+	return s.encoder()
+}
+
+// LocalDamage opens the local model, and returns why it cannot be used if it is
+// there and damaged.
+func (s *Service) LocalDamage() error {
+	_, err := s.local()
+	return err
+}
 
 // Embedder describes the embedder in use: the hosted one, or else the local one,
 // which it opens. It has no name if there is none. The error wraps

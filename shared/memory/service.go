@@ -12,6 +12,7 @@ import (
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/seal"
 	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/encoder"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -53,6 +54,8 @@ type Config struct {
 	// where Hosted has none. It returns nil if there is none, and is called once,
 	// when a vector is first needed.
 	Local func() (model.Embedder, error)
+	// Encoder, if set, returns the local model itself, or nil.
+	Encoder func() *encoder.Encoder
 
 	// SecretKey returns the 32 bytes that encrypt credentials. It is called
 	// when one is first stored or used.
@@ -74,6 +77,7 @@ type Service struct {
 	sealer    *seal.Sealer
 	hosted    model.Set
 	local     func() (model.Embedder, error)
+	encoder   func() *encoder.Encoder
 
 	// Blobs never change, so these caches, by blob name, never go stale.
 	contents  *lru.Cache[string, *contents]
@@ -99,6 +103,7 @@ func New(cfg Config) *Service {
 		sealer:    seal.New(cfg.SecretKey),
 		hosted:    cfg.Hosted,
 		local:     sync.OnceValues(cfg.Local),
+		encoder:   cfg.Encoder,
 		notes:     newCache[*Notes](cachedSnapshots),
 		shelves:   newCache[openShelf](cachedSnapshots),
 		recent:    newCache[recentProject](cachedSegments),

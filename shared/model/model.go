@@ -11,6 +11,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 )
 
 var (
@@ -28,7 +29,7 @@ var (
 	// ErrUnsupported means that the server has no model for this kind of call.
 	ErrUnsupported = errors.New("the model service does not offer this")
 	// ErrDamaged means that the local model's files cannot be used.
-	ErrDamaged = errors.New("the local model is damaged")
+	ErrDamaged = errors.New("the local model cannot be used")
 )
 
 // MaxEmbedBatch is how many texts one call to Embed takes.
@@ -135,6 +136,12 @@ type EmbedderInfo struct {
 	// Floor is the cosine at or below which a match says nothing.
 	Floor float64
 }
+
+// LocalPrefix starts the name of an embedder that runs in the process.
+const LocalPrefix = "local/"
+
+// IsLocal reports whether the embedder that has a name runs in the process.
+func IsLocal(embedder string) bool { return strings.HasPrefix(embedder, LocalPrefix) }
 
 // Strength puts a cosine on a scale that embedders share: 0 at the floor, below
 // 0 under it, and 1 for the same text.

@@ -1,0 +1,46 @@
+package app
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/encoder"
+	"github.com/tome/tome/shared/model/local"
+	"github.com/tome/tome/shared/model/localembed"
+)
+
+// A localModel opens the local model when it is first needed. It never downloads.
+type localModel struct {
+	getenv func(string) string
+
+	once   sync.Once
+	opened *encoder.Encoder
+	err    error
+}
+
+// encoder returns nil if there is no model, or it is damaged.
+func (m *localModel) encoder() *encoder.Encoder {
+	m.once.Do(func() { m.opened, m.err = local.Load(m.getenv) })
+	return m.opened
+}
+
+func (m *localModel) embedder() (model.Embedder, error) {
+	if e := m.encoder(); e != nil {
+		return localembed.New(e), nil
+	} else if m.err != nil {
+		return nil, fmt.Errorf("%w: %w", model.ErrDamaged, m.err)
+	}
+	return nil, nil
+}
+
+func (m *localModel) close() error {
+	m.once.Do(func() {}) // so that it is not opened afterwards
+	if m.opened == nil {
+		return nil
+	}
+	return m.opened.Close()
+}
+
+// CheckLocalModel describes the local model, after checking every byte of its files.
+func (a *App) CheckLocalModel() local.Info { return local.Status(a.local.getenv) }
