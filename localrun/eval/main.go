@@ -1,6 +1,6 @@
-// Command eval measures Tome's quality, with no model, on labelled sets. It
-// runs each set whose files are in the data folder. docs/figures.md and
-// docs/people.md give their formats.
+// Command eval measures Tome's quality on labelled sets, without the local model
+// and with it. It runs each set whose files are in the data folder.
+// docs/figures.md and docs/people.md give their formats.
 package main
 
 import (
@@ -14,11 +14,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"text/tabwriter"
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/model/local"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -27,21 +30,27 @@ type bench struct {
 	data   string
 	repos  string
 	only   string
+	model  string // which runs to make: "without", "with" or "both"
 	misses bool
-	app    *app.App
-	out    io.Writer // aligns tab-separated columns
+
+	// These belong to one run of one set, which has an empty installation to itself.
+	app *app.App
+	out io.Writer // aligns tab-separated columns
 }
 
-// sets pairs the file that marks a set with the function that scores it.
-var sets = []struct {
-	file string
-	run  func(context.Context, *bench, string) error
-}{
-	{"locate.jsonl", locate},
-	{"supersede_chat.jsonl", supersedeChat},
-	{"supersede_real.jsonl", supersedeReal},
-	{"conv_questions.jsonl", conversations},
-	{"testdata/handoff", handoffs}, // a path, so it is not sought in the data folder
+// A set is the file that marks it, and the function that scores it.
+type set struct {
+	file  string
+	score func(context.Context, *bench, string) error
+	local bool // whether the local model bears on it, so that it is run with that too
+}
+
+var sets = []set{
+	{"locate.jsonl", locate, false}, // the local model embeds no code
+	{"supersede_chat.jsonl", supersedeChat, true},
+	{"supersede_real.jsonl", supersedeReal, true},
+	{"conv_questions.jsonl", conversations, true},
+	{"testdata/handoff", handoffs, false}, // a path, so it is not sought in the data folder
 }
 
 func main() {
@@ -49,6 +58,7 @@ func main() {
 	flag.StringVar(&b.data, "data", "testdata/eval", "the `folder` of the sets")
 	flag.StringVar(&b.repos, "repos", "", "the `folder` that holds a clone of each repository, by name; or a path with {owner} and {name} in it")
 	flag.StringVar(&b.only, "only", "", "run only the sets whose file names hold this `word`")
+	flag.StringVar(&b.model, "model", "both", "run the sets `without` the local model, with it, or both")
 	flag.BoolVar(&b.misses, "misses", false, "also list the rows that fail")
 	flag.Parse()
 	if err := b.run(context.Background(), os.Stdout); err != nil {
@@ -58,17 +68,10 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context, out io.Writer) error {
-	home, err := os.MkdirTemp("", "tome-eval-")
-	if err != nil {
-		return err
+	if !slices.Contains([]string{"without", "with", "both"}, b.model) {
+		return fmt.Errorf("-model is without, with or both, not %q", b.model)
 	}
-	defer os.RemoveAll(home)
-	env := map[string]string{"TOME_HOME": home}
-	if b.app, err = app.Open(ctx, app.Options{Getenv: func(name string) string { return env[name] }}); err != nil {
-		return err
-	}
-	defer b.app.Close()
-
+	missing := sync.OnceValue(whyNoLocalModel)
 	var failures []error
 	ran := 0
 	for _, set := range sets {
@@ -82,15 +85,63 @@ func (b *bench) run(ctx context.Context, out io.Writer) error {
 		if path != set.file || b.only != "" { // a mistyped data folder is still an error
 			ran++
 		}
-		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		b.out = table
-		fmt.Fprintf(out, "\n%s\n", set.file)
-		failures = append(failures, set.run(ctx, b, path), table.Flush())
+		if !set.local {
+			fmt.Fprintf(out, "\n%s, which the local model has no part in\n", set.file)
+			failures = append(failures, b.runSet(ctx, set, path, false, out))
+			continue
+		}
+		if b.model != "with" {
+			fmt.Fprintf(out, "\n%s, without the local model\n", set.file)
+			failures = append(failures, b.runSet(ctx, set, path, false, out))
+		}
+		if b.model != "without" {
+			fmt.Fprintf(out, "\n%s, with the local model\n", set.file)
+			if why := missing(); why != "" {
+				fmt.Fprintln(out, "Not run:", why)
+			} else {
+				failures = append(failures, b.runSet(ctx, set, path, true, out))
+			}
+		}
 	}
 	if ran == 0 {
 		return fmt.Errorf("%s holds no set that this program knows", b.data)
 	}
 	return errors.Join(failures...)
+}
+
+// whyNoLocalModel returns "" if the local model is ready.
+func whyNoLocalModel() string {
+	switch info := local.Status(os.Getenv); info.State {
+	case local.Absent:
+		return "no local model is pulled; `tome model pull` fetches it"
+	case local.Off:
+		return local.EnvModel + " is off"
+	default:
+		return info.Problem
+	}
+}
+
+// runSet scores a set in a new installation, which has no hosted model.
+func (b bench) runSet(ctx context.Context, s set, path string, withLocal bool, out io.Writer) error {
+	home, err := os.MkdirTemp("", "tome-eval-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	env := map[string]string{"TOME_HOME": home, local.EnvModel: "off"}
+	if withLocal {
+		if env[local.EnvModel], _ = local.Chosen(os.Getenv); env[local.EnvModel] == "" {
+			if env[local.EnvModel], err = local.Default().Dir(os.Getenv); err != nil {
+				return err
+			}
+		}
+	}
+	if b.app, err = app.Open(ctx, app.Options{Getenv: func(name string) string { return env[name] }}); err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	b.out = table
+	return errors.Join(s.score(ctx, &b, path), table.Flush(), b.app.Close())
 }
 
 // newPlace returns a place in a project that is new, or has the same name.
