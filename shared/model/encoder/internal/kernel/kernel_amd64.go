@@ -6,22 +6,13 @@ func accelerated() []Set {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	avx2 := Set{Name: "avx2", tile: tileAVX2, gelu: geluAVX2, softmax: softmaxAVX2, widen: widenAVX2}
+	avx2 := Set{Name: "avx2", tile: tileBy4x16, gelu: geluAVX2, softmax: softmaxAVX2, widen: widenAVX2}
 	if !cpu.X86.HasAVX512F {
 		return []Set{avx2}
 	}
 	avx512 := avx2
 	avx512.Name, avx512.tile = "avx512", tileAVX512
 	return []Set{avx512, avx2}
-}
-
-func tileAVX2(t tile) {
-	for p := range t.src.panels {
-		src, dst := t.src.panel(p), t.dst.panel(p)
-		for row := 0; row < TileRows; row += 4 {
-			mul4x16(&dst[row*Lanes], &t.w.Data[row*t.w.RowStride], &src[0], &t.w.Bias[row], t.src.rows, t.w.RowStride, t.w.ColumnStride, t.add)
-		}
-	}
 }
 
 func tileAVX512(t tile) {
@@ -35,10 +26,7 @@ func tileAVX512(t tile) {
 	}
 }
 
-// Each mulRxC makes R rows and C columns of a product. depth is the rows of src.
-
-//go:noescape
-func mul4x16(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
+// These are like mul4x16. mul8x32 takes a second panel.
 
 //go:noescape
 func mul8x16(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
