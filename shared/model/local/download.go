@@ -12,16 +12,14 @@ import (
 	"time"
 )
 
-// stallTimeout is how long the hub may send nothing.
-const stallTimeout = 30 * time.Second
-
 // A download fetches one file by way of a partial file beside it.
 type download struct {
 	File
-	path   string
-	url    *url.URL
-	client *http.Client
-	report func(bytes int64)
+	path    string
+	url     *url.URL
+	client  *http.Client
+	timeout time.Duration // how long the hub may send nothing
+	report  func(bytes int64)
 }
 
 func (d download) partial() string { return d.path + ".partial" }
@@ -79,7 +77,7 @@ func (d download) complete(ctx context.Context) error {
 func (d download) request(ctx context.Context, from int64) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stall := time.AfterFunc(stallTimeout, func() { cancel(fmt.Errorf("nothing came for %v", stallTimeout)) })
+	stall := time.AfterFunc(d.timeout, func() { cancel(fmt.Errorf("nothing came for %v", d.timeout)) })
 	defer stall.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.url.String(), nil)
@@ -121,7 +119,7 @@ func (d download) receive(file *os.File, offset int64, body io.Reader, stall *ti
 	buffer := make([]byte, 256<<10)
 	for offset < d.Bytes {
 		d.report(offset)
-		stall.Reset(stallTimeout)
+		stall.Reset(d.timeout)
 		n, readErr := body.Read(buffer[:min(int64(len(buffer)), d.Bytes-offset)])
 		if _, err := file.WriteAt(buffer[:n], offset); err != nil {
 			return err

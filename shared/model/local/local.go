@@ -22,8 +22,9 @@ const fingerprint = "92a2708a5bf44481"
 
 // The settings.
 const (
-	EnvModel    = "TOME_LOCAL_MODEL" // "off", or a folder to use in place of the cache
-	EnvEndpoint = "HF_ENDPOINT"      // a mirror of Hugging Face
+	EnvModel    = "TOME_LOCAL_MODEL"        // "off", or a folder to use in place of the cache
+	EnvEndpoint = "HF_ENDPOINT"             // a mirror of Hugging Face
+	EnvTimeout  = "HF_HUB_DOWNLOAD_TIMEOUT" // the seconds for which the hub may send nothing
 )
 
 // A Model is one commit of a repository on Hugging Face.

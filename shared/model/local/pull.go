@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,6 +37,10 @@ func (m Model) Pull(ctx context.Context, getenv func(string) string, p Progress)
 	if err != nil {
 		return "", err
 	}
+	timeout, err := stallTimeout(getenv)
+	if err != nil {
+		return "", err
+	}
 	if dir, err = m.Dir(getenv); err != nil {
 		return "", err
 	}
@@ -52,7 +57,10 @@ func (m Model) Pull(ctx context.Context, getenv func(string) string, p Progress)
 	var total, left, done int64
 	for _, f := range m.Files {
 		if f.verify(dir, true) != nil {
-			d := download{File: f, client: http.DefaultClient, path: filepath.Join(dir, f.Name), url: hub.JoinPath(m.Owner, m.Name, "resolve", m.Commit, f.Name)}
+			d := download{
+				File: f, path: filepath.Join(dir, f.Name), url: hub.JoinPath(m.Owner, m.Name, "resolve", m.Commit, f.Name),
+				client: http.DefaultClient, timeout: timeout,
+			}
 			wanted, total, left = append(wanted, d), total+f.Bytes, left+f.Bytes-d.kept()
 		}
 	}
@@ -83,6 +91,18 @@ func endpoint(getenv func(string) string) (*url.URL, error) {
 		return nil, fmt.Errorf("%s must be a URL that starts with https:// or http://", EnvEndpoint)
 	}
 	return hub, nil
+}
+
+func stallTimeout(getenv func(string) string) (time.Duration, error) {
+	setting := strings.TrimSpace(getenv(EnvTimeout))
+	if setting == "" {
+		return 30 * time.Second, nil
+	}
+	seconds, err := strconv.ParseUint(setting, 10, 32)
+	if err != nil || seconds == 0 {
+		return 0, fmt.Errorf("%s must be a whole number of seconds, from 1", EnvTimeout)
+	}
+	return time.Duration(seconds) * time.Second, nil
 }
 
 // lockModel locks every commit of a model, by a file that outlasts their removal.

@@ -22,8 +22,13 @@ func Dir(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	env := map[string]string{"XDG_CACHE_HOME": filepath.Join(cache, "tome-ci"), local.EnvEndpoint: os.Getenv(local.EnvEndpoint)}
-	dir, err := local.Pull(t.Context(), func(name string) string { return env[name] }, local.Progress{})
+	getenv := func(name string) string {
+		if name == "XDG_CACHE_HOME" {
+			return filepath.Join(cache, "tome-ci")
+		}
+		return os.Getenv(name)
+	}
+	dir, err := local.Pull(t.Context(), getenv, local.Progress{})
 	if errors.Is(err, local.ErrUnavailable) {
 		t.Skip(err)
 	} else if err != nil {
