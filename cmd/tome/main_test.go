@@ -9,6 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
+
+	"github.com/tome/tome/localrun/mock/hubmock"
 )
 
 func TestMain(m *testing.M) {
@@ -23,7 +25,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs each story in testdata/script twice: on this machine, and
 // against an envoy. The conditions [local] and [remote] tell the runs apart.
 // A story starts with its own empty TOME_HOME, and with testdata/shop.txtar
-// unpacked in $WORK/shop.
+// unpacked in $WORK/shop. A story that asks for a download fails.
 func TestScripts(t *testing.T) {
 	for _, mode := range []string{"local", "remote"} {
 		t.Run(mode, func(t *testing.T) {
@@ -34,6 +36,7 @@ func TestScripts(t *testing.T) {
 }
 
 func runScripts(t *testing.T, mode string) {
+	hub := hubmock.Unused(t)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Condition: func(name string) (bool, error) {
@@ -44,6 +47,7 @@ func runScripts(t *testing.T, mode string) {
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TOME_HOME", filepath.Join(env.WorkDir, "tome-home"))
+			env.Setenv("HF_ENDPOINT", hub)
 			env.Setenv("STORE", env.Getenv("TOME_HOME"))
 			if mode == "remote" {
 				if err := setUpEnvoy(env); err != nil {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/tome/tome/localrun/mock/hubmock"
 )
 
 // TestReadme runs the README's console blocks, in order, in one copy of the
@@ -81,7 +83,7 @@ func sampleShell(t *testing.T) func(command string) (output string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	home := t.TempDir()
+	home, hub := t.TempDir(), hubmock.Unused(t)
 	dir := filepath.Join(home, "shop")
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
@@ -92,7 +94,7 @@ func sampleShell(t *testing.T) func(command string) (output string) {
 		defer cancel()
 		cmd := exec.CommandContext(ctx, "sh", "-c", command)
 		cmd.Dir, cmd.WaitDelay = dir, time.Second
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "USER=ada", "GIT_CONFIG_NOSYSTEM=1"}
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "USER=ada", "HF_ENDPOINT=" + hub, "GIT_CONFIG_NOSYSTEM=1"}
 		output, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("$ %s\n%s%v", command, output, err)

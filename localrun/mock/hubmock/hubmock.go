@@ -49,14 +49,21 @@ func Start(t testing.TB, files map[string][]byte) *Hub {
 		mux.Handle("GET /example/tiny/resolve/"+h.Model.Commit+"/"+name, http.RedirectHandler("/content/"+digest, http.StatusFound))
 		mux.HandleFunc("GET /content/"+digest, func(w http.ResponseWriter, r *http.Request) { h.serve(w, r, name) })
 	}
+	h.URL = listen(t, mux)
+	return h
+}
+
+// Unused returns the URL of a hub that fails the test if it is asked for anything.
+func Unused(t testing.TB) string { return listen(t, http.NewServeMux()) }
+
+func listen(t testing.TB, mux *http.ServeMux) (url string) {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("the hub was sent %s %s", r.Method, r.URL)
 		http.NotFound(w, r)
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	h.URL = server.URL
-	return h
+	return server.URL
 }
 
 // SetFault replaces the fault. The zero one ends it.

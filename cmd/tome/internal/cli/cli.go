@@ -12,6 +12,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/usage"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/model/local"
 )
 
 // A Process is what the operating system gives a run of the command line.
@@ -112,8 +113,8 @@ func (a *app) root() *cobra.Command {
 	section(root, "Ask", a.routeCommand(), a.searchCommand(), a.recallFileCommand(), a.recallProjectCommand(), a.recallTaskCommand())
 	section(root, "Remember", a.compileCommand(), a.rememberCommand(), a.observeCommand(), a.memoryCommand(), a.personCommand(), a.conversationCommand(), a.kbCommand())
 	section(root, "Prove", a.taskCommand(), a.receiptCommand(), a.runCommand(), a.supportCommand())
-	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.doctorCommand())
-	section(root, "Connect agents", a.setupCommand(), a.mcpCommand(), a.hookCommand())
+	section(root, "Keep up to date", a.refreshCommand(), a.statusCommand(), a.modelCommand(local.Default()), a.doctorCommand())
+	section(root, "Connect agents", a.setupCommand(local.Default()), a.mcpCommand(), a.hookCommand())
 	section(root, "Share", a.wikiCommand(), a.serveCommand(), a.projectCommand(), a.exportCommand(), a.importCommand(), a.helpdeskCommand(), a.tokenCommand(), a.loginCommand(), a.logoutCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

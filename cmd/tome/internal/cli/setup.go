@@ -1,17 +1,22 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"os/exec"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/tome/tome/cmd/tome/internal/render"
 	"github.com/tome/tome/cmd/tome/internal/setup"
 	"github.com/tome/tome/cmd/tome/internal/usage"
+	"github.com/tome/tome/shared/model/local"
 )
 
-func (a *app) setupCommand() *cobra.Command {
+func (a *app) setupCommand(m local.Model) *cobra.Command {
+	var noModel bool
 	o := setup.Options{Getenv: a.getenv, LookPath: exec.LookPath}
 	cmd := &cobra.Command{
 		Use:   "setup [CLIENT...]",
@@ -21,9 +26,11 @@ A CLIENT is claude (Claude Code), cursor, codex, qwen (Qwen Code) or git. With n
 the agents that are found on this machine or in this repository.
 
 The rest of each file stays as it is, and no token is written. --project and --local are carried
-into the commands that the clients run.`,
+into the commands that the clients run.
+
+It then downloads the local model, unless TOME_LOCAL_MODEL is set. Tome also works without it.`,
 		Example: `  tome setup --dry-run
-  tome setup claude git
+  tome setup claude git --no-model
   tome setup codex --global
   tome setup --remove`,
 		SuggestFor: []string{"install", "init"},
@@ -53,11 +60,30 @@ into the commands that the clients run.`,
 			if err != nil {
 				return err
 			}
-			return output(a, report, (*render.Page).Setup)
+			folder, off := local.Chosen(a.getenv)
+			pull := !noModel && !o.Remove && !off && folder == ""
+			if pull && o.DryRun && !m.Status(a.getenv).Ready {
+				report.Notes = append(report.Notes, fmt.Sprintf("The local model would be downloaded: %s. --no-model skips it.", humanize.Bytes(uint64(m.Bytes()))))
+			}
+			if err := output(a, report, (*render.Page).Setup); err != nil || !pull || o.DryRun {
+				return err
+			}
+			return a.setUpModel(cmd.Context(), m)
 		},
 	}
 	cmd.Flags().BoolVar(&o.Global, "global", false, "change your own configuration, for every repository")
 	cmd.Flags().BoolVar(&o.Remove, "remove", false, "take Tome's entries out again")
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "show what would change, and change nothing")
+	cmd.Flags().BoolVar(&noModel, "no-model", false, "do not download the local model")
 	return cmd
+}
+
+// setUpModel fails only if it is interrupted, since the clients work without the model.
+func (a *app) setUpModel(ctx context.Context, m local.Model) error {
+	err := a.pullModel(ctx, m, " --no-model skips it.")
+	if err != nil && ctx.Err() == nil {
+		a.complain("warning: the local model is not ready: %v. Tome works without it, and 'tome model pull' tries again.", err)
+		return nil
+	}
+	return err
 }

@@ -16,11 +16,12 @@ import (
 // delay keeps the bar from flashing up during quick work.
 const delay = 400 * time.Millisecond
 
-// A Bar counts files, and leaves nothing on the screen.
+// A Bar counts files or bytes, and leaves nothing on the screen.
 // Lines for standard error go through it, so that none is drawn over.
 type Bar struct {
-	out  io.Writer
-	from time.Time // nothing is drawn before this
+	out   io.Writer
+	bytes bool
+	from  time.Time // nothing is drawn before this
 
 	mu          sync.Mutex
 	enabled     bool
@@ -34,6 +35,13 @@ func New(out io.Writer, enabled bool) *Bar {
 	return &Bar{out: out, enabled: enabled, from: time.Now().Add(delay)}
 }
 
+// NewDownload is like [New], for a bar that counts bytes.
+func NewDownload(out io.Writer, enabled bool) *Bar {
+	p := New(out, enabled)
+	p.bytes = true
+	return p
+}
+
 // Update sets the count. It may be called from any goroutine.
 func (p *Bar) Update(done, total int) {
 	p.mu.Lock()
@@ -43,9 +51,11 @@ func (p *Bar) Update(done, total int) {
 	}
 	if p.bar == nil {
 		p.screen = mpb.New(mpb.WithOutput(p.out), mpb.WithWidth(40))
-		p.bar = p.screen.AddBar(0,
-			mpb.PrependDecorators(decor.Name("Files")),
-			mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
+		name, counters := "Files", decor.CountersNoUnit("%d of %d")
+		if p.bytes {
+			name, counters = "Download", decor.CountersKiloByte("% d of % d")
+		}
+		p.bar = p.screen.AddBar(0, mpb.PrependDecorators(decor.Name(name)), mpb.AppendDecorators(counters))
 	}
 	if total != p.total {
 		p.done, p.total = 0, total
