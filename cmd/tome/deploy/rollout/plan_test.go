@@ -226,7 +226,7 @@ func TestFunctionsGetTheirVariables(t *testing.T) {
 			}
 		}
 	}
-	withheld := regexp.MustCompile(`^(ALIYUN_(ACCESS_KEY_.*|SECURITY_TOKEN|ROLE_ARN)|TOME_(.*_?TOKEN|HELPDESK_SECRET|DOMAIN_.*|HOME|PROJECT|URL|ADDR|LIVE))$`)
+	withheld := regexp.MustCompile(`^(ALIYUN_(ACCESS_KEY_.*|SECURITY_TOKEN|ROLE_ARN)|HF_.*|TOME_(.*_?TOKEN|HELPDESK_SECRET|DOMAIN_.*|HOME|PROJECT|URL|ADDR|LIVE|LOCAL_MODEL))$`)
 	for name := range example {
 		if withheld.MatchString(name) == (given[name] != nil) {
 			t.Errorf("%s goes to %q; each variable is either given to a function in s.yaml or withheld in this test", name, given[name])
