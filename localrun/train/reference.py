@@ -15,8 +15,8 @@ import torch
 from huggingface_hub import snapshot_download
 from transformers import AutoModel, AutoTokenizer
 
-MODEL = "ibm-granite/granite-embedding-107m-multilingual"
-COMMIT = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
+import encoder
+
 FILES = ["config.json", "model.safetensors", "sentencepiece.bpe.model", "token*.json"]
 BOS, EOS, UNKNOWN = 0, 2, 3
 EMBED_TOKENS = 256
@@ -132,9 +132,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--model", type=Path, help="a folder, in place of a download")
     args = parser.parse_args()
-    folder = args.model or Path(
-        snapshot_download(MODEL, revision=COMMIT, allow_patterns=FILES)
-    )
+    folder = args.model or Path(snapshot_download(encoder.NAME, revision=encoder.REVISION, allow_patterns=FILES))
     with torch.no_grad():
         lines = [json.dumps(r, separators=(",", ":")) + "\n" for r in records(folder)]
     args.output.write_text("".join(lines), encoding="utf-8")
