@@ -9,7 +9,7 @@
 // or float32, and XLM-RoBERTa's kind of tokenizer in [TokenizerFile]. A sentence's
 // vector is that of its first token, unless 1_Pooling/config.json asks for the mean.
 //
-// The files are mapped and read in place, so opening takes milliseconds and
+// The files are mapped and read in place, so opening takes tens of milliseconds and
 // processes share the memory. A call uses one thread.
 package encoder
 
