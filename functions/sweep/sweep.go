@@ -12,7 +12,7 @@ import (
 
 // Handler makes one sweep, and logs what it did if that was anything.
 func Handler(a *app.App) func(context.Context) error {
-	sweeper := &sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Runs: run.New(a), Log: a.Log}
+	sweeper := &sweep.Sweeper{Memory: a.Memory, Jobs: a.Jobs, Repo: a.Repo, Runs: run.New(a), Budget: a.Settings.ModelBudget, Log: a.Log}
 	return func(ctx context.Context) error {
 		report, err := sweeper.Run(ctx)
 		if report != (sweep.Report{}) {

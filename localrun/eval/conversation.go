@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/people"
 )
 
@@ -44,6 +45,9 @@ func conversations(ctx context.Context, b *bench, path string) error {
 	at, err := b.newPlace(ctx, "conversations")
 	if err == nil {
 		_, err = people.New(b.app).Record(ctx, at, turns)
+	}
+	if err == nil { // as a sweep would
+		_, err = b.app.Memory.Backfill(ctx, at, memory.BackfillOptions{})
 	}
 	if err != nil {
 		return err

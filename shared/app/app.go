@@ -67,6 +67,7 @@ func Open(_ context.Context, opts Options) (*App, error) {
 		return nil, err
 	}
 	a := &App{Settings: settings, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), Now: opts.Now, local: localModel{getenv: opts.Getenv}}
+	a.local.log = a.Log
 	if a.Now == nil {
 		a.Now = time.Now
 	}

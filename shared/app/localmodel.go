@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"log/slog"
 	"sync"
 
 	"github.com/tome/tome/shared/model"
@@ -13,6 +14,7 @@ import (
 // A localModel opens the local model when it is first needed. It never downloads.
 type localModel struct {
 	getenv func(string) string
+	log    *slog.Logger
 
 	once   sync.Once
 	opened *encoder.Encoder
@@ -21,7 +23,11 @@ type localModel struct {
 
 // encoder returns nil if there is no model, or it is damaged.
 func (m *localModel) encoder() *encoder.Encoder {
-	m.once.Do(func() { m.opened, m.err = local.Load(m.getenv) })
+	m.once.Do(func() {
+		if m.opened, m.err = local.Load(m.getenv); m.err != nil {
+			m.log.Warn("going on without the local model", "error", m.err)
+		}
+	})
 	return m.opened
 }
 

@@ -25,6 +25,14 @@ type ModelTotal struct {
 	OutputTokens int    `json:"output_tokens"`
 }
 
+// Vectors says how far an embedder has got with memories, passages and turns.
+type Vectors struct {
+	Embedder  string `json:"embedder,omitempty" doc:"Absent if the only one is a damaged local model."`
+	Added     int    `json:"added,omitempty" doc:"Texts that this refresh embedded."`
+	Remaining int    `json:"remaining" doc:"Texts that are found by their words alone, until they are embedded."`
+	Problem   string `json:"problem,omitempty" doc:"Why the embedder stopped, or which file of the local model is damaged."`
+}
+
 // Enrichment says how far a model has got with a project's files.
 type Enrichment struct {
 	Host      string `json:"host" doc:"Where the calls go."`

@@ -5,7 +5,7 @@ import "time"
 // RefreshRequest asks for a branch's memory to be brought up to date.
 type RefreshRequest struct {
 	Scope
-	NoModel bool `json:"no_model,omitempty" doc:"On a laptop, leave enrichment for later. An envoy always enriches."`
+	NoModel bool `json:"no_model,omitempty" doc:"On a laptop, send nothing to a hosted model. An envoy always enriches."`
 	Verify  bool `json:"verify,omitempty" doc:"First check all that the project has stored against its digests, and rebuild what is damaged."`
 }
 
@@ -22,6 +22,7 @@ type Refresh struct {
 	Warnings  []Skip `json:"warnings,omitempty" doc:"Build files whose commands and aliases could not be read."`
 
 	Enrichment *Enrichment `json:"enrichment,omitempty" doc:"What the model added, if this refresh ran one."`
+	Vectors    *Vectors    `json:"vectors,omitempty" doc:"What was embedded, if this refresh ran an embedder."`
 }
 
 // A Skip is a file that was passed over, and why.
@@ -44,6 +45,7 @@ type Status struct {
 	Unmerged []UnmergedBranch `json:"unmerged" doc:"Branches whose decisions hold only there."`
 
 	Enrichment  *Enrichment  `json:"enrichment,omitempty" doc:"Absent when no model is configured."`
+	Vectors     *Vectors     `json:"vectors,omitempty" doc:"Absent when there is no embedder."`
 	ModelTotals []ModelTotal `json:"model_totals"`
 }
 

@@ -62,7 +62,7 @@ func (k *Keeper) embed(ctx context.Context, p memory.Project, passages []memory.
 			}
 			continue
 		}
-		notice = fmt.Sprintf("Some passages are found by keyword alone, until it is added again: %.300s", redact.String(err.Error()))
+		notice = fmt.Sprintf("Some passages are found by keyword alone, until a refresh or a sweep embeds them, or it is added again: %.300s", redact.String(err.Error()))
 		if !errors.Is(err, model.ErrModerated) { // which is about this batch alone
 			break
 		}

@@ -22,7 +22,7 @@ import (
 )
 
 // Refresh also does what no read waits for: it finishes the project's jobs,
-// tidies its data, and has the model enrich it.
+// tidies its data, embeds what lacks a vector, and has the model enrich it.
 func (o owned) Refresh(ctx context.Context, req client.RefreshRequest) (client.Refresh, error) {
 	report, err := o.Tome.Refresh(ctx, req)
 	if err != nil {
@@ -36,6 +36,11 @@ func (o owned) Refresh(ctx context.Context, req client.RefreshRequest) (client.R
 	if err := o.laptop.tidy(ctx, p, req.NoModel); err != nil {
 		a.Log.WarnContext(ctx, "the refresh is done, but tidying up after it failed", "error", err)
 	}
+	limits := memory.BackfillOptions{Time: refreshBackfill}
+	if !req.NoModel {
+		limits.Budget = a.Settings.ModelBudget
+	}
+	report.Vectors = o.laptop.backfill(ctx, memory.Place{Project: p, Head: memory.BranchHead(report.Branch)}, limits)
 	if req.NoModel || !a.Memory.HasChat() {
 		return report, nil
 	}

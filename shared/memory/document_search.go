@@ -149,6 +149,7 @@ func (l *library) fuse(ctx context.Context, a *assist, text string, hits []passa
 	if asked == nil {
 		return hits, nil
 	}
+	embedder = embedder.Among(len(l.live), text)
 	var near []passageHit
 	first := 0 // the item that the document starts at
 	for i, d := range l.documents {

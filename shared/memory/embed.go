@@ -18,52 +18,89 @@ func (s *Service) Encoder() *encoder.Encoder {
 	return s.encoder()
 }
 
-// LocalDamage opens the local model, and returns why it cannot be used if it is
-// there and damaged.
-func (s *Service) LocalDamage() error {
-	_, err := s.local()
-	return err
-}
-
 // Embedder describes the embedder in use: the hosted one, or else the local one,
 // which it opens. It has no name if there is none. The error wraps
 // [model.ErrDamaged], and Tome goes on as if there were none.
 func (s *Service) Embedder() (model.EmbedderInfo, error) {
-	if s.hosted.Embedder != nil {
-		return s.hosted.Embedder.EmbedderInfo(), nil
-	}
-	local, err := s.local()
-	if local == nil || err != nil {
-		return model.EmbedderInfo{}, err
-	}
-	return local.EmbedderInfo(), nil
+	e, err := s.embedderFor(nil)
+	return e.EmbedderInfo, err
 }
 
 // Embed returns a vector for each text, and the embedder that made them. With no
 // embedder it returns none, and no error. A hosted embedder is called through
 // session, which is from [Service.Session]; the local one spends nothing.
 func (s *Service) Embed(ctx context.Context, session *model.Session, texts ...string) ([]vector.Vector, model.EmbedderInfo, error) {
-	info, err := s.Embedder()
-	if info.Name == "" {
-		return nil, info, err
+	e, err := s.embedderFor(session)
+	if e.Name == "" {
+		return nil, e.EmbedderInfo, err
 	}
-	embed := session.Embed
-	if s.hosted.Embedder == nil {
-		local, _ := s.local() // it has opened
-		embed = func(ctx context.Context, texts []string) ([][]float32, error) {
-			vectors, _, err := local.Embed(ctx, texts)
-			return vectors, err
-		}
+	vectors, err := e.vectors(ctx, texts)
+	if err != nil {
+		return nil, model.EmbedderInfo{}, err
 	}
+	return vectors, e.EmbedderInfo, nil
+}
+
+// An embedder is a hosted one within a session, or the local one. It has no name if
+// there is none.
+type embedder struct {
+	model.EmbedderInfo
+	embed func(context.Context, []string) ([][]float32, error)
+}
+
+func (s *Service) embedderFor(session *model.Session) (embedder, error) {
+	if s.hosted.Embedder != nil {
+		return embedder{s.hosted.Embedder.EmbedderInfo(), session.Embed}, nil
+	}
+	return s.localEmbedder()
+}
+
+func (s *Service) localEmbedder() (embedder, error) {
+	local, err := s.local()
+	if local == nil || err != nil {
+		return embedder{}, err
+	}
+	return embedder{local.EmbedderInfo(), func(ctx context.Context, texts []string) ([][]float32, error) {
+		vectors, _, err := local.Embed(ctx, texts)
+		return vectors, err
+	}}, nil
+}
+
+func (e embedder) vectors(ctx context.Context, texts []string) ([]vector.Vector, error) {
 	vectors := make([]vector.Vector, 0, len(texts))
 	for batch := range slices.Chunk(texts, model.MaxEmbedBatch) {
-		raw, err := embed(ctx, batch)
+		raw, err := e.embed(ctx, batch)
 		if err != nil {
-			return nil, model.EmbedderInfo{}, err
+			return nil, err
 		}
 		for _, v := range raw {
 			vectors = append(vectors, vector.Quantize(v))
 		}
 	}
-	return vectors, info, nil
+	return vectors, nil
+}
+
+// An embedInput is a text and, if it is a reply, the end of what it answers.
+type embedInput struct{ text, before string }
+
+// vectorsInContext puts a reply's vector halfway between that of the reply alone and
+// that of the exchange. Together they find more evidence than either does.
+func (e embedder) vectorsInContext(ctx context.Context, inputs []embedInput) ([]vector.Vector, error) {
+	var texts, exchanges []string
+	for _, in := range inputs {
+		if texts = append(texts, in.text); in.before != "" {
+			exchanges = append(exchanges, in.before+"\n"+in.text)
+		}
+	}
+	all, err := e.vectors(ctx, slices.Concat(texts, exchanges))
+	if err != nil {
+		return nil, err
+	}
+	vectors, wider := all[:len(texts)], all[len(texts):]
+	for i, in := range inputs {
+		if in.before != "" {
+			vectors[i], wider = vector.Between(vectors[i], wider[0]), wider[1:]
+		}
+	}
+	return vectors, nil
 }

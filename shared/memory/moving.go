@@ -21,8 +21,11 @@ func (p Project) BlobName(name string) string { return indexFolder(p) + path.Bas
 
 // hasMemory reports whether a project holds what no refresh could make again.
 func (s *Service) hasMemory(ctx context.Context, p Project) (bool, error) {
+	told := func(item shelf.Item) bool {
+		return item.Key != notesKey && !strings.HasPrefix(item.Key, statedVectorKeys)
+	}
 	for e, err := range s.log(p).After(ctx, 0) {
-		if err != nil || slices.ContainsFunc(e.Value.Items, func(item shelf.Item) bool { return item.Key != notesKey }) {
+		if err != nil || slices.ContainsFunc(e.Value.Items, told) {
 			return true, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -14,10 +15,13 @@ import (
 )
 
 const (
-	// turnDepth is how many turns are read to rank them by their speakers.
+	// turnDepth is how many turns are read to rank them by more than their texts.
 	turnDepth = 200
-	// namedSpeaker multiplies the score of a turn whose speaker the query names.
-	namedSpeaker = 1.8
+
+	// These multiply a turn's score.
+	namedSpeaker = 1.8 // the query names who said it
+	namedDate    = 1.5 // the query names its month and its year or day; twice for both
+	opening      = 1.4 // it is one of the two that open a conversation, where people say what is new
 )
 
 // A turnMatch is a turn and how well it answers a query.
@@ -27,80 +31,117 @@ type turnMatch struct {
 	score float64
 }
 
-// rankTurns returns the n of a person's turns that best answer a query. A name in
-// the query asks for what that speaker said, more than for where others use the name.
-func rankTurns(sum *shelf.Shelf, k PersonKey, query string, n int) ([]turnMatch, error) {
-	terms := newQuery(query).terms
-	found, err := matchTurns(sum, k, terms, max(n, turnDepth))
+// rankTurns returns the n of a person's turns that best answer a query, by its words
+// and by its meaning in equal parts. A name in the query asks for what that speaker
+// said, more than for where others use the name.
+func (v *View) rankTurns(ctx context.Context, a *assist, k PersonKey, query string, n int) ([]turnMatch, error) {
+	conversations, err := conversationsOf(v.logged, k)
 	if err != nil {
 		return nil, err
 	}
-	named, topic := map[string]bool{}, slices.Clone(terms)
+	terms, depth := newQuery(query).terms, max(n, turnDepth)
+	hits, err := v.logged.Search(k.turns(), terms, shelf.All)
+	if err != nil {
+		return nil, err
+	}
+	near, err := v.nearestTurns(ctx, a, k, query)
+	if err != nil {
+		return nil, err
+	}
+	found, err := v.bestTurns(conversations, depth, hits, near)
+	if err != nil {
+		return nil, err
+	}
+	speakers, topic := map[string]bool{}, slices.Clone(terms)
 	for _, m := range found {
-		if _, seen := named[m.Speaker]; !seen {
+		if !speakers[m.Speaker] {
+			speakers[m.Speaker] = true
 			name := index.QueryTerms(m.Speaker)
-			named[m.Speaker] = slices.ContainsFunc(name, func(term string) bool { return slices.Contains(terms, term) })
 			topic = slices.DeleteFunc(topic, func(term string) bool { return slices.Contains(name, term) })
 		}
 	}
 	if len(topic) < len(terms) {
-		onTopic, err := matchTurns(sum, k, topic, max(n, turnDepth))
+		if hits, err = v.logged.Search(k.turns(), topic, shelf.All); err == nil && len(hits) > 0 {
+			found, err = v.bestTurns(conversations, depth, hits, near)
+		}
 		if err != nil {
 			return nil, err
-		} else if len(onTopic) > 0 {
-			found = onTopic
 		}
 	}
 	for i, m := range found {
-		if named[m.Speaker] {
-			found[i].score *= namedSpeaker
-		}
+		found[i].score *= m.weight(terms, conversations[conversationIn(m.key)])
 	}
 	slices.SortStableFunc(found, func(a, b turnMatch) int { return cmp.Compare(b.score, a.score) })
 	return found[:min(n, len(found))], nil
 }
 
-// matchTurns scores turns by BM25. A reply seldom repeats the words of what it
-// answers, so each turn shares its score with those around it in its conversation.
-func matchTurns(sum *shelf.Shelf, k PersonKey, terms []string, n int) ([]turnMatch, error) {
-	hits, err := sum.Search(k.turns(), terms, shelf.All)
-	if err != nil || len(hits) == 0 {
-		return nil, err
+// weight says how likely the turn is to be what a query is after, whatever it says.
+// conversation is the keys of the turns that it is among.
+func (m turnMatch) weight(terms, conversation []string) float64 {
+	named := func(name string) bool {
+		return slices.ContainsFunc(index.QueryTerms(name), func(term string) bool { return slices.Contains(terms, term) })
 	}
-	conversationOf := func(key string) string { return turnNameIn(key)[:conversationDigits] }
-	conversations := map[string][]string{}
-	all, err := sum.Keys(k.turns())
-	if err != nil {
-		return nil, err
+	// A short turn is mostly a courtesy, and a very long one is a paste.
+	const usualBytes = 150
+	weight := math.Pow(min(max(float64(len(m.Text))/usualBytes, 0.4), 3), 0.3)
+	if named(m.Speaker) {
+		weight *= namedSpeaker
 	}
-	for _, key := range all {
-		conversations[conversationOf(key)] = append(conversations[conversationOf(key)], key)
-	}
-	shares := [...]float64{0.3, 0.3, 1, 0.6, 0.3} // from two turns before to two after
-	scores := map[string]float64{}
-	for _, h := range hits {
-		keys := conversations[conversationOf(h.Key)]
-		at, _ := slices.BinarySearch(keys, h.Key)
-		for i, share := range shares {
-			if near := at + i - len(shares)/2; near >= 0 && near < len(keys) {
-				scores[keys[near]] += share * h.Score
+	if named(m.At.Format("January")) {
+		for _, part := range []string{"2", "2006"} {
+			if named(m.At.Format(part)) {
+				weight *= namedDate
 			}
 		}
 	}
+	if slices.Contains(conversation[:min(2, len(conversation))], m.key) {
+		weight *= opening
+	}
+	return weight
+}
+
+// bestTurns adds up rankings, in each of which the best turn gets 1, and reads the
+// first n turns.
+func (v *View) bestTurns(conversations map[string][]string, n int, rankings ...[]shelf.Hit) (found []turnMatch, err error) {
+	scores := map[string]float64{}
+	for _, hits := range rankings {
+		shared, best := shareWithNeighbours(conversations, hits)
+		for key, score := range shared {
+			scores[key] += score / best
+		}
+	}
 	keys := slices.SortedFunc(maps.Keys(scores), func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(b, a)) })
-	found := make([]turnMatch, min(n, len(keys)))
+	found = make([]turnMatch, min(n, len(keys)))
 	for i := range found {
 		found[i] = turnMatch{key: keys[i], score: scores[keys[i]]}
-		if found[i].Turn, _, err = shelf.Value[client.Turn](sum, keys[i]); err != nil {
+		if found[i].Turn, _, err = shelf.Value[client.Turn](v.logged, keys[i]); err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
 }
 
+// shareWithNeighbours passes some of each turn's score to those around it in its
+// conversation, since a reply seldom repeats what it answers.
+func shareWithNeighbours(conversations map[string][]string, hits []shelf.Hit) (scores map[string]float64, best float64) {
+	shares := [...]float64{0.3, 0.3, 1, 0.6, 0.3} // from two turns before to two after
+	scores = map[string]float64{}
+	for _, h := range hits {
+		keys := conversations[conversationIn(h.Key)]
+		at, _ := slices.BinarySearch(keys, h.Key)
+		for i, share := range shares {
+			if near := at + i - len(shares)/2; near >= 0 && near < len(keys) {
+				scores[keys[near]] += share * h.Score
+				best = max(best, scores[keys[near]])
+			}
+		}
+	}
+	return scores, best
+}
+
 // turns searches the conversations of the request's user, and of nobody else.
 // The best of them ties with the best result so far.
-func (s *searcher) turns(context.Context) ([]client.Result, error) {
+func (s *searcher) turns(ctx context.Context) ([]client.Result, error) {
 	userID := strings.TrimSpace(s.req.UserID)
 	if userID == "" {
 		if s.req.Layer == client.LayerConversation {
@@ -112,7 +153,7 @@ func (s *searcher) turns(context.Context) ([]client.Result, error) {
 	if p == nil || err != nil {
 		return nil, err
 	}
-	found, err := rankTurns(s.view.logged, p.Key, s.req.Query, s.limit)
+	found, err := s.view.rankTurns(ctx, s.assist, p.Key, s.req.Query, s.limit)
 	scale := 1.0
 	if len(s.results) > 0 {
 		scale = s.results[0].Score

@@ -37,6 +37,23 @@ func (k PersonKey) turnName(t client.Turn) string {
 
 func turnNameIn(key string) string { return key[len(key)-turnNameLength:] }
 
+func ownerOf(turnKey string) PersonKey {
+	k, _, _ := strings.Cut(strings.TrimPrefix(turnKey, turnKeys), "/")
+	return PersonKey(k)
+}
+
+func conversationIn(turnKey string) string { return turnNameIn(turnKey)[:conversationDigits] }
+
+// conversationsOf returns the keys of a person's turns in order, by conversation.
+func conversationsOf(sum *shelf.Shelf, k PersonKey) (map[string][]string, error) {
+	all, err := sum.Keys(k.turns())
+	conversations := map[string][]string{}
+	for _, key := range all {
+		conversations[conversationIn(key)] = append(conversations[conversationIn(key)], key)
+	}
+	return conversations, err
+}
+
 // A history is one person's turns, while an entry adds to them.
 type history struct {
 	key  PersonKey
@@ -77,23 +94,28 @@ func (h history) add(t client.Turn) (shelf.Item, error) {
 
 // AddTurns logs the turns that are new by their user, conversation and id, many to
 // an entry, and returns their number. Whoever has no profile is given an empty one.
+// The local model then embeds them, for up to [TurnEmbedTime].
 func (s *Service) AddTurns(ctx context.Context, at Place, turns []client.Turn) (added int, err error) {
+	var keys []string
 	for len(turns) > 0 {
-		var taken, fresh int
+		var taken int
+		var fresh []string
 		_, err := s.write(ctx, at, func(v *View) (items []shelf.Item, err error) {
 			items, taken, fresh, err = v.planTurns(turns)
 			return items, err
 		})
 		if err != nil {
-			return added, err
+			return len(keys), err
 		}
-		turns, added = turns[taken:], added+fresh
+		turns, keys = turns[taken:], append(keys, fresh...)
 	}
-	return added, nil
+	s.embedTurns(ctx, at, keys)
+	return len(keys), nil
 }
 
-// planTurns takes as many of the first turns as fit in an entry.
-func (v *View) planTurns(turns []client.Turn) (items []shelf.Item, taken, fresh int, err error) {
+// planTurns takes as many of the first turns as fit in an entry. fresh is the keys
+// of those that are new.
+func (v *View) planTurns(turns []client.Turn) (items []shelf.Item, taken int, fresh []string, err error) {
 	histories := map[string]history{}
 	for size := 0; taken < len(turns) && size < turnBytesPerEntry; taken++ {
 		t := turns[taken]
@@ -101,17 +123,17 @@ func (v *View) planTurns(turns []client.Turn) (items []shelf.Item, taken, fresh 
 		if !ok {
 			var profile []shelf.Item
 			if h, profile, err = v.openHistory(t.UserID); err != nil {
-				return nil, 0, 0, err
+				return nil, 0, nil, err
 			}
 			histories[t.UserID], items = h, append(items, profile...)
 			size += len(profile) * (100 + len(t.UserID))
 		}
 		item, err := h.add(t)
 		if err != nil {
-			return nil, 0, 0, err
+			return nil, 0, nil, err
 		}
 		if item.Data != nil {
-			items, fresh, size = append(items, item), fresh+1, size+len(item.Key)+2*len(item.Data)
+			items, fresh, size = append(items, item), append(fresh, item.Key), size+len(item.Key)+2*len(item.Data)
 		}
 	}
 	return items, taken, fresh, nil
@@ -134,7 +156,7 @@ func (s *Service) PersonContext(ctx context.Context, at Place, p StoredPerson, g
 			}
 			c.Recent = append(c.Recent, shortened(t))
 		}
-		found, err := rankTurns(v.logged, p.Key, goal, recentTurns+relevantTurns)
+		found, err := v.rankTurns(ctx, &assist{service: s}, p.Key, goal, recentTurns+relevantTurns)
 		for _, m := range found {
 			if len(c.Relevant) < relevantTurns && !slices.Contains(recent, m.key) {
 				c.Relevant = append(c.Relevant, shortened(m.Turn))

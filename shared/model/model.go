@@ -11,7 +11,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -135,6 +137,10 @@ type EmbedderInfo struct {
 
 	// Floor is the cosine at or below which a match says nothing.
 	Floor float64
+	// Rise is what the floor gains with each tenfold of texts to choose from.
+	Rise float64
+	// ChineseRise is what it gains for a query in Chinese.
+	ChineseRise float64
 }
 
 // LocalPrefix starts the name of an embedder that runs in the process.
@@ -142,6 +148,18 @@ const LocalPrefix = "local/"
 
 // IsLocal reports whether the embedder that has a name runs in the process.
 func IsLocal(embedder string) bool { return strings.HasPrefix(embedder, LocalPrefix) }
+
+// Among returns the embedder with its floor for a query among n texts. The more there
+// are, the nearer the best of them comes by chance. The floor rises from 10 texts to
+// 1,000, and no further.
+func (i EmbedderInfo) Among(n int, query string) EmbedderInfo {
+	i.Floor += i.Rise * math.Log10(float64(min(max(n, 10), 1000))/10)
+	if strings.ContainsFunc(query, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		i.Floor += i.ChineseRise
+	}
+	i.Rise, i.ChineseRise = 0, 0
+	return i
+}
 
 // Strength puts a cosine on a scale that embedders share: 0 at the floor, below
 // 0 under it, and 1 for the same text.

@@ -18,7 +18,10 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 		return client.Status{}, err
 	}
 	if p.ID == "" { // a checkout that has not been indexed
-		return client.Status{Project: p.Describe(), Heads: []client.Head{}, Jobs: []client.Job{}, Unmerged: []client.UnmergedBranch{}, ModelTotals: []client.ModelTotal{}}, nil
+		vectors, err := s.app.Memory.Vectors(ctx, memory.Place{Project: p})
+		return client.Status{
+			Project: p.Describe(), Heads: []client.Head{}, Jobs: []client.Job{}, Unmerged: []client.UnmergedBranch{}, Vectors: vectors, ModelTotals: []client.ModelTotal{},
+		}, err
 	}
 	// Jobs come first: one that is gone has published its head by then.
 	jobs, err := s.app.Jobs.List(ctx, p.ID)
@@ -49,6 +52,9 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 			return client.Status{}, err
 		}
 		status.Enrichment = &enrichment
+	}
+	if status.Vectors, err = s.app.Memory.Vectors(ctx, memory.Place{Project: p}); err != nil && !memory.IsDamage(err) {
+		return client.Status{}, err
 	}
 	status.ModelTotals, err = s.app.Memory.ModelTotals(ctx, p)
 	return status, err

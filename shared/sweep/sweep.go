@@ -1,6 +1,7 @@
 // Package sweep finishes what a crash or a lost message left undone, and
 // reclaims what nothing needs: stalled jobs, abandoned runs, missed pushes,
-// expired rows, unreferenced index blobs and the remains of removed projects.
+// expired rows, unreferenced index blobs and the remains of removed projects. It also
+// embeds what lacks a vector.
 //
 // Every step may be repeated or cut short, so sweeps may overlap and need no lock.
 package sweep
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/redact"
 	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/source"
@@ -22,6 +24,9 @@ import (
 
 // maxReserve is the most that a sweep leaves unused before its deadline.
 const maxReserve = 15 * time.Second
+
+// backfillTime is how long a sweep spends on one project's missing vectors.
+const backfillTime = 30 * time.Second
 
 // A Sweeper sweeps one installation. It is safe for concurrent use.
 type Sweeper struct {
@@ -32,7 +37,9 @@ type Sweeper struct {
 	Repo func(context.Context, memory.Project) (source.Repo, error)
 	// Runs, if set, has its abandoned runs resumed or marked interrupted.
 	Runs *run.Runner
-	Log  *slog.Logger
+	// Budget is what a hosted embedder may spend on one project in an hour.
+	Budget model.Budget
+	Log    *slog.Logger
 }
 
 // A Report counts what a sweep did.
@@ -41,6 +48,7 @@ type Report struct {
 	Asked    int              `json:"asked"`    // refreshes, for missed pushes
 	Runs     run.Recovered    `json:"runs"`     // that were abandoned
 	Deleted  memory.Reclaimed `json:"deleted"`  // for good
+	Embedded int              `json:"embedded"` // texts that lacked a vector
 	Failed   int              `json:"failed"`   // projects; the log says why
 	Deferred int              `json:"deferred"` // projects that the next sweep begins with
 }
@@ -88,8 +96,9 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 
 	for i, p := range projects {
 		runsErr := s.recoverRuns(ctx, p, &report.Runs)
-		deleted, tidyErr := s.tidy(ctx, p)
+		deleted, hourly, tidyErr := s.tidy(ctx, p)
 		asked, askErr := s.catchUp(ctx, p)
+		embedErr := s.backfill(ctx, p, hourly, report)
 		report.add(deleted)
 		report.Asked += asked
 		select {
@@ -99,7 +108,7 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 			return projects[max(i, 1)%len(projects)].Name, nil
 		default:
 		}
-		if err := errors.Join(runsErr, tidyErr, askErr); err != nil {
+		if err := errors.Join(runsErr, tidyErr, askErr, embedErr); err != nil {
 			report.Failed++
 			s.Log.WarnContext(ctx, "project not fully swept", "project", p.Name, "error", redact.String(err.Error()))
 		}
@@ -112,7 +121,7 @@ func (s *Sweeper) sweepProjects(ctx context.Context, report *Report) (next strin
 // index blobs. It calls no git host.
 func (s *Sweeper) Tidy(ctx context.Context, p memory.Project) error {
 	runsErr := s.recoverRuns(ctx, p, new(run.Recovered))
-	_, err := s.tidy(ctx, p)
+	_, _, err := s.tidy(ctx, p)
 	return errors.Join(runsErr, err)
 }
 
@@ -123,9 +132,25 @@ func (s *Sweeper) recoverRuns(ctx context.Context, p memory.Project, count *run.
 	return s.Runs.Recover(ctx, p, count)
 }
 
-func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed, error) {
+// backfill calls a hosted embedder only on the hourly pass, so that one which keeps
+// failing costs little.
+func (s *Sweeper) backfill(ctx context.Context, p memory.Project, hourly bool, report *Report) error {
+	limits := memory.BackfillOptions{Time: backfillTime}
+	if hourly {
+		limits.Budget = s.Budget
+	}
+	vectors, err := s.Memory.Backfill(ctx, memory.Place{Project: p}, limits)
+	if vectors != nil {
+		report.Embedded += vectors.Added
+	}
+	return err
+}
+
+// tidy also reports whether the project's hourly pass was due.
+func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (deleted memory.Reclaimed, hourly bool, err error) {
 	dropErr := s.dropDeletedBranches(ctx, p)
-	deleted, err := s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
+	deleted, err = s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
+		hourly = true
 		// Jobs are listed by kind, and so in the order in which they pass blobs on.
 		jobs, err := s.Jobs.List(ctx, p.ID)
 		for _, j := range jobs {
@@ -133,7 +158,7 @@ func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (memory.Reclaimed,
 		}
 		return blobs, err
 	})
-	return deleted, errors.Join(dropErr, err)
+	return deleted, hourly, errors.Join(dropErr, err)
 }
 
 func (s *Sweeper) tidyInstallation(ctx context.Context, report *Report) error {

@@ -22,6 +22,22 @@ func Quantize(v []float32) Vector {
 	return q
 }
 
+// Between returns the vector that points halfway between two of one length.
+func Between(a, b Vector) Vector {
+	sum := make([]float32, len(a))
+	for _, v := range []Vector{a, b} {
+		var squares float64
+		for _, x := range v {
+			squares += float64(int8(x)) * float64(int8(x))
+		}
+		length := float32(max(1, math.Sqrt(squares)))
+		for i, x := range v {
+			sum[i] += float32(int8(x)) / length
+		}
+	}
+	return Quantize(sum)
+}
+
 // Cosine returns the similarity of two vectors, from -1 to 1. It is 0 if either
 // is zero or their lengths differ.
 func Cosine(a, b Vector) float64 {

@@ -13,9 +13,13 @@ import (
 	"github.com/tome/tome/shared/model/local"
 )
 
-// floor was measured for the default model, as docs/concepts.md describes. Its
-// cosines are about 0.5 for texts that have nothing in common.
-const floor = 0.65
+// These were measured for the default model, as docs/concepts.md describes.
+// Its cosines are about 0.5 for texts that have nothing in common, and higher in Chinese.
+const (
+	floor       = 0.65
+	rise        = 0.04
+	chineseRise = 0.025
+)
 
 // An Embedder embeds with an open encoder.
 type Embedder struct {
@@ -30,7 +34,7 @@ func New(e *encoder.Encoder) *Embedder {
 
 // EmbedderInfo implements [model.Embedder].
 func (e *Embedder) EmbedderInfo() model.EmbedderInfo {
-	return model.EmbedderInfo{Name: e.name, Floor: floor}
+	return model.EmbedderInfo{Name: e.name, Floor: floor, Rise: rise, ChineseRise: chineseRise}
 }
 
 // Embed implements [model.Embedder]. It leaves half of the processors to other work.

@@ -30,7 +30,7 @@ func (a *app) refreshCommand() *cobra.Command {
 			return ask(cmd.Context(), a, conn.RefreshAndWait, req, (*render.Page).Refresh)
 		},
 	}
-	cmd.Flags().BoolVar(&req.NoModel, "no-model", false, "send nothing to a model, even if one is configured (not on an envoy)")
+	cmd.Flags().BoolVar(&req.NoModel, "no-model", false, "send nothing to a hosted model, even if one is configured (not on an envoy)")
 	cmd.Flags().BoolVar(&req.Verify, "verify", false, "first check all that is stored against its digests, and rebuild what is damaged")
 	return cmd
 }

@@ -37,6 +37,23 @@ func (p *Page) enrichment(e *client.Enrichment) {
 	p.section("Not sent to the model again", shortList/2, rows(e.Refused, skipRow))
 }
 
+// vectors shows nothing if all was embedded already.
+func (p *Page) vectors(v *client.Vectors) {
+	if v == nil || *v == (client.Vectors{Embedder: v.Embedder}) {
+		return
+	}
+	p.gap()
+	if v.Added > 0 {
+		p.line("Embedded %s with %s.", count(v.Added, "text"), v.Embedder)
+	}
+	if v.Remaining > 0 {
+		p.line("Not yet found by meaning: %s of memories, documents and turns. Each refresh or sweep embeds more.", count(v.Remaining, "text"))
+	}
+	if v.Problem != "" {
+		p.line("Not embedding: %s", v.Problem)
+	}
+}
+
 func (p *Page) modelTotals(totals []client.ModelTotal) {
 	p.section("Model calls", shortList, rows(totals, func(t client.ModelTotal) row {
 		calls := facts(count(t.Calls, "call"), when(t.Failed > 0, fmt.Sprint(t.Failed, " failed")))

@@ -19,6 +19,7 @@ func (p *Page) Refresh(r client.Refresh) {
 	p.section("Indexed as text only, without their commands and aliases", shortList/2, rows(r.Warnings, skipRow))
 	p.prose(when(r.Files == 0, "There is no text file to remember here. Check the folder, and its .gitignore and .tomeignore."))
 	p.enrichment(r.Enrichment)
+	p.vectors(r.Vectors)
 }
 
 func skipRow(s client.Skip) row { return row{s.Path, s.Reason} }
@@ -41,6 +42,7 @@ func (p *Page) Status(s client.Status) {
 	}))
 	p.unmerged(s.Unmerged)
 	p.enrichment(s.Enrichment)
+	p.vectors(s.Vectors)
 	p.modelTotals(s.ModelTotals)
 }
 

@@ -1,0 +1,48 @@
+package laptop
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+)
+
+const (
+	// refreshBackfill is how long a refresh spends on vectors that are missing.
+	refreshBackfill = 20 * time.Second
+	// turnBackfill is how long adding turns may spend on them, for each turn.
+	turnBackfill = 200 * time.Millisecond
+)
+
+// backfill fails no command, since the next refresh goes on with it.
+func (l *Laptop) backfill(ctx context.Context, at memory.Place, o memory.BackfillOptions) *client.Vectors {
+	o.Announce = func(texts int, host string) {
+		if l.notify != nil {
+			l.notify(fmt.Sprintf("Sending up to %s of memories and documents to %s, to be embedded.", english.Plural(texts, "text", ""), host))
+		}
+	}
+	report, err := l.App.Memory.Backfill(ctx, at, o)
+	if err != nil && ctx.Err() == nil {
+		l.App.Log.WarnContext(ctx, "some vectors could not be stored", "error", err)
+	}
+	return report
+}
+
+// AddTurns goes on embedding for longer than an envoy would keep a request waiting,
+// since no sweep follows.
+func (o owned) AddTurns(ctx context.Context, req client.AddTurnsRequest) (client.AddedTurns, error) {
+	added, err := o.Tome.AddTurns(ctx, req)
+	limit := time.Duration(len(req.Turns)) * turnBackfill
+	if err != nil || limit <= memory.TurnEmbedTime {
+		return added, err
+	}
+	p, err := o.laptop.site.Project(ctx, req.Scope)
+	if err == nil {
+		o.laptop.backfill(ctx, memory.Place{Project: p}, memory.BackfillOptions{Time: limit - memory.TurnEmbedTime})
+	}
+	return added, err
+}

@@ -1,0 +1,85 @@
+package memory
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+)
+
+// lacks returns how many of a document's passages an embedder has yet to be given. A
+// pending document has none: its job reads it, and may put the served segment back.
+func (d StoredDocument) lacks(embedder string) int {
+	switch {
+	case d.Segment.Name == "" || d.State == client.DocumentPending:
+		return 0
+	case d.Embedder != embedder:
+		return d.Chunks
+	default:
+		return d.Chunks - d.Embedded - d.Moderated
+	}
+}
+
+func (v *View) passageBacklog(by embedder) (backlog, error) {
+	documents, err := documentsOn(v.logged)
+	documents = slices.DeleteFunc(documents, func(d StoredDocument) bool { return d.lacks(by.Name) == 0 })
+	l := backlog{by: by, work: func(ctx context.Context, b *backfill) (err error) {
+		for i := 0; err == nil && i < len(documents) && b.goesOn(by); i++ {
+			err = b.embedDocument(ctx, by, documents[i])
+		}
+		return err
+	}}
+	for _, d := range documents {
+		l.texts += d.lacks(by.Name)
+	}
+	return l, err
+}
+
+// embedDocument serves a new segment in place of d's, unless d has changed meanwhile.
+func (b *backfill) embedDocument(ctx context.Context, by embedder, d StoredDocument) error {
+	passages, err := b.Passages(ctx, d)
+	if IsDamage(err) { // it was replaced, or else a search names it
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var lacking []*Passage
+	var texts []embedInput
+	for i, p := range passages {
+		if d.Embedder != by.Name || p.Vector == nil {
+			passages[i].Vector = nil
+			lacking, texts = append(lacking, &passages[i]), append(texts, embedInput{text: p.Shown()})
+		}
+	}
+	vectors := b.embed(ctx, by, texts)
+	if len(vectors) == 0 {
+		return nil
+	}
+	next := d
+	next.Embedder, next.Embedded, next.Moderated = by.Name, len(passages)-len(lacking), 0
+	for i, v := range vectors {
+		if lacking[i].Vector = v; v != nil {
+			next.Embedded++
+		} else {
+			next.Moderated++
+		}
+	}
+	if next.Embedded == next.Chunks {
+		next.Notice = ""
+	}
+	if next.Segment, err = b.PutPassages(ctx, b.at.Project, d.Title, passages); err != nil {
+		return err
+	}
+	now, err := b.EditDocument(ctx, b.at, d.Name, func(now *StoredDocument) {
+		if now.Segment == d.Segment && now.State != client.DocumentPending {
+			now.Segment, now.Embedder, now.Embedded, now.Moderated, now.Notice = next.Segment, next.Embedder, next.Embedded, next.Moderated, next.Notice
+		}
+	})
+	if err != nil {
+		return err
+	} else if now.Segment != next.Segment {
+		return b.blobs.Delete(ctx, next.Segment.Name)
+	}
+	b.stored += max(0, d.lacks(by.Name)-next.lacks(by.Name))
+	return nil
+}
