@@ -50,6 +50,7 @@ var sets = []set{
 	{"supersede_chat.jsonl", supersedeChat, true},
 	{"supersede_real.jsonl", supersedeReal, true},
 	{"conv_questions.jsonl", conversations, true},
+	{"localrun/train/data/families.jsonl", statements, true},
 	{"testdata/handoff", handoffs, false}, // a path, so it is not sought in the data folder
 }
 
