@@ -2,6 +2,7 @@ package laptop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -43,6 +44,24 @@ func (o owned) AddTurns(ctx context.Context, req client.AddTurnsRequest) (client
 	p, err := o.laptop.site.Project(ctx, req.Scope)
 	if err == nil {
 		o.laptop.backfill(ctx, memory.Place{Project: p}, memory.BackfillOptions{Time: limit - memory.TurnEmbedTime})
+	}
+	return added, err
+}
+
+// Backfill has the local model give every project all the vectors that it lacks, and
+// returns their number. progress is told how far each project has got.
+func (l *Laptop) Backfill(ctx context.Context, progress func(done, total int)) (added int, err error) {
+	projects, err := l.App.Memory.Projects(ctx)
+	for _, p := range projects {
+		report, projectErr := l.App.Memory.Backfill(ctx, memory.Place{Project: p}, memory.BackfillOptions{Progress: progress})
+		if report != nil {
+			added += report.Added
+		}
+		if ctx.Err() != nil {
+			return added, ctx.Err()
+		} else if projectErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", p.Name, projectErr))
+		}
 	}
 	return added, err
 }

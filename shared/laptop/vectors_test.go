@@ -23,10 +23,12 @@ func must[T any](v T, err error) T {
 func TestRefreshEmbedsWhatWasStoredBeforeTheModel(t *testing.T) {
 	ctx, dir, env := t.Context(), t.TempDir(), map[string]string{"TOME_HOME": t.TempDir()}
 	var log strings.Builder
+	var l *laptop.Laptop
 	open := func(model string) client.Tome {
 		env["TOME_LOCAL_MODEL"] = model
-		l := must(laptop.Open(ctx, laptop.Options{Getenv: func(name string) string { return env[name] }, Dir: dir, Logger: slog.New(slog.NewTextHandler(&log, nil))}))
-		t.Cleanup(func() { must(0, l.Close()) })
+		opened := must(laptop.Open(ctx, laptop.Options{Getenv: func(name string) string { return env[name] }, Dir: dir, Logger: slog.New(slog.NewTextHandler(&log, nil))}))
+		t.Cleanup(func() { must(0, opened.Close()) })
+		l = opened
 		return l.Tome()
 	}
 	must(0, os.WriteFile(filepath.Join(dir, "main.txt"), []byte("A file."), 0o600))
@@ -45,6 +47,11 @@ func TestRefreshEmbedsWhatWasStoredBeforeTheModel(t *testing.T) {
 	// Git's hook refreshes with NoModel.
 	if got := must(tome.Refresh(ctx, client.RefreshRequest{NoModel: true})).Vectors; got == nil || got.Added != 3 || got.Remaining != 0 {
 		t.Errorf("got %+v, want 3 added", got)
+	}
+
+	open(encodertest.New(2).Write(t))
+	if added, err := l.Backfill(ctx, nil); added != 3 || err != nil {
+		t.Errorf("with another model: got %d, %v; want all 3 embedded again", added, err)
 	}
 
 	damaged := encodertest.New(1).Write(t)

@@ -84,5 +84,9 @@ func (a *app) pullModel(ctx context.Context, m local.Model, advice string) error
 		},
 		Fetched: func(done, total int64) { bar.Update(int(done), int(total)) },
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	bar.Clear()
+	return a.embedStored(ctx)
 }
