@@ -19,6 +19,7 @@ func routes() []route {
 		get("/api/memories/show", client.Tome.ShowMemory, "show-memory", "Get one memory"),
 		get("/api/memories/history", client.Tome.MemoryHistory, "memory-history", "Get a memory with what it replaced and what replaced it"),
 		post("/api/memories/change", client.Tome.ChangeMemory, "change-memory", "Retire, restore, confirm or forget a memory"),
+		post("/api/memories/rejudge", client.Tome.Rejudge, "rejudge", "Judge again what an earlier judge took from conversations"),
 		post("/api/memories/promote", client.Tome.Promote, "promote", "Make a branch's decisions hold everywhere"),
 		get("/api/events", client.Tome.ListEvents, "list-events", "List or search one author's raw events"),
 		post("/api/compile", client.Tome.Compile, "compile", "Pack what a goal needs into a budget of tokens"),

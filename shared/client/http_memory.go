@@ -32,6 +32,11 @@ func (h *HTTP) ChangeMemory(ctx context.Context, req ChangeMemoryRequest) (Memor
 	return post[Memory](ctx, h, "/api/memories/change", req)
 }
 
+// Rejudge implements [Decisions].
+func (h *HTTP) Rejudge(ctx context.Context, req RejudgeRequest) (Rejudged, error) {
+	return post[Rejudged](ctx, h, "/api/memories/rejudge", req)
+}
+
 // Promote implements [Decisions].
 func (h *HTTP) Promote(ctx context.Context, req PromoteRequest) (Memories, error) {
 	return post[Memories](ctx, h, "/api/memories/promote", req)

@@ -3,6 +3,7 @@ package client
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Tag gives a memory's source, and all that a reader must know before acting on
@@ -14,6 +15,8 @@ func (m Memory) Tag() string {
 			notes = append(notes, text)
 		}
 	}
+	note(m.Type == Note, "note of "+m.SaidAt.Format(time.DateOnly))
+	note(m.Type != Note && !m.ExpiresAt.IsZero(), "until "+m.ExpiresAt.Add(-time.Second).Format(time.DateOnly))
 	note(m.Scope.Component != "", "in "+m.Scope.Component)
 	note(m.Scope.Branch != "", "on branch "+m.Scope.Branch)
 	note(len(m.Amends) > 0, "amends "+strings.Join(m.Amends, ", "))

@@ -2,7 +2,11 @@
 // remembering and what it does to the memories that exist.
 package judge
 
-import "github.com/tome/tome/shared/client"
+import (
+	"time"
+
+	"github.com/tome/tome/shared/client"
+)
 
 // A Turn is one event of a session.
 type Turn struct {
@@ -23,6 +27,8 @@ type Memory struct {
 	// Active is false for one that has been superseded or retired. Such a
 	// memory is never a target, but "go back to what we had" may mean it.
 	Active bool
+	// Note and Personal are as in a [Verdict].
+	Note, Personal bool
 	// Replaced are the memories that it superseded.
 	Replaced []string
 	// TurnsAgo is how far back in this session it was made, from 1, or 0 if it
@@ -63,6 +69,7 @@ type Verdict struct {
 	Relation Relation
 	Reason   string
 	Targets  []string // ids of active candidates
+	Rivals   []string // those that it may contradict, besides its targets
 
 	// The rest describes the memory to write.
 	Type    client.MemoryType
@@ -72,4 +79,9 @@ type Verdict struct {
 	Keywords string
 	// Personal says that it is how one person likes to work.
 	Personal bool
+	// Note says that it may be for one task only. Type and Personal are then what it
+	// would be if it came to stand, and MayLast says that it may well.
+	Note, MayLast bool
+	// Until is the time at which it says that it ends, if it names one.
+	Until time.Time
 }

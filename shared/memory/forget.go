@@ -22,7 +22,7 @@ func (e *edit) forget(m *stored, c client.Change) error {
 		return nil
 	}
 	quote := quoting(m.Text)
-	m, err := e.note(m.ID, c)
+	m, err := e.change(m.ID, c)
 	if err != nil {
 		return err
 	}
@@ -136,6 +136,12 @@ func (s *Service) Erase(ctx context.Context, p Project, id string) (bool, error)
 	var keys []string
 	for _, id := range with(m.relatives(), m.QuotedBy...) {
 		keys = append(keys, memoryKeys+sortable(id))
+		// It may once have been a note.
+		if other, err := s.logged(ctx, p, id); err != nil {
+			return false, err
+		} else if other != nil {
+			keys = append(keys, other.noteKey())
+		}
 	}
 	if err = s.scrub(ctx, p, keys...); IsDamage(err) {
 		err = cmp.Or(s.distrustCheckpoint(ctx, p), s.scrub(ctx, p, keys...))

@@ -90,6 +90,9 @@ func (h *hearing) judge(ctx context.Context, v *memory.View) (memory.Judgment, e
 			h.fail(err)
 		}
 	}
+	if j.Type == client.Note {
+		j.Type, j.Note, j.MayLast = client.Decision, true, true
+	}
 	h.restrain(&j.Verdict)
 	if j.Relation != judge.Nothing && j.Relation != judge.Duplicate {
 		if j.Vector, j.Embedder = h.probe.Vector, h.probe.Embedder; j.Text != h.Text || j.Embedder == "" {

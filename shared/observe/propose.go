@@ -87,7 +87,7 @@ func propose(ctx context.Context, s *model.Session, c judge.Case) (judge.Verdict
 		Tool: &model.Tool{Name: "record_judgment", Description: "Record what the latest turn does to memory.", Parameters: json.RawMessage(judgeSchema)},
 	}
 	p, err := model.Ask(ctx, s, prompt, shown, func(p *proposal) error { return p.check(c) })
-	return judge.Verdict(p), err
+	return judge.Verdict{Relation: p.Relation, Reason: p.Reason, Targets: p.Targets, Type: p.Type, Subject: p.Subject, Text: p.Text, Keywords: p.Keywords, Personal: p.Personal}, err
 }
 
 func (p *proposal) check(c judge.Case) error {

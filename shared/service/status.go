@@ -46,6 +46,10 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 	} else if err != nil {
 		return client.Status{}, err
 	}
+	reader := memory.Reader{Name: s.caller.Name, Admin: s.caller.Has(client.PermitAdmin)}
+	if status.Rejudge, err = s.app.Memory.ToRejudge(ctx, p, reader); err != nil && !memory.IsDamage(err) {
+		return client.Status{}, err
+	}
 	if s.app.Memory.HasChat() {
 		enrichment, err := enrich.Status(ctx, s.app.Memory, p)
 		if err != nil && !memory.IsDamage(err) {

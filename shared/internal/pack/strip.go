@@ -11,7 +11,7 @@ import (
 var packed = sync.OnceValue(func() *regexp.Regexp {
 	const id = `(?:m\d+|r[0-9a-f]{8})`
 	return regexp.MustCompile(`(?m)# Tome pack\\+n(?:[^"\\\n]|\\.)*|^[ \t>]*(?:` + strings.Join([]string{
-		`## (?:Decisions|Preferences|Lessons|Files(?: at \w+)?)`,
+		`## (?:Decisions|Preferences|Lessons|Notes|Files(?: at \w+)?)`,
 		`Nothing known bears on this goal\.`,
 		`.* \[` + id + ` [^\]\n]*\S:\S.*\]`,
 		`- .* \[file\]`,

@@ -1,0 +1,151 @@
+package memory
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+// noteLife is how long a note lives after it was last said.
+const noteLife = 30 * 24 * time.Hour
+
+// A note is what a memory has while it is only a note.
+type note struct {
+	// What it is once it stands. Branch is set only if it has stood before.
+	Type     client.MemoryType `json:"type"`
+	Personal bool              `json:"personal,omitempty"`
+	Branch   string            `json:"branch,omitempty"`
+
+	SaidAt    time.Time `json:"said_at"`
+	RenewedAt time.Time `json:"renewed_at,omitzero"` // by a restore, or by rejudging
+	MayLast   bool      `json:"may_last,omitempty"`
+	// ListOnly keeps out of packs one that rejudging found to prescribe nothing.
+	ListOnly bool `json:"list_only,omitempty"`
+
+	Repeats int    `json:"repeats,omitempty"` // how often it has been said again
+	Last    string `json:"last,omitempty"`    // the event that last said it
+}
+
+func notesOf(author string) string { return noteKeys + record.IDOf(author) + "/" }
+
+func (m *stored) noteKey() string { return notesOf(m.Author) + sortable(m.ID) }
+
+// noteItem returns the memory's entry among its author's notes, given what it is
+// found by, or else the deletion of that entry.
+func (m *stored) noteItem(found shelf.Item) shelf.Item {
+	if m.Note == nil || m.Text == "" {
+		return shelf.Item{Key: m.noteKey()}
+	}
+	if m.Note.ListOnly {
+		found = shelf.Item{}
+	}
+	found.Key, found.Data = m.noteKey(), json.RawMessage("true")
+	return found
+}
+
+// stand gives a memory a standing type, and the scope that goes with it.
+func (m *stored) stand(t client.MemoryType, personal bool, branch string) {
+	m.Type, m.Note, m.Scope = t, nil, client.MemoryScope{Component: m.Scope.Component}
+	switch {
+	case t == client.Decision: // preferences and lessons ignore branches
+		m.Scope.Branch = branch
+	case t == client.Preference && personal:
+		m.Scope.Person = m.Author
+	}
+}
+
+// makeNote turns a standing memory into a note, which remembers what it was.
+func (m *stored) makeNote(n note) {
+	n.Type, n.Personal = m.Type, m.Scope.Person != ""
+	m.Type, m.Note, m.Scope = client.Note, &n, client.MemoryScope{Component: m.Scope.Component, Person: m.Author}
+}
+
+// keep makes a note standing: on the view's branch, as if it were said now, or where
+// it stood before.
+func (e *edit) keep(m *stored) {
+	branch := m.Note.Branch
+	if !m.demoted() {
+		if branch, m.KeptAt = e.view.branch, e.now; branch != "" {
+			m.Commit = e.view.Head.Commit // by which its merge is recognised
+		}
+	}
+	m.stand(m.Note.Type, m.Note.Personal, branch)
+}
+
+func (m *stored) demoted() bool {
+	return slices.ContainsFunc(m.Changes, func(c client.Change) bool { return c.Action == client.Demote })
+}
+
+// renew takes back a memory's expiry, as far as that has passed.
+func (m *stored) renew(now time.Time) {
+	if m.Until.Before(now) {
+		m.Until = time.Time{}
+	}
+	if m.Note != nil {
+		m.Note.RenewedAt = now
+	}
+}
+
+// expiry returns when a memory ends, or the zero time. A note that may reverse a
+// standing memory lasts as long as that does, which must not be served without it.
+func (v *View) expiry(m *stored) (time.Time, error) {
+	if m.Note == nil {
+		return m.Until, nil
+	}
+	for _, id := range m.Conflicts {
+		other, err := load(v.shelf, id)
+		if err == nil && other != nil && other.Note == nil && m.newerThan(other) {
+			if other, err = v.active(id); other != nil {
+				return m.Until, nil
+			}
+		}
+		if err != nil {
+			return time.Time{}, err
+		}
+	}
+	end := slices.MaxFunc([]time.Time{m.Note.SaidAt, m.Note.RenewedAt}, time.Time.Compare).Add(noteLife)
+	if !m.Until.IsZero() && m.Until.Before(end) {
+		return m.Until, nil
+	}
+	return end, nil
+}
+
+// expiredNotes returns deletions that take the oldest of the reader's notes out of
+// the index, if they no longer hold. Each write sheds a few, so the index follows
+// what is live.
+func (v *View) expiredNotes() ([]shelf.Item, error) {
+	const looks = 8
+	keys, err := v.logged.Keys(notesOf(v.reader.Name))
+	if err != nil {
+		return nil, err
+	}
+	var deletions []shelf.Item
+	for _, key := range keys[:min(looks, len(keys))] {
+		m, err := load(v.logged, idIn(key))
+		if err != nil {
+			return nil, err
+		}
+		end, err := v.expiry(m)
+		if err != nil {
+			return nil, err
+		}
+		if !end.IsZero() && end.Before(v.now) {
+			deletions = append(deletions, shelf.Item{Key: key})
+		}
+	}
+	return deletions, nil
+}
+
+// anyStanding reports whether any of some memories is more than a note.
+func (e *edit) anyStanding(ids []string) (bool, error) {
+	for _, id := range ids {
+		if m, err := load(e.view.shelf, id); err != nil || m.Note == nil {
+			return true, err
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,279 @@
+package memory
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/shelf"
+	"github.com/tome/tome/shared/judge"
+)
+
+// The sessions of all that people and agents tell to Remember. A pack gives them as
+// the source.
+const (
+	ToldSession  = "remember"
+	AgentSession = "agent"
+)
+
+const (
+	// rejudgedAtOnce keeps one entry within a row.
+	rejudgedAtOnce = 20
+	// rejudging is who a change by rejudging is by.
+	rejudging = "rejudge"
+)
+
+// An Opinion is what today's judge thinks of what an earlier one stored.
+type Opinion interface {
+	// Fate returns the verdict on a memory alone. It reports false for one that was not
+	// taken from a user's words.
+	Fate(ctx context.Context, m client.Memory) (judge.Verdict, bool, error)
+	// Relation says what a newer statement does to an older.
+	Relation(older, newer string) judge.Relation
+}
+
+// heardBefore reports whether the rules of an earlier judge took the memory from a
+// conversation, and it is the reader's to have judged again.
+func (m *stored) heardBefore(by Reader) bool {
+	told := m.Session == ToldSession || m.Session == AgentSession
+	return !m.Weighed && m.Text != "" && m.MadeBy == Keyless && !told && (m.Author == by.Name || by.Admin) &&
+		!slices.ContainsFunc(m.Changes, func(c client.Change) bool {
+			return c.Action == client.Confirm || c.Action == client.Restore && c.By != rejudging
+		})
+}
+
+// ToRejudge counts the decisions and preferences that hold, and that [Service.Rejudge]
+// would look at. They are a project's oldest, so it reads only so far.
+func (s *Service) ToRejudge(ctx context.Context, p Project, by Reader) (int, error) {
+	sum, err := s.shelf(ctx, p)
+	if err != nil {
+		return 0, err
+	}
+	keys, err := sum.Keys(memoryKeys)
+	if err != nil {
+		return 0, err
+	}
+	n := 0
+	for _, key := range keys[:min(defaultListed, len(keys))] {
+		m, err := load(sum, idIn(key))
+		if err != nil {
+			return 0, err
+		}
+		ended := slices.ContainsFunc(m.Changes, func(c client.Change) bool { return c.Action == client.Retire })
+		if m.heardBefore(by) && m.Type != client.Lesson && (!ended || len(m.Supersedes) > 0) {
+			n++
+		}
+	}
+	return n, nil
+}
+
+// Rejudge turns into notes the memories that were heard and that today's judge would
+// not have let stand, and restores what they wrongly retired. It goes from the oldest,
+// a few to an entry, so it may be cut short and repeated.
+func (s *Service) Rejudge(ctx context.Context, at Place, req client.RejudgeRequest, o Opinion) (client.Rejudged, error) {
+	done := client.Rejudged{Changes: []client.Rejudgment{}, DryRun: req.DryRun}
+	v, err := view(ctx, s, at, func(v *View) (*View, error) { return v, nil })
+	if err != nil {
+		return done, err
+	}
+	keys, err := v.logged.Keys(memoryKeys)
+	if err != nil {
+		return done, err
+	}
+	for batch := range slices.Chunk(keys, rejudgedAtOnce) {
+		var r rejudger
+		plan := func(v *View) ([]shelf.Item, error) {
+			r = rejudger{edit: &edit{view: v, now: s.Now()}, opinion: o}
+			for _, key := range batch {
+				if err := r.take(ctx, idIn(key), req.Undo); err != nil {
+					return nil, err
+				}
+			}
+			return r.items()
+		}
+		if req.DryRun {
+			var items []shelf.Item
+			if items, err = plan(v); err == nil {
+				v, err = s.newView(at, v.Snapshot, v.logged.With(v.logged.Seq, items))
+			}
+		} else {
+			_, err = s.write(ctx, at, plan)
+		}
+		if err != nil {
+			return done, err
+		}
+		done.Changes = append(done.Changes, r.changes...)
+	}
+	return done, nil
+}
+
+// A rejudger makes one entry's changes.
+type rejudger struct {
+	*edit
+	opinion Opinion
+	changes []client.Rejudgment
+}
+
+func (r *rejudger) take(ctx context.Context, id string, undo bool) error {
+	m, err := r.peek(id)
+	switch {
+	case err != nil:
+		return err
+	case undo:
+		return r.undo(m)
+	case !m.heardBefore(r.view.reader):
+		return nil
+	}
+	fate, heard, err := r.opinion.Fate(ctx, client.Memory{Text: m.Text, Author: m.Author, SourceRef: m.SourceRef, ObservedAt: m.ObservedAt, Type: m.Type})
+	if err != nil || !heard {
+		return err
+	}
+	if m, err = r.open(id); err != nil {
+		return err
+	}
+	m.Weighed = true
+	prescribes := fate.Relation != judge.Nothing
+	reverses, err := r.review(m, prescribes)
+	if err != nil {
+		return err
+	}
+	if m.Until = fate.Until; !m.Until.IsZero() && m.Until.Before(r.now) {
+		r.report(m, string(client.Active), string(client.Expired), "it was to end on "+m.Until.Add(-time.Second).Format(time.DateOnly))
+	}
+	if !reverses && (fate.Note || !prescribes) {
+		r.report(m, string(m.Type), string(client.Note), fate.Reason)
+		m.Changes = append(m.Changes, client.Change{Action: client.Demote, At: r.now, By: rejudging, Reason: fate.Reason})
+		m.makeNote(note{Branch: m.Scope.Branch, SaidAt: m.ObservedAt, RenewedAt: r.now, MayLast: fate.MayLast, ListOnly: !prescribes})
+	}
+	return nil
+}
+
+func (r *rejudger) report(m *stored, from, to, reason string) {
+	text := m.Text
+	if !r.view.mine(m) && !r.view.reader.Admin {
+		text = ""
+	}
+	r.changes = append(r.changes, client.Rejudgment{ID: m.ID, From: from, To: to, Reason: reason, Text: text})
+}
+
+// review weighs again what a memory did to older ones, and reports whether it surely
+// reverses one that stands.
+func (r *rejudger) review(m *stored, prescribes bool) (reverses bool, _ error) {
+	for _, id := range with(nil, slices.Concat(m.Supersedes, m.Conflicts, m.Amends)...) {
+		old, err := r.peek(id)
+		if err != nil {
+			return false, err
+		}
+		if old == nil || old.Text == "" || sortable(id) > sortable(m.ID) && !slices.Contains(m.Supersedes, id) {
+			continue
+		}
+		relation := judge.New
+		if prescribes {
+			relation = r.opinion.Relation(old.Text, m.Text)
+		}
+		switch {
+		case !slices.Contains(m.Supersedes, id):
+			if relation == judge.New {
+				m.Conflicts, m.Amends = without(m.Conflicts, id), without(m.Amends, id)
+				err = r.each([]string{id}, func(old *stored) {
+					old.Conflicts, old.AmendedBy = without(old.Conflicts, m.ID), without(old.AmendedBy, m.ID)
+				})
+			}
+		case !old.supersededBy(m.ID), old.Note != nil && old.Note.ListOnly:
+		case relation == judge.Supersedes:
+			reverses = reverses || old.Note == nil
+		default:
+			err = r.restore(old, m, relation)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return reverses, nil
+}
+
+// supersededBy reports whether another memory has superseded it, and that stands.
+func (m *stored) supersededBy(id string) (stands bool) {
+	for _, c := range m.Changes {
+		if c.Other == id && (c.Action == client.Supersede || c.Action == client.Restore) {
+			stands = c.Action == client.Supersede
+		}
+	}
+	return stands
+}
+
+// restore takes back a wrong supersession. A later link of the same chain may truly
+// reverse the older memory, and then that one supersedes it.
+func (r *rejudger) restore(old, by *stored, relation judge.Relation) error {
+	text, reason := old.Text, by.ID+" does not surely reverse it"
+	old, err := r.change(old.ID, client.Change{Action: client.Restore, At: r.now, By: rejudging, Other: by.ID, Reason: reason})
+	if err != nil {
+		return err
+	}
+	shown := *old
+	shown.Text = text // a file's memory has none in the log
+	for seen := []string{by.ID}; ; {
+		if relation == judge.Supersedes {
+			return r.supersede(by, []string{old.ID}, client.Change{At: by.ObservedAt, By: rejudging, Reason: "it reverses it", Commit: by.Commit})
+		} else if relation == judge.Unsure {
+			if err := r.conflict(by, []string{old.ID}); err != nil {
+				return err
+			}
+		}
+		next := slices.IndexFunc(by.Changes, func(c client.Change) bool { return c.Action == client.Supersede && !slices.Contains(seen, c.Other) })
+		if next < 0 {
+			r.report(&shown, string(client.Superseded), string(client.Active), reason)
+			return nil
+		}
+		seen = append(seen, by.Changes[next].Other)
+		if by, err = r.open(by.Changes[next].Other); err != nil {
+			return err
+		}
+		relation = r.opinion.Relation(text, by.Text)
+	}
+}
+
+// undo takes back what rejudging last did to a memory, unless something else has
+// been done to it since. Links that it removed stay removed.
+func (r *rejudger) undo(m *stored) error {
+	from := len(m.Changes)
+	for from > 0 && m.Changes[from-1].By == rejudging {
+		from--
+	}
+	if from == len(m.Changes) || m.forgotten() {
+		return nil
+	}
+	const reason = "rejudging was undone"
+	by := r.view.reader
+	for _, c := range slices.Clone(m.Changes[from:]) {
+		cause := m
+		if c.Action == client.Restore {
+			var err error
+			if cause, err = r.peek(c.Other); err != nil {
+				return err
+			}
+		}
+		if c.Action == client.Supersede || cause.Author != by.Name && !by.Admin {
+			continue
+		}
+		change := client.Change{Action: client.Keep, At: r.now, By: by.Name, Reason: reason}
+		if c.Action == client.Restore {
+			change.Action, change.Other = client.Supersede, c.Other
+		}
+		m, err := r.change(m.ID, change)
+		if err != nil {
+			return err
+		}
+		if c.Action == client.Restore {
+			r.report(m, string(client.Active), string(client.Superseded), reason)
+		} else if m.Note != nil {
+			r.keep(m)
+			r.report(m, string(client.Note), string(m.Type), reason)
+		}
+		if err := r.each([]string{cause.ID}, func(m *stored) { m.Weighed, m.Until = false, time.Time{} }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package memory
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+	"github.com/tome/tome/shared/judge"
+)
+
+// A note comes to stand once it has been said again in so many other conversations,
+// or in one if it may well last, or so many times in all. People do send a task's
+// prompt a second time, in a new conversation.
+const (
+	otherConversations = 2
+	repeatsToStand     = 5
+	// keptConversations is how many a memory tells apart.
+	keptConversations = 16
+)
+
+var uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`) })
+
+// conversation names the conversation that a session is of. A client's own id is in
+// the session's name, whether a hook sent it or a transcript was imported.
+func conversation(author, session string) string {
+	if id := uuid().FindString(session); id != "" {
+		session = id
+	}
+	return record.IDOf(author, session)[:8]
+}
+
+func (o Origin) digest() string { return record.IDOf(o.Session, o.Event)[:8] }
+
+// repeat counts a memory as said again, which may make it standing. It changes
+// nothing if the same event has been counted.
+func (e *edit) repeat(id string, o Origin, said judge.Verdict) error {
+	m, err := load(e.view.shelf, id)
+	if err != nil || m == nil || m.Note != nil && m.Note.Last == o.digest() {
+		return err
+	}
+	by, byPerson := e.view.reader.Name, o.Actor == client.User
+	here := conversation(by, o.Session)
+	elsewhere := byPerson && here != conversation(m.Author, m.Session) && !slices.Contains(m.Conversations, here)
+	// What only an agent has said would otherwise stay an agent's to replace.
+	adopted := byPerson && m.onlyAnAgents()
+	doubts, err := e.view.doubts(m, o)
+	if err != nil || m.Note == nil && !elsewhere && !adopted && len(doubts) == 0 {
+		return err
+	}
+	if m, err = e.open(id); err != nil {
+		return err
+	}
+	change := client.Change{Action: client.Confirm, At: e.now, By: by, Reason: "they said so too", Commit: e.view.Head.Commit}
+	if adopted {
+		m.Changes = append(m.Changes, change)
+	}
+	if elsewhere {
+		m.Conversations = append(m.Conversations[max(0, len(m.Conversations)+1-keptConversations):], here)
+		m.Confirmations++
+	}
+	if n := m.Note; n != nil {
+		if n.Repeats, n.Last, n.MayLast, n.ListOnly = n.Repeats+1, o.digest(), n.MayLast || said.MayLast, false; o.ObservedAt.After(n.SaidAt) {
+			n.SaidAt = o.ObservedAt
+		}
+		if !said.Note || m.Confirmations >= otherConversations || m.Confirmations > 0 && n.MayLast || n.Repeats >= repeatsToStand {
+			change.Action, change.Reason = client.Keep, "it was said again"
+			m.Changes = append(m.Changes, change)
+			e.keep(m)
+		}
+	}
+	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(id string) bool { return slices.Contains(doubts, id) })
+	return e.each(doubts, func(other *stored) { other.Conflicts = without(other.Conflicts, m.ID) })
+}
+
+// doubts returns the reader's notes that may have reversed a memory, and that they
+// said before an event of theirs. By saying the memory again they settle that.
+func (v *View) doubts(m *stored, o Origin) (ids []string, _ error) {
+	for _, id := range m.Conflicts {
+		other, err := load(v.shelf, id)
+		if err != nil {
+			return nil, err
+		}
+		if o.Actor == client.User && v.sees(other) && other.Note != nil && other.newerThan(m) && other.Note.SaidAt.Before(o.ObservedAt) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+// KeepNote makes one of the reader's notes standing, over any memories that are
+// named, and returns it. An agent may name only those that the note was found
+// perhaps to reverse; with any other it is put in conflict.
+func (s *Service) KeepNote(ctx context.Context, at Place, req client.RememberRequest) (client.Memory, error) {
+	v, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
+		m, err := v.named(req.Confirm)
+		if err != nil {
+			return nil, err
+		}
+		if m.Author != at.Reader.Name || m.Note == nil && m.KeptAt.IsZero() {
+			return nil, client.Errorf(client.CodeInvalid, "%s is not a note of yours; `tome memory list --type note` shows them", m.ID)
+		}
+		e := &edit{view: v, now: s.Now()}
+		change := client.Change{Action: client.Confirm, At: e.now, By: at.Reader.Name, Commit: v.Head.Commit}
+		if req.ByAgent {
+			change.Reason = "an agent confirmed it"
+		}
+		if m.Note != nil {
+			if err := e.confirm(m, change); err != nil {
+				return nil, err
+			}
+		}
+		if err := e.settle(m.ID, req, change); err != nil {
+			return nil, err
+		}
+		return e.items()
+	})
+	if err != nil {
+		return client.Memory{}, err
+	}
+	return v.show(req.Confirm)
+}
+
+// settle has a note that was kept supersede the memories that a request names.
+func (e *edit) settle(id string, req client.RememberRequest, c client.Change) error {
+	for _, name := range req.Supersedes {
+		old, err := e.view.named(name)
+		if err != nil {
+			return err
+		}
+		m, err := e.open(id)
+		switch {
+		case err != nil:
+		case old.ID == id:
+			err = client.Errorf(client.CodeInvalid, "a memory cannot supersede itself")
+		case slices.Contains(m.Supersedes, old.ID):
+		case req.ByAgent && !old.onlyAnAgents() && (!slices.Contains(m.Suspects, old.ID) || old.Author != m.Author):
+			err = e.conflict(m, []string{old.ID})
+		default:
+			err = e.supersede(m, []string{old.ID}, c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
