@@ -130,6 +130,7 @@ func calls(s *site, of subjects) map[string]call {
 		"POST /api/remember":         {shop, `{"text": "Prices include tax."}`, client.PermitWrite},
 		"POST /api/memories/change":  {shop, `{"id": "m1", "action": "confirm"}`, client.PermitWrite},
 		"POST /api/memories/promote": {shop, `{"target": "m1"}`, client.PermitWrite},
+		"POST /api/memories/rejudge": {shop, "{}", client.PermitWrite},
 		"POST /api/route":            {shop, `{"question": "Where is Total defined?"}`, client.PermitRead},
 		"POST /api/search":           {shop, `{"query": "cart"}`, client.PermitRead},
 		"GET /api/recall/file":       {shop + "&path=cart.go", "", client.PermitRead},

@@ -102,6 +102,10 @@ func (s *spy) ChangeMemory(_ context.Context, r client.ChangeMemoryRequest) (cli
 	return note[client.Memory](s, "ChangeMemory", r)
 }
 
+func (s *spy) Rejudge(_ context.Context, r client.RejudgeRequest) (client.Rejudged, error) {
+	return note[client.Rejudged](s, "Rejudge", r)
+}
+
 func (s *spy) Promote(_ context.Context, r client.PromoteRequest) (client.Memories, error) {
 	return note[client.Memories](s, "Promote", r)
 }

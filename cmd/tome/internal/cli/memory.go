@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,19 +15,18 @@ import (
 func (a *app) memoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:        "memory",
-		Short:      "List and manage decisions, preferences and lessons",
-		SuggestFor: []string{"memories", "decisions"},
+		Short:      "List and manage decisions, preferences, lessons and notes",
+		SuggestFor: []string{"memories", "decisions", "notes"},
 		Example: `  tome memory list
   tome memory history m2
   tome memory retire m2 --reason "the queue is gone"`,
 	}
 	cmd.AddCommand(
-		a.memoryListCommand(), a.promoteCommand(), a.eventsCommand(),
+		a.memoryListCommand(), a.confirmCommand(), a.promoteCommand(), a.rejudgeCommand(), a.eventsCommand(),
 		lookupCommand(a, "show", "Show a memory, its source and what has been done to it", client.Tome.ShowMemory, (*render.Page).Memory),
 		lookupCommand(a, "history", "Show a memory with what it replaced and what replaced it", client.Tome.MemoryHistory, (*render.Page).History),
 		a.changeCommand(client.Retire, "Say that a memory no longer holds"),
 		a.changeCommand(client.Restore, "Undo a memory's retirement or supersession"),
-		a.changeCommand(client.Confirm, "Say that a memory holds, despite changed code or a conflict"),
 		a.changeCommand(client.Forget, "Erase a memory's text everywhere; this cannot be undone"),
 	)
 	return cmd
@@ -38,6 +38,7 @@ func (a *app) memoryListCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List the memories that hold, the newest first",
 		Example: `  tome memory list --type decision
+  tome memory list --type note   # no other listing has notes
   tome memory list --review
   tome memory list --as-of v1.2.0`,
 		Args: usage.Takes(),
@@ -46,7 +47,7 @@ func (a *app) memoryListCommand() *cobra.Command {
 			return ask(cmd.Context(), a, client.Tome.ListMemories, req, func(p *render.Page, list client.Memories) { p.Memories(list, req) })
 		},
 	}
-	cmd.Flags().BoolVar(&req.All, "all", false, "add those that are superseded, retired or of other branches")
+	cmd.Flags().BoolVar(&req.All, "all", false, "add those that are superseded, retired, expired or of other branches")
 	cmd.Flags().BoolVar(&req.Review, "review", false, "list only those that need review or are in conflict")
 	cmd.Flags().IntVarP(&req.Limit, "limit", "n", 0, "list at most `N` (default 1000)")
 	typeFlag(cmd, &req.Type, "list only this `TYPE`")
@@ -75,13 +76,56 @@ func (a *app) changeCommand(action client.Action, short string) *cobra.Command {
 		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.ID = args[0]
-			return ask(cmd.Context(), a, client.Tome.ChangeMemory, req, func(p *render.Page, m client.Memory) { p.Changed(m, req) })
+			return ask(cmd.Context(), a, client.Tome.ChangeMemory, req, func(p *render.Page, m client.Memory) { p.Changed(m, action) })
 		},
 	}
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "record `WHY` in its history")
-	if action == client.Confirm {
-		cmd.Flags().StringVar(&req.Over, "over", "", "let it supersede the memory with this `ID`")
+	return cmd
+}
+
+func (a *app) confirmCommand() *cobra.Command {
+	req := client.ChangeMemoryRequest{Action: client.Confirm}
+	cmd := &cobra.Command{
+		Use:   "confirm ID",
+		Short: "Make a note stand, or say that a memory holds despite changed code or a conflict",
+		Example: `  tome memory confirm m2
+  tome memory confirm m7 --over m2`,
+		Args: usage.Takes("ID"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.ID = args[0]
+			var before client.Memory // the result does not tell whether it was a note
+			confirm := func(tome client.Tome, ctx context.Context, req client.ChangeMemoryRequest) (_ client.Memory, err error) {
+				if before, err = tome.ShowMemory(ctx, client.MemoryRequest{Scope: req.Scope, ID: req.ID}); err != nil {
+					return before, err
+				}
+				return tome.ChangeMemory(ctx, req)
+			}
+			return ask(cmd.Context(), a, confirm, req, func(p *render.Page, m client.Memory) { p.Confirmed(m, before.Type, req.Over) })
+		},
 	}
+	cmd.Flags().StringVar(&req.Reason, "reason", "", "record `WHY` in its history")
+	cmd.Flags().StringVar(&req.Over, "over", "", "let it supersede the memory with this `ID`")
+	return cmd
+}
+
+func (a *app) rejudgeCommand() *cobra.Command {
+	var req client.RejudgeRequest
+	cmd := &cobra.Command{
+		Use:   "rejudge",
+		Short: "Judge again what an earlier version took from conversations",
+		Long: `Judge again what an earlier version took from your conversations, or for an admin from everyone's.
+What today's judge would not let stand becomes a note, and what it wrongly retired holds again.
+What was told with 'tome remember', or has been confirmed, stays as it is. Nothing is erased.`,
+		Example: `  tome memory rejudge --dry-run
+  tome memory rejudge
+  tome memory rejudge --undo`,
+		Args: usage.Takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return ask(cmd.Context(), a, client.Tome.Rejudge, req, func(p *render.Page, r client.Rejudged) { p.Rejudged(r, req) })
+		},
+	}
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would change, and change nothing")
+	cmd.Flags().BoolVar(&req.Undo, "undo", false, "take back what rejudging did, except to memories that were acted on since")
 	return cmd
 }
 

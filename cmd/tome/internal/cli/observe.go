@@ -56,6 +56,8 @@ func (a *app) observe(ctx context.Context, c *conn.Conn, in io.Reader) error {
 	})
 	if err == nil && o.transcript != nil {
 		o.summarize()
+	} else if err == nil && !a.json && o.events > 1 {
+		_, err = fmt.Fprintf(o.Stdout, "Read %s%s.\n", english.Plural(o.events, "event", ""), o.made())
 	}
 	if err == nil && o.refused > 0 {
 		err = fmt.Errorf("%d of %s refused; mend the input and send it again, since a repeat changes nothing", o.refused, english.Plural(o.events, "event", ""))
@@ -71,6 +73,7 @@ type observation struct {
 	transcript *transcript.Reader // set once it is known to be a transcript
 
 	events, refused int
+	standing, notes int // that the events made
 	taken           int // events of a transcript whose places an earlier import holds
 }
 
@@ -100,6 +103,7 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 		o.connection.HideProgress()
 		switch code := client.CodeOf(err); {
 		case err == nil:
+			o.count(result)
 			return output(o.app, result, (*render.Page).Observed)
 		case slices.Contains(fatal, code):
 			return fmt.Errorf("stopped at line %d: %w", line.Number, err)
@@ -115,8 +119,24 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 	return nil
 }
 
+func (o *observation) count(observed client.Observed) {
+	for _, r := range append(observed.OtherResults, observed.FinalResult) {
+		switch {
+		case r.Operation != client.Write || r.Memory == nil:
+		case r.Memory.Type == client.Note:
+			o.notes++
+		default:
+			o.standing++
+		}
+	}
+}
+
+func (o *observation) made() string {
+	return fmt.Sprintf(", which made %s and %s", english.Plural(o.standing, "standing memory", ""), english.Plural(o.notes, "note", ""))
+}
+
 func (o *observation) summarize() {
-	fmt.Fprintf(o.Stderr, "Read %s from the transcript.\n", english.Plural(o.events, "event", ""))
+	fmt.Fprintf(o.Stderr, "Read %s from the transcript%s.\n", english.Plural(o.events, "event", ""), o.made())
 	if o.taken > 0 {
 		fmt.Fprintf(o.Stderr, "Passed over %d: an earlier import has their places, with events that have expired or that differ.\n", o.taken)
 	}

@@ -17,10 +17,11 @@ func (a *app) rememberCommand() *cobra.Command {
 	var anchors []string
 	cmd := &cobra.Command{
 		Use:   "remember TEXT",
-		Short: "Store a decision, a preference or a lesson",
+		Short: "Store a decision, a preference, a lesson or a note",
 		Example: `  tome remember "Use Postgres for orders"
   tome remember "Retry a charge 5 times" --anchor pay/retry.go#Retry --supersedes m2
-  tome remember "The cookie tests need TZ=UTC" --type lesson --component web`,
+  tome remember "The cookie tests need TZ=UTC" --type lesson --component web
+  tome remember "Add no library for the upload fix" --type note`,
 		Args: usage.TakesWords("TEXT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, typed := range anchors {
@@ -57,7 +58,7 @@ func (a *app) anchor(typed string) (client.Anchor, error) {
 
 // typeFlag adds --type, which takes a type of memory in any letter case.
 func typeFlag(cmd *cobra.Command, into *client.MemoryType, help string) {
-	types := []client.MemoryType{client.Decision, client.Preference, client.Lesson}
+	types := []client.MemoryType{client.Decision, client.Preference, client.Lesson, client.Note}
 	cmd.Flags().Func("type", help, func(value string) (err error) {
 		*into, err = usage.Choose("type", value, types)
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 )
@@ -13,8 +14,11 @@ func (p *Page) Memories(list client.Memories, req client.ListMemoriesRequest) {
 	switch {
 	case len(list.Memories) > 0:
 		p.entries(list.Memories)
+		p.prose(when(req.Type == client.Note, "'tome memory confirm ID' makes a note stand, and 'tome memory retire ID' dismisses it."))
 	case req.Review:
 		p.line("Nothing needs review, and nothing is in conflict.")
+	case req.Type == client.Note && req.AsOf == "":
+		p.line("You have no notes here%s.", when(!req.All, "; --all adds any that have ended"))
 	case req.Type != "" || req.AsOf != "":
 		p.line("No memory matches.")
 	default:
@@ -39,24 +43,36 @@ func (p *Page) Memory(m client.Memory) {
 	about := []row{
 		{"subject", m.Subject}, {"source", m.SourceRef}, {"code", anchors(m)},
 		{"supersedes", join(m.Supersedes)}, {"amends", join(m.Amends)}, {"judged by", facts(m.MadeBy, m.Reason)},
+		{"confirmed", when(m.Confirmations > 0, count(m.Confirmations, "time")+", by hand or by being said again")},
 	}
 	p.fields(about)
 	p.section("History", shortList, p.life(m))
 	p.advice(m)
+	p.howToKeep(m)
 }
 
-// Changed confirms what was done to a memory.
-func (p *Page) Changed(m client.Memory, req client.ChangeMemoryRequest) {
-	switch req.Action {
+// Changed says that a memory was forgotten, retired or restored.
+func (p *Page) Changed(m client.Memory, action client.Action) {
+	switch action {
 	case client.Forget:
 		p.line("Forgot %s. Its id and links remain, without its text.", m.ID)
 		return
 	case client.Retire:
 		p.line("Retired %s. 'tome memory restore %[1]s' undoes that.", m.ID)
-	case client.Restore:
-		p.line("Restored %s.", m.ID)
 	default:
-		p.line("Confirmed %s%s.", m.ID, when(req.Over != "", ", which supersedes "+req.Over))
+		p.line("Restored %s.", m.ID)
+	}
+	p.wrap("  ", m.Text)
+	p.advice(m)
+}
+
+// Confirmed says that a memory was confirmed, given the type that it had before and
+// any memory that it was confirmed over.
+func (p *Page) Confirmed(m client.Memory, was client.MemoryType, over string) {
+	if was == client.Note {
+		p.line("Confirmed %s, which now stands as a %s%s.", m.ID, m.Type, when(over != "", " and supersedes "+over))
+	} else {
+		p.line("Confirmed %s%s.", m.ID, when(over != "", ", which supersedes "+over))
 	}
 	p.wrap("  ", m.Text)
 	p.advice(m)
@@ -96,16 +112,40 @@ func (p *Page) entry(m client.Memory) {
 func standing(m client.Memory) string {
 	return facts(
 		when(m.Status != client.Active, string(m.Status)+when(m.Status == client.Superseded && len(m.SupersededBy) > 0, " by "+join(m.SupersededBy))),
+		dates(m),
+		when(m.MayLast && m.Status == client.Active, "may be meant to last"),
 		when(m.NeedsReview, "needs review"),
 		when(len(m.ConflictsWith) > 0, "in conflict with "+join(m.ConflictsWith)),
 		when(m.Scope.Component != "", "in "+m.Scope.Component),
 		when(m.Scope.Branch != "", "only on "+m.Scope.Branch),
-		when(m.Scope.Person != "", "only for "+m.Scope.Person),
+		when(m.Scope.Person != "" && m.Type != client.Note, "only for "+m.Scope.Person),
 	)
 }
 
+// dates says when a note was said and when it expires, or a rule's last day.
+func dates(m client.Memory) string {
+	ends := !m.ExpiresAt.IsZero()
+	if m.Type != client.Note {
+		return when(ends, "until "+m.ExpiresAt.Add(-time.Second).Format(time.DateOnly))
+	}
+	day := m.ExpiresAt.Format(time.DateOnly)
+	return facts("said "+m.SaidAt.Format(time.DateOnly), when(ends && m.Status == client.Active, "expires "+day), when(m.Status == client.Expired, "ended "+day))
+}
+
+// unsettled leaves out a note whose code has changed, since it will expire.
 func unsettled(m client.Memory) bool {
-	return m.Status == client.Active && (m.NeedsReview || len(m.ConflictsWith) > 0)
+	return m.Status == client.Active && (m.NeedsReview && m.Type != client.Note || len(m.ConflictsWith) > 0)
+}
+
+// howToKeep names the command that keeps a note, or a rule that has ended.
+func (p *Page) howToKeep(m client.Memory) {
+	switch {
+	case m.Text == "" || unsettled(m):
+	case m.Type == client.Note && (m.Status == client.Active || m.Status == client.Expired):
+		p.prose("A note is packed only for its author, for a goal that it bears on, until it expires. 'tome memory confirm " + m.ID + "' makes it stand.")
+	case m.Status == client.Expired:
+		p.prose("'tome memory restore " + m.ID + "' makes it hold again, with no end.")
+	}
 }
 
 // advice names the commands that settle a conflict or a review.
@@ -119,10 +159,12 @@ func (p *Page) advice(m client.Memory) {
 		return
 	}
 	p.line("%s is in conflict with %s, and packs show both until that is settled:", m.ID, join(m.ConflictsWith))
-	p.table("  ", []row{
-		{"tome memory confirm " + m.ID + " --over " + m.ConflictsWith[0], m.ID + " replaces it"},
-		{"tome memory confirm " + m.ID, "both hold"},
-	})
+	over := "tome memory confirm " + m.ID + " --over " + m.ConflictsWith[0]
+	if m.Type == client.Note { // confirming a note settles none of its conflicts
+		p.table("  ", []row{{over, m.ID + " stands, and replaces it"}, {"tome memory retire " + m.ID, "the note is dismissed"}})
+		return
+	}
+	p.table("  ", []row{{over, m.ID + " replaces it"}, {"tome memory confirm " + m.ID, "both hold"}})
 }
 
 // life has a row for a memory's making, and for each thing done to it since.
@@ -135,6 +177,7 @@ func (p *Page) life(m client.Memory) []row {
 		done := map[client.Action]string{
 			client.Retire: "retired", client.Restore: "restored", client.Confirm: "confirmed",
 			client.Forget: "forgotten", client.Supersede: "superseded", client.Promote: "promoted",
+			client.Keep: "made standing", client.Demote: "made a note",
 		}[c.Action]
 		by := c.By
 		if c.Action == client.Supersede {

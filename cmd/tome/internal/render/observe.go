@@ -1,19 +1,21 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
 )
 
-// Observed says on one line what came of an event.
+// Observed says what came of an event, on a line for each thing that it stated.
 func (p *Page) Observed(o client.Observed) {
-	r := o.FinalResult
-	detail := r.Reason
-	if r.Operation == client.Write && r.Memory != nil {
-		detail = r.Memory.Text + when(p.verbose, " ("+r.Reason+")")
+	for i, r := range append([]client.FinalResult{o.FinalResult}, o.OtherResults...) {
+		detail := r.Reason
+		if r.Operation == client.Write && r.Memory != nil {
+			detail = r.Memory.Text + when(p.verbose, " ("+r.Reason+")")
+		}
+		p.line("%s:%s  %s: %s%s", o.SessionID, o.EventID, outcome(r), detail, when(i == 0 && o.Notice != "", " Note: "+o.Notice))
 	}
-	p.line("%s:%s  %s: %s%s", o.SessionID, o.EventID, outcome(r), detail, when(o.Notice != "", " Note: "+o.Notice))
 	p.modelUse(client.ModelUse{Calls: o.Calls})
 }
 
@@ -36,14 +38,27 @@ func (p *Page) Remembered(o client.Observed) {
 	}
 	if r.Memory != nil {
 		p.advice(*r.Memory)
+		p.howToKeep(*r.Memory)
+		p.near(*r.Memory, o.Near)
 	}
 	p.modelUse(o.ModelUse)
+}
+
+// near lists what a memory might be meant to replace, besides its conflicts.
+func (p *Page) near(m client.Memory, near []client.Memory) {
+	for _, old := range near {
+		if !slices.Contains(m.ConflictsWith, old.ID) {
+			p.gap()
+			p.line("It might replace %s; if so: tome memory confirm %s --over %[1]s", old.ID, m.ID)
+			p.wrap("  ", old.Text)
+		}
+	}
 }
 
 func outcome(r client.FinalResult) string {
 	switch m := r.Memory; {
 	case r.DuplicateOfMemoryID != nil:
-		return "already known as " + *r.DuplicateOfMemoryID
+		return "already known as " + when(m != nil && m.Type == client.Note, "note ") + *r.DuplicateOfMemoryID
 	case r.Operation != client.Write:
 		return "nothing to remember"
 	case m == nil:

@@ -41,6 +41,11 @@ func (p *Page) Status(s client.Status) {
 		return row{j.Kind, j.Subject, string(j.State), when(j.Failures > 0, count(j.Failures, "failure")), j.Error}
 	}))
 	p.unmerged(s.Unmerged)
+	if s.Rejudge > 0 {
+		p.gap()
+		p.line("An earlier version took at least %s from conversations, and kept more than it should.", count(s.Rejudge, "memory"))
+		p.line("Rejudging is worth running: 'tome memory rejudge --dry-run' shows what it would change.")
+	}
 	p.enrichment(s.Enrichment)
 	p.vectors(s.Vectors)
 	p.modelTotals(s.ModelTotals)
