@@ -35,7 +35,10 @@ import (
 	"github.com/tome/tome/shared/transfer/archive"
 )
 
-const format1 = "../../testdata/format1"
+const (
+	format1 = "../../testdata/format1"
+	format2 = "../../testdata/format2"
+)
 
 func shop() client.Scope { return client.Scope{ProjectID: "shop"} }
 
@@ -74,9 +77,11 @@ func newHome(t *testing.T) *home { return openHome(t, t.TempDir()) }
 // oldHome opens a copy of the format-1 folder.
 func oldHome(t *testing.T) *home { return openHome(t, copyOfOld(t)) }
 
-func copyOfOld(t *testing.T) string {
+func copyOfOld(t *testing.T) string { return copyOfHome(t, format1) }
+
+func copyOfHome(t *testing.T, format string) string {
 	dir := t.TempDir()
-	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(format1, "home"))))
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(format, "home"))))
 	return dir
 }
 
@@ -163,11 +168,17 @@ func load(ctx context.Context, to client.Tome, name string, replace bool, data [
 
 func oldArchive() []byte { return must(os.ReadFile(filepath.Join(format1, "shop.tome"))) }
 
-// wantOldAnswers puts to an envoy the requests that were put to the version that wrote
-// format 1, but for those about tokens. An answer may have gained fields.
+// wantOldAnswers checks that an envoy has all that the format-1 folder has.
 func wantOldAnswers(t *testing.T, at address) {
 	t.Helper()
-	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(format1, "answers.txt"))))) {
+	wantAnswers(t, at, format1, map[string]string{"Retry": "pay/retry.go", "chipped": "returns.md", "Postgres": "m2", "Renamed": "rename", "architecture": "wiki/"})
+}
+
+// wantAnswers puts to an envoy the requests that were put to the version that wrote a
+// format, but for those about tokens, and then some searches. An answer may have gained fields.
+func wantAnswers(t *testing.T, at address, format string, searches map[string]string) {
+	t.Helper()
+	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(format, "answers.txt"))))) {
 		request, answer, _ := strings.Cut(line, " ")
 		if request == "/api/tokens?" {
 			continue
@@ -188,7 +199,7 @@ func wantOldAnswers(t *testing.T, at address) {
 		}
 	}
 	tome := must(client.New(at.url, at.token))
-	for query, want := range map[string]string{"Retry": "pay/retry.go", "chipped": "returns.md", "Postgres": "m2", "Renamed": "rename", "architecture": "wiki/"} {
+	for query, want := range searches {
 		if found := must(tome.Search(t.Context(), client.SearchRequest{Scope: shop(), Query: query})); !strings.Contains(fmt.Sprint(found), want) {
 			t.Errorf("a search for %s: got %v, want %s", query, found, want)
 		}

@@ -1,0 +1,32 @@
+package moving
+
+import (
+	"testing"
+
+	"github.com/tome/tome/shared/client"
+)
+
+func TestFormat2FolderOpensWholeAndTakesWrites(t *testing.T) {
+	ctx, h := t.Context(), openHome(t, copyOfHome(t, format2))
+	at, searches := h.serve(), map[string]string{"Import": "catalog/import.go", "Postgres": "m7", "gift wrap": "m9"}
+	wantAnswers(t, at, format2, searches)
+	h.sweepTwice()
+	wantAnswers(t, at, format2, searches)
+
+	again := must(h.Observe(ctx, client.Event{
+		Scope: shop(), SessionID: "tuesday", EventID: "e1", SequenceNo: 1, Actor: client.User, ObservedAt: "2026-03-03T09:01:00Z", Text: "get going on task 6",
+	}))
+	if m := again.FinalResult.Memory; m == nil || m.ID != "m3" {
+		t.Errorf("a repeated event: got %+v, want its first result, m3", again)
+	}
+	must(h.Remember(ctx, client.RememberRequest{Scope: shop(), Text: "Use SQLite for the cart.", Supersedes: []string{"m7"}}))
+	note := must(h.Remember(ctx, client.RememberRequest{Scope: shop(), Text: "Leave the footer alone.", Type: client.Note})).FinalResult.Memory
+
+	reopened := openHome(t, h.dir)
+	if m := must(reopened.ShowMemory(ctx, client.MemoryRequest{Scope: shop(), ID: "m7"})); m.Status != client.Superseded {
+		t.Errorf("m7 is %s, want it superseded", m.Status)
+	}
+	if notes := must(reopened.ListMemories(ctx, client.ListMemoriesRequest{Scope: shop(), Type: client.Note})).Memories; len(notes) != 1 || notes[0].ID != note.ID {
+		t.Errorf("got the notes %+v, want %s alone", notes, note.ID)
+	}
+}
