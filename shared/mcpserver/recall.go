@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
@@ -42,8 +43,27 @@ func recall(ctx context.Context, tome client.Tome, scope client.Scope, args reca
 		return taskReply(t).within(b), err
 	default:
 		m, err := tome.ShowMemory(ctx, client.MemoryRequest{Scope: scope, ID: args.Name})
-		return memoryReply(m).within(b), err
+		if err != nil {
+			return "", err
+		}
+		newer, err := newerRivals(ctx, tome, scope, m)
+		return memoryReply(m, newer).within(b), err
 	}
+}
+
+// newerRivals returns the memories that may reverse m, the newest first.
+func newerRivals(ctx context.Context, tome client.Tome, scope client.Scope, m client.Memory) (newer []client.Memory, _ error) {
+	for _, id := range m.ConflictsWith {
+		other, err := tome.ShowMemory(ctx, client.MemoryRequest{Scope: scope, ID: id})
+		if err != nil {
+			return nil, err
+		}
+		if !other.ObservedAt.Before(m.ObservedAt) {
+			newer = append(newer, other)
+		}
+	}
+	slices.SortStableFunc(newer, func(a, b client.Memory) int { return b.ObservedAt.Compare(a.ObservedAt) })
+	return newer, nil
 }
 
 func fileReply(f client.File) *reply {
@@ -110,12 +130,13 @@ func outcome(status client.TaskStatus, verified bool) string {
 	return string(status) + " (reported, not verified)"
 }
 
-func memoryReply(m client.Memory) *reply {
+// memoryReply lists the newer memories ahead of m, so that no budget gives m alone.
+func memoryReply(m client.Memory, newer []client.Memory) *reply {
 	r := &reply{head: atCommit(m.Commit) + ", when it was made"}
 	if m.Commit == "" {
 		r.head = atCommit("")
 	}
-	r.list("Memory", memoryLine(m), labelled("supersedes", strings.Join(m.Supersedes, ", ")))
+	r.list("Memory", append(each(newer, shortMemoryLine), memoryLine(m), labelled("supersedes", strings.Join(m.Supersedes, ", ")))...)
 	r.list("Changes", each(m.Changes, func(c client.Change) string {
 		return joined(": ", joined(" ", c.At.Format("2006-01-02"), string(c.Action), labelled("by", c.By), when(c.Other != "", "("+c.Other+")")), c.Reason)
 	})...)
@@ -123,6 +144,11 @@ func memoryReply(m client.Memory) *reply {
 		r.note = "It no longer holds. " + labelled("Recall what replaced it:", strings.Join(m.SupersededBy, ", "))
 	}
 	return r
+}
+
+func shortMemoryLine(m client.Memory) string {
+	m.Text = abridge(m.Text)
+	return memoryLine(m)
 }
 
 // memoryLine has the tag before the text, where no cut can lose a warning.

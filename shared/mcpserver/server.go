@@ -1,7 +1,7 @@
 // Package mcpserver offers a [client.Tome] to agents over the Model Context
 // Protocol: [Handler] on HTTP, and [Stdio] on a pair of streams.
 //
-// A tool makes one request and writes the result as text for a model, within a
+// A tool asks the Tome and writes the result as text for a model, within a
 // budget of tokens. Permissions are the Tome's to check.
 package mcpserver
 
@@ -48,7 +48,7 @@ func newServer(version string) *mcp.Server {
 	add(s, reads("search", "Find files, decisions, tasks and documents by keyword, best first."), search)
 	add(s, reads("recall", "Get a file's symbols, importers and tests; the project's overview; a task's outcome; or one memory."), recall)
 	add(s, reads("compile", "Before a task: get the decisions, preferences, lessons and files that its goal needs."), compile)
-	add(s, writes("remember", "Store one lasting decision, preference or lesson, as yours. It cannot replace a person's."), remember)
+	add(s, writes("remember", "Store one lasting decision, preference or lesson, as yours. It cannot replace a person's. Or confirm a note that the user meant to last."), remember)
 	add(s, writes("log_task", "After a task: record what was tried and how it ended."), logTask)
 	return s
 }

@@ -9,7 +9,8 @@ import (
 )
 
 type rememberArgs struct {
-	Text       string            `json:"text" jsonschema:"Stands alone, with the reason"`
+	Text       string            `json:"text,omitempty" jsonschema:"Stands alone, with the reason"`
+	Confirm    string            `json:"confirm,omitempty" jsonschema:"A note's id, in place of text"`
 	Type       client.MemoryType `json:"type,omitempty"`
 	Anchors    []string          `json:"anchors,omitempty" jsonschema:"path or path#symbol"`
 	Supersedes []string          `json:"supersedes,omitempty" jsonschema:"Memory ids"`
@@ -17,7 +18,10 @@ type rememberArgs struct {
 }
 
 func remember(ctx context.Context, tome client.Tome, scope client.Scope, args rememberArgs) (string, error) {
-	req := client.RememberRequest{Scope: scope, Text: args.Text, Type: args.Type, Supersedes: args.Supersedes, ByAgent: true}
+	if isEmpty(args.Text) && args.Confirm == "" {
+		return "", client.Errorf(client.CodeInvalid, "give a text to remember, or a note's id as confirm")
+	}
+	req := client.RememberRequest{Scope: scope, Text: args.Text, Confirm: args.Confirm, Type: args.Type, Supersedes: args.Supersedes, ByAgent: true}
 	for _, place := range args.Anchors {
 		req.Anchors = append(req.Anchors, client.ParseAnchor(place))
 	}
@@ -30,23 +34,31 @@ func remember(ctx context.Context, tome client.Tome, scope client.Scope, args re
 	if m == nil {
 		return line("Nothing was stored: "+result.Reason, noteTokens), nil
 	}
-	did := "Already known as " + m.ID
-	if result.Operation == client.Write {
-		did = joined(", ", "Stored as "+m.ID+", an agent's", labelled("superseding", strings.Join(result.SupersededMemoryIDs, ", ")))
+	did, advice := "Already known as "+m.ID, when(m.ByAgent, conflictNote(*m)) // a person's was only repeated
+	superseding := labelled("superseding", strings.Join(result.SupersededMemoryIDs, ", "))
+	switch {
+	case args.Confirm != "":
+		did, advice = joined(", ", m.ID+" now stands as a "+string(m.Type), superseding), conflictNote(*m)
+		if len(args.Supersedes) == 0 && advice != "" {
+			advice = fmt.Sprintf("It may reverse %s, which still holds. If the user meant that, confirm it again with supersedes.", rivals(*m))
+		}
+	case result.Operation == client.Write:
+		did = joined(", ", "Stored as "+m.ID+", an agent's", superseding)
 	}
-	r := reply{head: did + ". " + atCommit(m.Commit), note: joined(" ", conflictNote(*m), observed.Notice)}
-	shown := *m
-	shown.Text = abridge(m.Text)
-	r.list("Memory", memoryLine(shown))
+	r := reply{head: did + ". " + atCommit(m.Commit), note: joined(" ", advice, observed.Notice)}
+	r.list("Memory", shortMemoryLine(*m))
+	r.list("Near memories, which still hold (if it replaces one, remember it again with supersedes)", each(observed.Near, shortMemoryLine)...)
 	return r.within(recallBudget), nil
 }
 
+func rivals(m client.Memory) string { return clip(strings.Join(m.ConflictsWith, ", "), 40) }
+
 func conflictNote(m client.Memory) string {
-	if len(m.ConflictsWith) == 0 || !m.ByAgent { // a person's, which the agent only repeated
+	if len(m.ConflictsWith) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("It did not replace %s, which still holds: the conflict is for a person to settle. "+
-		"Tell the user, who can run `tome memory confirm %s --over %s`, or the reverse.", clip(strings.Join(m.ConflictsWith, ", "), 40), m.ID, m.ConflictsWith[0])
+		"Tell the user, who can run `tome memory confirm %s --over %s`, or the reverse.", rivals(m), m.ID, m.ConflictsWith[0])
 }
 
 type logTaskArgs struct {

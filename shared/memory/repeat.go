@@ -93,14 +93,15 @@ func (v *View) doubts(m *stored, o Origin) (ids []string, _ error) {
 
 // KeepNote makes one of the reader's notes standing, over any memories that are
 // named, and returns it. An agent may name only those that the note was found
-// perhaps to reverse; with any other it is put in conflict.
+// perhaps to reverse; with any other it is put in conflict. It also takes a standing
+// memory of the person's that was found perhaps to reverse another.
 func (s *Service) KeepNote(ctx context.Context, at Place, req client.RememberRequest) (client.Memory, error) {
 	v, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
 		m, err := v.named(req.Confirm)
 		if err != nil {
 			return nil, err
 		}
-		if m.Author != at.Reader.Name || m.Note == nil && m.KeptAt.IsZero() {
+		if m.Author != at.Reader.Name || m.Note == nil && m.KeptAt.IsZero() && (m.ByAgent || len(m.Suspects) == 0) {
 			return nil, client.Errorf(client.CodeInvalid, "%s is not a note of yours; `tome memory list --type note` shows them", m.ID)
 		}
 		e := &edit{view: v, now: s.Now()}
