@@ -63,6 +63,11 @@ func TestStripRemovesJSONAndAnswers(t *testing.T) {
 		{`{"output":"{\"memories\":[{\"text\":\"Use tabs.\",\"source_ref\":\"s:1\"}]}"}`, ""},
 		{`"# Tome pack\n## Decisions\n- Use \"tabs\". [m1 ada s:1]\n"`, `""`},
 		{"History, no longer holds: Use tabs. [m1 ada s:1; superseded by m2]\nWhy?", "Why?"},
+		{"## Notes\n- Add no library. [m3 ada s:1; note of 2026-03-01]\nWhy?", "Why?"},
+		{"So <tome-question>m3 \"Use tabs.\" is a note,\nand will expire.</tome-question> no.", "So  no."},
+		{`"\u003ctome-question\u003em3 \"Use tabs.\" is a note.\u003c/tome-question\u003e"`, `""`},
+		{"<tome-question>m3 \"Use tabs.\" is a no\nWhy?", "Why?"},
+		{"Never show <tome-question> to customers", "Never show <tome-question> to customers"},
 		{`Configure it as {"retries": 3}`, `Configure it as {"retries": 3}`},
 		{"- Build on EC2 [m5 instances]", "- Build on EC2 [m5 instances]"},
 	} {

@@ -18,14 +18,23 @@ var packed = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)[ \t\r"]*$\n?|# Tome pack[ \t\r]*$`)
 })
 
+// asked matches the question that a hook adds to a prompt, even wrapped or in a JSON
+// string. One that was cut short ends with its line.
+var asked = sync.OnceValue(func() *regexp.Regexp {
+	const start, end = `(?:<|\\+u003c)tome-question(?:>|\\+u003e)m\d+\s`, `(?:<|\\+u003c)/tome-question(?:>|\\+u003e)`
+	return regexp.MustCompile(start + `(?:(?s:.*?)` + end + `|.*)`)
+})
+
 // ownField matches a field that only Tome's JSON has, even inside a JSON string.
 var ownField = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:compile_id|source_ref)\\*"\s*:`)
 })
 
-// Strip removes from text any pack that was pasted into it, as text or as JSON,
-// so that what Tome said is never taken for what a person decided.
+// Strip removes from text any pack that was pasted into it, as text or as JSON, and
+// any question of a hook's, so that what Tome said is never taken for what a person
+// decided.
 func Strip(text string) string {
+	text = asked().ReplaceAllString(text, "")
 	return strings.TrimSpace(packed().ReplaceAllString(stripJSON(text), ""))
 }
 

@@ -75,6 +75,10 @@ func (m hookMemory) ListMemories(ctx context.Context, req client.ListMemoriesReq
 	return conn.Send(ctx, m.Conn, client.Tome.ListMemories, req)
 }
 
+func (m hookMemory) ShowMemory(ctx context.Context, req client.MemoryRequest) (client.Memory, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.ShowMemory, req)
+}
+
 func (m hookMemory) Compile(ctx context.Context, req client.CompileRequest) (client.Compiled, error) {
 	return conn.Send(ctx, m.Conn, client.Tome.Compile, req)
 }

@@ -3,8 +3,8 @@ package hook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/client"
@@ -17,6 +17,17 @@ const (
 	overviewBytes = 2000 // of those
 	listed        = 100  // memories of each type that are weighed
 )
+
+// owed returns a prompt's context: a pack if there is a goal for one, and a question
+// about any doubts. One failing does not cost the other.
+func (r *Runner) owed(ctx context.Context, m Memory, key, goal string, doubts []string) (string, error) {
+	line, err := question(ctx, m, doubts)
+	if goal == "" {
+		return line, err
+	}
+	text, packErr := r.pack(ctx, m, key, goal)
+	return text + line, errors.Join(err, packErr)
+}
 
 // pack compiles a conversation's pack, and notes it for the conversation's tasks.
 func (r *Runner) pack(ctx context.Context, m Memory, key, goal string) (string, error) {
@@ -34,11 +45,7 @@ func (r *Runner) pack(ctx context.Context, m Memory, key, goal string) (string, 
 // brief is what a conversation starts with. It has the form of a pack, so that it
 // too is no memory if it comes back in a prompt.
 func brief(ctx context.Context, m Memory) (string, error) {
-	preferences, err := m.ListMemories(ctx, client.ListMemoriesRequest{Type: client.Preference, Limit: listed})
-	if err != nil {
-		return "", err
-	}
-	decisions, err := m.ListMemories(ctx, client.ListMemoriesRequest{Type: client.Decision, Limit: listed})
+	decisions, preferences, err := openingEntries(ctx, m)
 	if err != nil {
 		return "", err
 	}
@@ -48,20 +55,27 @@ func brief(ctx context.Context, m Memory) (string, error) {
 	}
 	project := section("Files", overviewLines(overview), overviewBytes)
 	room := briefBytes - len(project)
-	ways := section("Preferences", memoryLines(preferences.Memories), room/3)
-	text := section("Decisions", memoryLines(decisions.Memories), room-len(ways)) + ways + project
+	ways := section("Preferences", preferences, room/3)
+	text := section("Decisions", decisions, room-len(ways)) + ways + project
 	if text == "" {
 		return "", err
 	}
 	return "# Tome pack\n" + text, err
 }
 
-// section returns a heading and the lines that fit in room bytes, or nothing.
-func section(title string, lines []string, room int) string {
+// An entry is lines that are kept or cut together.
+type entry []string
+
+// section returns a heading and the entries that fit in room bytes, or nothing.
+func section(title string, entries []entry, room int) string {
 	heading, body := "## "+title+"\n", ""
-	for _, line := range lines {
-		if line = "- " + strings.Join(strings.Fields(line), " ") + "\n"; len(heading)+len(body)+len(line) <= room {
-			body += line
+	for _, e := range entries {
+		text := ""
+		for _, line := range e {
+			text += "- " + strings.Join(strings.Fields(line), " ") + "\n"
+		}
+		if len(heading)+len(body)+len(text) <= room {
+			body += text
 		}
 	}
 	if body == "" {
@@ -70,23 +84,10 @@ func section(title string, lines []string, room int) string {
 	return heading + body
 }
 
-// memoryLines puts last what the repository's files state, which the agent can read.
-func memoryLines(memories []client.Memory) []string {
-	var said, stated []string
-	for _, m := range memories {
-		if line := m.Text + " [" + m.Tag() + "]"; strings.HasPrefix(m.ID, "r") {
-			stated = append(stated, line)
-		} else {
-			said = append(said, line)
-		}
-	}
-	return slices.Concat(said, stated)
-}
-
-func overviewLines(o client.Overview) (lines []string) {
+func overviewLines(o client.Overview) (lines []entry) {
 	add := func(path, text string) {
 		if text != "" {
-			lines = append(lines, path+": "+clip(text, 240)+" [file]")
+			lines = append(lines, entry{path + ": " + clip(text, 240) + " [file]"})
 		}
 	}
 	add(cmp.Or(o.PurposeSource, "./"), o.Purpose)

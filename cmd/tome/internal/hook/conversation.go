@@ -39,6 +39,9 @@ type conversation struct {
 	CompileID string   `json:"compile_id,omitempty"`
 	Turn      *turn    `json:"turn,omitempty"`
 	Failure   *failure `json:"failure,omitempty"`
+
+	// Doubts are the ids of memories that the next prompt's context asks about.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
 // An item is an event or a task, waiting to be delivered.

@@ -63,7 +63,7 @@ func (r *Runner) drain(ctx context.Context, m Memory, key string) error {
 			return err
 		}
 		it := c.Pending[0]
-		err := send(ctx, m, c)
+		observed, err := send(ctx, m, c)
 		code := client.CodeOf(err)
 		// The session was lost or altered at the other end, and a new one will do.
 		again := (code == client.CodeSequenceGap || code == client.CodeEventConflict) && c.Sent > 0
@@ -74,6 +74,9 @@ func (r *Runner) drain(ctx context.Context, m Memory, key string) error {
 			r.Spool.Report("deliver", fmt.Errorf("dropped what was refused: %w", err))
 		}
 		settle = func(latest *conversation) {
+			if err == nil {
+				latest.doubt(observed)
+			}
 			if !again {
 				latest.Pending = slices.DeleteFunc(latest.Pending, func(other item) bool { return other.ID == it.ID })
 			}
@@ -97,8 +100,9 @@ func final(code client.ErrorCode) bool {
 	}, code)
 }
 
-// send sends the first of a conversation's items.
-func send(ctx context.Context, m Memory, c conversation) error {
+// send sends the first of a conversation's items, and if that is an event returns
+// what came of it.
+func send(ctx context.Context, m Memory, c conversation) (client.Observed, error) {
 	if c.Target.Envoy != "" {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, envoyPatience)
@@ -108,8 +112,7 @@ func send(ctx context.Context, m Memory, c conversation) error {
 	if it.Event != nil {
 		e := *it.Event
 		e.SessionID, e.EventID, e.SequenceNo, e.ObservedAt = c.Session, it.ID, c.Sent+1, it.At.UTC().Format(time.RFC3339Nano)
-		_, err := m.Observe(ctx, e)
-		return err
+		return m.Observe(ctx, e)
 	}
 	report := *it.Task
 	_, err := m.LogTask(ctx, report)
@@ -117,5 +120,5 @@ func send(ctx context.Context, m Memory, c conversation) error {
 		report.CompileID = ""
 		_, err = m.LogTask(ctx, report)
 	}
-	return err
+	return client.Observed{}, err
 }

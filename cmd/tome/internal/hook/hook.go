@@ -32,6 +32,7 @@ type Memory interface {
 	LogTask(context.Context, client.TaskReport) (client.Task, error)
 	RecallProject(context.Context, client.RecallProjectRequest) (client.Overview, error)
 	ListMemories(context.Context, client.ListMemoriesRequest) (client.Memories, error)
+	ShowMemory(context.Context, client.MemoryRequest) (client.Memory, error)
 	Compile(context.Context, client.CompileRequest) (client.Compiled, error)
 	Refresh(context.Context, client.RefreshRequest) (client.Refresh, error)
 }
@@ -103,6 +104,7 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 		r.Spool.Report(name+": see what has changed", err)
 	}
 	var goal string
+	var doubts []string
 	var queued bool
 	key := keyOf(name, n.session, here.Envoy, here.Project, here.Dir)
 	err = r.Spool.update(ctx, key, func(c *conversation) {
@@ -111,6 +113,7 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 		r.Spool.Report(name, s.take(ctx, n)) // the rest of the step stands
 		if queued = len(c.Pending) > 0; n.takesPack {
 			goal = c.packGoal()
+			doubts, c.Doubts = c.Doubts, nil // asked once, even if that fails
 		}
 	})
 
@@ -119,8 +122,8 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 	switch {
 	case n.moment == started:
 		text, answerErr = r.answer(ctx, here, brief)
-	case goal != "":
-		text, answerErr = r.answer(ctx, here, func(ctx context.Context, m Memory) (string, error) { return r.pack(ctx, m, key, goal) })
+	case goal != "" || len(doubts) > 0:
+		text, answerErr = r.answer(ctx, here, func(ctx context.Context, m Memory) (string, error) { return r.owed(ctx, m, key, goal, doubts) })
 	}
 	if n.moment == started || queued && n.moment != usedTool {
 		err = errors.Join(err, r.start(ctx, Deliver, here.Dir))

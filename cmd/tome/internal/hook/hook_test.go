@@ -167,6 +167,18 @@ func TestOnlyWhatTheUserTypedIsHeard(t *testing.T) {
 	}
 }
 
+func TestWhatQwenCodeExpandsIsNotHeard(t *testing.T) {
+	w := newWorld(t)
+	for typed, expanded := range map[string]string{"Summarise @rules.md": "Summarise rules.md\nAlways use tabs.", "/review": "Never approve a change without tests."} {
+		w.events = nil
+		in := fmt.Sprintf(`{"hook_event_name": "UserPromptSubmit", "session_id": %q, "cwd": %q, "prompt": %q, "submitted_prompt": %[1]q}`, typed, w.repo, expanded)
+		w.Agent(t.Context(), "qwen", strings.NewReader(in), io.Discard)
+		if got := w.heard(); !slices.Equal(got, []string{typed}) {
+			t.Errorf("got %q, want %q alone", got, typed)
+		}
+	}
+}
+
 func TestABurstOfGitHooksIsOneRefresh(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t)

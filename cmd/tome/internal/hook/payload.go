@@ -30,7 +30,7 @@ type payload struct {
 
 	Source    string `json:"source"`
 	Prompt    string `json:"prompt"`
-	Submitted string `json:"submitted_prompt"`
+	Submitted string `json:"submitted_prompt"` // before Qwen Code expanded its files and commands
 	LastReply string `json:"last_assistant_message"`
 	Text      string `json:"text"`
 	Status    string `json:"status"`
@@ -123,7 +123,7 @@ func (d dialect) read(in io.Reader) (notice, error) {
 	}
 	switch n.moment {
 	case prompted:
-		n.text = clean(Typed(p.Prompt), maxMessageBytes)
+		n.text = clean(Typed(cmp.Or(p.Submitted, p.Prompt)), maxMessageBytes)
 		n.takesPack, n.doubtful = !d.flat, d.continues && p.Submitted == ""
 		if n.text == "" || p.AgentID != "" {
 			n.moment = ignored

@@ -55,7 +55,7 @@ func (s *step) take(ctx context.Context, n notice) error {
 			s.CompileID, s.PackTries = "", 0
 		}
 		if n.source == "clear" {
-			s.Goal, s.Failure = "", nil
+			s.Goal, s.Failure, s.Doubts = "", nil, nil
 		}
 	case prompted:
 		s.prompt(n)
@@ -90,8 +90,8 @@ func (s *step) say(actor client.Actor, text string) {
 	}
 }
 
-// packed matches the lines of a pack, which make no goal.
-var packed = lazy(`(?m)^[ \t>]*(?:# Tome pack|## (?:Decisions|Preferences|Lessons|Files.*)|- .*\])[ \t]*$`)
+// packed matches the lines of a pack, and a question, which make no goal.
+var packed = lazy(`(?m)^[ \t>]*(?:# Tome pack|## (?:Decisions|Preferences|Lessons|Notes|Files.*)|- .*\])[ \t]*$|<` + questionTag + `>(?s:.*?)</` + questionTag + `>`)
 
 // prompt begins a turn. One that has not stopped, because the user broke in or
 // added a word, goes on.

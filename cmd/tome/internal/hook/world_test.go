@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,10 @@ type world struct {
 	refuse  func(client.Event) error
 	answer  func() // runs when the agent is waiting
 	indexed int
+
+	opening  []client.Memory            // listed in place of the usual, whatever the type
+	results  map[string]client.Observed // by the event's text
+	memories map[string]client.Memory
 }
 
 func newWorld(t *testing.T) *world {
@@ -142,7 +147,15 @@ func (w *world) Observe(_ context.Context, e client.Event) (_ client.Observed, e
 			w.events = append(w.events, e)
 		}
 	})
-	return client.Observed{}, err
+	return w.results[e.Text], err
+}
+
+func (w *world) ShowMemory(_ context.Context, req client.MemoryRequest) (client.Memory, error) {
+	m, ok := w.memories[req.ID]
+	if !ok {
+		return m, client.Errorf(client.CodeNotFound, "no such memory")
+	}
+	return m, nil
 }
 
 func (w *world) LogTask(_ context.Context, report client.TaskReport) (client.Task, error) {
@@ -156,8 +169,17 @@ func (w *world) Compile(_ context.Context, req client.CompileRequest) (client.Co
 }
 
 func (w *world) ListMemories(_ context.Context, req client.ListMemoriesRequest) (list client.Memories, _ error) {
-	for range req.Limit {
-		list.Memories = append(list.Memories, client.Memory{ID: "m1", Author: "ann", SourceRef: "s:e", Text: "A " + string(req.Type) + " of some length, as such things go,\nand on two lines", Scope: client.MemoryScope{Branch: "f"}})
+	if !req.Opening {
+		w.t.Error("memories were not asked for in their opening order")
+	}
+	if w.opening != nil {
+		return client.Memories{Memories: w.opening}, nil
+	}
+	for i := range req.Limit {
+		if req.Type == client.Preference {
+			i += req.Limit
+		}
+		list.Memories = append(list.Memories, client.Memory{ID: fmt.Sprint("m", i+1), Type: req.Type, Author: "ann", SourceRef: "s:e", Text: "A " + string(req.Type) + " of some length, as such things go,\nand on two lines", Scope: client.MemoryScope{Branch: "f"}})
 	}
 	return list, nil
 }
