@@ -58,6 +58,8 @@ func TestConsole(t *testing.T) {
 		{"sign in", stand.signIn},
 		{"ask", stand.askQuestion},
 		{"resolve a conflict", stand.resolveConflict},
+		{"keep and dismiss notes", stand.settleNotes},
+		{"review a note", stand.reviewNote},
 		{"approve a step", stand.approveStep},
 		{"verify a receipt", stand.verifyReceipt},
 		{"upload a document", stand.uploadDocument},
@@ -242,6 +244,7 @@ func (s stand) showMarkup(t *testing.T, b *tab) {
 		page   = "wiki/architecture.md"
 	)
 	memory := ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Text: "The banner must show " + markup}).FinalResult.Memory
+	s.note(t, "Leave this alone in the footer: "+markup)
 	ok(t, s.envoy.AddDocument, client.AddDocumentRequest{Scope: s.main, Name: image + ".txt", Content: []byte("The banner shows " + markup)})
 	built, err := s.host.git(t.Context(), nil, "show", mainBranch+":"+page)
 	must(t, err)
@@ -253,6 +256,7 @@ func (s stand) showMarkup(t *testing.T, b *tab) {
 	for _, tc := range []struct{ page, name, value, want string }{
 		{"decisions", "type", "", markup},
 		{"decisions", "id", memory.ID, markup},
+		{"notes", "", "", markup},
 		{"pack", "goal", "Draw the banner", markup},
 		{"ask", "q", "What must the banner show? " + image, markup},
 		{"code", "folder", "web", image + ".ts"},

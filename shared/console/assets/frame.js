@@ -8,6 +8,7 @@ export const pages = [
   {group: 'Memory', name: 'ask', title: 'Ask', icon: 'M11 4a7 7 0 1 0 0 14a7 7 0 0 0 0-14M16 16l5 5'},
   {group: 'Memory', name: 'code', title: 'Code', icon: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4'},
   {group: 'Memory', name: 'decisions', title: 'Decisions', icon: 'M6 3v18M6 7h14M6 12h9M6 17h12'},
+  {group: 'Memory', name: 'notes', title: 'Notes', icon: 'M4 4h16v10l-6 6H4zM20 14h-6v6'},
   {group: 'Memory', name: 'review', title: 'Review', icon: 'M5 21V4M5 4h13l-3 4.5l3 4.5H5'},
   {group: 'Memory', name: 'pack', title: 'Pack', icon: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5l8-4.5M12 12v9'},
   {group: 'Work', name: 'runs', title: 'Runs', icon: 'M7 4l13 8l-13 8z'},

@@ -91,6 +91,8 @@ export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one
 export const time = at => at && h('time', {datetime: at, title: at},
   new Date(at).toLocaleString(undefined, {dateStyle: 'medium', timeStyle: 'short'}));
 
+export const day = at => h('time', {datetime: at, title: at}, new Date(at).toLocaleDateString(undefined, {dateStyle: 'medium'}));
+
 /** Says something for a few seconds, aloud too. */
 export function toast(text, tone = 'good') {
   const message = h('div', {class: `notice ${tone}`}, prose(text));
@@ -111,9 +113,12 @@ export async function busy(element, work) {
   }
 }
 
-/** `kind` is primary, danger or quiet, or nothing. */
+/**
+ * `kind` is primary, danger or quiet, or nothing. The second click of a double click does nothing:
+ * the page may have been drawn again by then, with another button under the pointer.
+ */
 export const button = (label, work, kind = '') =>
-  h('button', {type: 'button', class: kind, onclick: event => busy(event.currentTarget, work)}, label);
+  h('button', {type: 'button', class: kind, onclick: event => event.detail > 1 || busy(event.currentTarget, work)}, label);
 
 /** `submit` gets the values of the controls that have a name. */
 export const form = (attributes, submit, ...children) => h('form', {

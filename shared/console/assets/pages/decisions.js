@@ -2,7 +2,7 @@
 
 import {get, post} from '../api.js';
 import {button, card, code, commit, confirmed, empty, facts, fill, form, h, header, href, notice, reload, time, toast} from '../ui.js';
-import {badges, byline, change, memoryLink, memoryText, retireButton} from './memory.js';
+import {badges, byline, change, memoryLink, memoryText, noteButtons, retireButton} from './memory.js';
 
 const types = [['', 'All'], ['decision', 'Decisions'], ['preference', 'Preferences'], ['lesson', 'Lessons']];
 const atFirst = 100;
@@ -32,10 +32,11 @@ export default async function decisions({id, type = ''}) {
 }
 
 async function remember({text}) {
-  const {final_result: result} = await post('/api/remember', {text});
+  const {final_result: result, near = []} = await post('/api/remember', {text});
   const replaced = result.superseded_memory_ids.join(', ');
   if (result.operation === 'write') toast(`Remembered ${result.memory.id}${replaced && `, in place of ${replaced}`}.`);
   else toast(`Nothing was stored: ${result.reason}`, 'warn');
+  if (near.length > 0) toast(`It might replace ${near.map(({id}) => id).join(', ')}. Retire what no longer holds.`, 'warn');
   reload();
 }
 
@@ -54,7 +55,7 @@ const entry = ([memory, ...replaced]) => h('li', {class: memory.status}, card(''
   h('div', {class: 'stack tight'}, h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), statusButton(memory)), memoryText(memory), byline(memory)),
   replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old))))));
 
-const statusButton = memory => memory.status === 'active' ? retireButton(memory, 'quiet')
+const statusButton = memory => memory.status === 'active' ? (memory.type === 'note' ? noteButtons(memory) : retireButton(memory, 'quiet'))
   : memory.text && button('Restore', () => change({id: memory.id, action: 'restore'}, `Restored ${memory.id}.`), 'quiet');
 
 async function forget({id}) {
@@ -72,7 +73,7 @@ async function history(id) {
     h('ol', {class: 'timeline'}, memories.toReversed().map(memory => h('li', {class: memory.status}, card('',
       h('div', {class: 'stack tight'},
         h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)),
-          h('div', {}, statusButton(memory), memory.text && button('Forget', () => forget(memory), 'quiet'))),
+          h('div', {class: 'row'}, statusButton(memory), memory.text && button('Forget', () => forget(memory), 'quiet'))),
         memoryText(memory), byline(memory)),
       memory.reviews?.map(review => notice('warn', review.reason)),
       facts([

@@ -1,7 +1,7 @@
-// One memory, as the decisions and review pages show it.
+// One memory, as the decisions, notes and review pages show it.
 
 import {post} from '../api.js';
-import {badge, button, code, fileLink, h, href, prose, reload, time, toast} from '../ui.js';
+import {badge, button, code, day, fileLink, h, href, prose, reload, time, toast} from '../ui.js';
 
 export const memoryLink = id => h('a', {href: href('decisions', {id})}, id);
 
@@ -13,14 +13,22 @@ export function badges(memory) {
     badge(memory.type, 'accent'),
     memory.status !== 'active' && badge(memory.status),
     memory.status === 'active' && [memory.conflicts_with.length > 0 && badge('in conflict', 'bad'), memory.needs_review && badge('needs review', 'warn')],
-    component && badge(component), branch && badge(`on ${branch}`), person && badge(`for ${person}`),
+    memory.status === 'active' && memory.may_last && badge('may be meant to last', 'warn'),
+    component && badge(component), branch && badge(`on ${branch}`), person && memory.type !== 'note' && badge(`for ${person}`),
   ];
+}
+
+function ending({type, status, expires_at: at}) {
+  if (!at || !['active', 'expired'].includes(status)) return false;
+  if (type !== 'note') return h('span', {}, 'until ', time(new Date(new Date(at) - 1000).toISOString()));
+  return h('span', {}, status === 'active' ? 'expires ' : 'ended ', day(at));
 }
 
 export const byline = memory => h('p', {class: 'muted byline'},
   h('span', {}, memoryLink(memory.id)),
   memory.author && h('span', {}, memory.author, memory.by_agent && '’s agent'),
-  memory.observed_at ? time(memory.observed_at) : code(memory.source_ref),
+  memory.observed_at ? time(memory.said_at ?? memory.observed_at) : code(memory.source_ref),
+  ending(memory),
   memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && ` ${symbol}`)));
 
 /** Asks for a change to a memory, says so, and draws the page again. */
@@ -29,5 +37,9 @@ export async function change(request, done) {
   toast(done);
   reload();
 }
+
+export const noteButtons = ({id}) => h('div', {class: 'row'},
+  button('Keep', () => change({id, action: 'confirm'}, `Kept ${id}, which now stands.`)),
+  button('Dismiss', () => change({id, action: 'retire'}, `Dismissed ${id}.`), 'quiet'));
 
 export const retireButton = ({id}, kind) => button('Retire', () => change({id, action: 'retire'}, `Retired ${id}.`), kind);

@@ -5,8 +5,9 @@ import {button, card, commit, count, empty, h, header, notice} from '../ui.js';
 import {badges, byline, change, memoryText, retireButton} from './memory.js';
 
 export default async function review() {
-  const {memories} = await get('/api/memories', {review: true});
-  const pairs = memories.flatMap((newer, i) => memories.slice(i + 1).filter(older => newer.conflicts_with.includes(older.id)).map(older => [older, newer]));
+  const [{memories}, {memories: notes}] = await Promise.all(['', 'note'].map(type => get('/api/memories', {review: true, type})));
+  const rivals = (newer, others) => others.filter(older => newer.conflicts_with.includes(older.id)).map(older => [older, newer]);
+  const pairs = [...notes.flatMap(note => rivals(note, memories)), ...memories.flatMap((newer, i) => rivals(newer, memories.slice(i + 1)))];
   const drifted = memories.filter(memory => memory.needs_review);
   return [
     header('Review', 'Tome does not guess. Until you settle these, agents get them with a warning.'),
@@ -26,7 +27,8 @@ const side = (memory, other) => h('div', {class: 'rival'}, describe(memory),
 const conflict = ([older, newer]) => card('',
   h('div', {class: 'rivals'}, side(older, newer), side(newer, older)),
   // A plain confirmation settles all of a memory's conflicts, so it goes to one that has no other.
-  [newer, older].filter(memory => memory.conflicts_with.length === 1).slice(0, 1).map(({id}) =>
+  // It settles none of a note's.
+  [newer, older].filter(memory => memory.type !== 'note' && memory.conflicts_with.length === 1).slice(0, 1).map(({id}) =>
     h('div', {class: 'row end'}, button('Both hold', () => change({id, action: 'confirm'}, `${older.id} and ${newer.id} both hold.`)))));
 
 const drift = memory => card('', describe(memory),

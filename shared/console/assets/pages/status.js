@@ -1,7 +1,7 @@
 // What is indexed, what is waiting or stuck, and what the model has cost.
 
 import {get, post} from '../api.js';
-import {badge, button, card, code, commit, count, empty, facts, h, header, live, number, reload, stat, table, time, toast} from '../ui.js';
+import {badge, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast} from '../ui.js';
 
 const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
 
@@ -25,13 +25,15 @@ const size = bytes => bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
-function sections({project, heads, jobs, unmerged, enrichment, model_totals: totals}) {
+function sections({project, heads, jobs, unmerged, rejudge, enrichment, model_totals: totals}) {
   const main = heads.find(head => head.name === project.default_branch) ?? heads[0];
   const passedOver = [...main?.skipped ?? [], ...main?.warnings ?? [], ...enrichment?.refused ?? []];
   return [
     h('div', {class: 'stats'},
       stat(number(main?.files ?? 0), 'files indexed'), stat(number(jobs.length), 'unfinished jobs'),
       stat(number(sum(totals, total => total.calls)), 'model calls'), stat(number(sum(totals, total => total.input_tokens + total.output_tokens)), 'model tokens')),
+    rejudge > 0 && notice('warn', prose(`An earlier version took at least ${count(rejudge, 'memory', 'memories')} from conversations, and kept more than it should. `
+      + '`tome memory rejudge --dry-run` shows what rejudging would change.')),
     heads.length === 0 ? empty('Nothing is indexed yet', 'Refresh now, or from a terminal in the repository.', 'tome refresh') : card('Indexed',
       table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
         [head.name, head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),

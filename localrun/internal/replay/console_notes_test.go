@@ -1,0 +1,85 @@
+//go:build e2e
+
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/tome/tome/shared/client"
+)
+
+func (s stand) note(t *testing.T, text string) client.Memory {
+	return *ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Text: text, Type: client.Note}).FinalResult.Memory
+}
+
+func (s stand) memory(t *testing.T, id string) client.Memory {
+	return ok(t, s.envoy.ShowMemory, client.MemoryRequest{Scope: s.main, ID: id})
+}
+
+// doubleClick clicks the first note's button twice. The second click comes after the
+// page is drawn again, and so lands on the next note's.
+func (b *tab) doubleClick(label, gone string) {
+	b.t.Helper()
+	at := evaluate[[2]float64](b, `(box => [box.x + box.width / 2, box.y + box.height / 2])(
+		[...document.querySelectorAll('main button')].find(button => button.innerText === %s).getBoundingClientRect())`, label)
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	b.until(`!document.querySelector('main').innerText.includes(%s)`, gone)
+	b.settle()
+	if under := evaluate[string](b, `document.elementFromPoint(...JSON.parse(%s)).innerText`, fmt.Sprintf("[%f, %f]", at[0], at[1])); under != label {
+		b.t.Fatalf("%q is under the pointer, want the next %s", under, label)
+	}
+	b.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
+	b.settle()
+}
+
+func (s stand) settleNotes(t *testing.T, b *tab) {
+	left, dismissed, kept := s.note(t, "Leave the sitemap alone"), s.note(t, "Load 5 thumbnails at a time"), s.note(t, "Write headlines in sentence case")
+	b.visit("#/notes")
+	b.photograph("notes")
+	dates := evaluate[[]string](b, `[...document.querySelectorAll('.timeline li:first-child time')].map(time => time.dateTime)`)
+	if want := []string{kept.SaidAt.Format(time.RFC3339Nano), kept.ExpiresAt.Format(time.RFC3339Nano)}; !slices.Equal(dates, want) {
+		t.Errorf("got the dates %q, want %q", dates, want)
+	}
+	b.doubleClick("Keep", kept.Text)
+	b.doubleClick("Dismiss", dismissed.Text)
+	if m := s.memory(t, kept.ID); m.Type == client.Note || m.Confirmations != 1 {
+		t.Errorf("got %+v, want it standing, and confirmed once", m)
+	}
+	if m := s.memory(t, dismissed.ID); m.Type != client.Note || m.Status != client.Retired {
+		t.Errorf("got %+v, want a retired note", m)
+	}
+	if m := s.memory(t, left.ID); m.Type != client.Note || m.Status != client.Active {
+		t.Errorf("got %+v, want it untouched", m)
+	}
+	b.visit("#/decisions")
+	if b.sees("main", kept.Text); strings.Contains(b.text("main"), left.Text) {
+		t.Error("a note is among the decisions")
+	}
+	b.do(chromedp.EmulateViewport(390, 800))
+	b.visit("#/notes")
+	b.photograph("notes-phone")
+	if faults := overflow(b); faults != nil {
+		t.Error(faults)
+	}
+}
+
+func (s stand) reviewNote(t *testing.T, b *tab) {
+	old := ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Text: "Invoices carry the year in their number", Type: client.Decision}).FinalResult.Memory
+	note := s.note(t, "Try a plain running sequence on till slips")
+	// Restoring what was replaced makes a conflict, whatever the judge thinks.
+	ok(t, s.envoy.ChangeMemory, client.ChangeMemoryRequest{Scope: s.main, ID: old.ID, Action: client.Confirm, Over: note.ID})
+	ok(t, s.envoy.ChangeMemory, client.ChangeMemoryRequest{Scope: s.main, ID: note.ID, Action: client.Restore})
+	b.visit("#/review")
+	b.photograph("review-note")
+	b.press("Keep this one", note.Text)
+	b.until(`!document.querySelector('main').innerText.includes(%s)`, note.Text)
+	if m := s.memory(t, note.ID); m.Type == client.Note || !slices.Equal(m.Supersedes, []string{old.ID}) {
+		t.Errorf("got %+v, want it standing in place of %s", m, old.ID)
+	}
+}
