@@ -142,15 +142,19 @@ func (e *Encoder) Embed(text string) []float32 {
 }
 
 // Run returns the last layer's hidden states: [Encoder.Width] numbers for each id in
-// turn. ids include their special tokens, and a may be nil.
+// turn. ids include their special tokens, and a may be nil. If added is given, it has a
+// vector to add to each id's embedding.
 //
 // It returns nil for no ids, for more than [Encoder.MaxTokens], for an id outside the
-// vocabulary, and for an adapter that [Encoder.Check] refuses.
-func (e *Encoder) Run(ids []int32, a *Adapter) (states []float32) {
+// vocabulary, for vectors that do not fit, and for an adapter that [Encoder.Check] refuses.
+func (e *Encoder) Run(ids []int32, a *Adapter, added ...[]float32) (states []float32) {
+	if len(added) > 0 && len(added) != len(ids) || slices.ContainsFunc(added, func(v []float32) bool { return len(v) != e.Width() }) {
+		return nil
+	}
 	outside := func(id int32) bool { return id < 0 || int(id) >= e.config.Vocabulary }
 	if len(ids) == 0 || len(ids) > e.MaxTokens() || slices.ContainsFunc(ids, outside) || e.Check(a) != nil {
 		return nil
 	}
-	e.files.read(func() { states = e.forward(ids, a) })
+	e.files.read(func() { states = e.forward(ids, a, added...) })
 	return states
 }

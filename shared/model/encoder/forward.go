@@ -20,7 +20,7 @@ type pass struct {
 	byToken                       []float32     // the values, and at last the states, token by token
 }
 
-func (e *Encoder) forward(ids []int32, a *Adapter) []float32 {
+func (e *Encoder) forward(ids []int32, a *Adapter, added ...[]float32) []float32 {
 	c, n := e.config, len(ids)
 	p := pass{
 		Encoder: e, adapter: a, tokens: n,
@@ -36,7 +36,7 @@ func (e *Encoder) forward(ids []int32, a *Adapter) []float32 {
 	if a != nil {
 		p.reduced = kernel.NewMatrix(wholeTiles(a.rank), n)
 	}
-	p.embed(ids)
+	p.embed(ids, added)
 	for i := range e.weights.layers {
 		p.layer(i)
 	}
@@ -44,7 +44,7 @@ func (e *Encoder) forward(ids []int32, a *Adapter) []float32 {
 	return p.byToken
 }
 
-func (p *pass) embed(ids []int32) {
+func (p *pass) embed(ids []int32, added [][]float32) {
 	w, width := p.weights, p.config.Width
 	word, position := p.tile[:width], p.tile[width:2*width]
 	for i, id := range ids {
@@ -52,6 +52,11 @@ func (p *pass) embed(ids []int32) {
 		w.positions.read(&p.kernels, position, p.config.firstPosition()+i)
 		for j := range word {
 			word[j] += w.tokenType[j] + position[j]
+		}
+		if len(added) > 0 {
+			for j, x := range added[i] {
+				word[j] += x
+			}
 		}
 		p.states.SetColumn(i, word)
 	}
