@@ -1,4 +1,4 @@
-.PHONY: localrun serve test e2e fuzz check install dist bootstraps archive deploy bench microbench eval FORCE
+.PHONY: localrun serve test e2e fuzz check install dist bootstraps archive deploy bench microbench eval train check-python FORCE
 
 # Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
@@ -25,7 +25,7 @@ serve:
 test:
 	go test ./...
 
-# Only the tests in files with the e2e tag. They need chromium, node and npm.
+# Only the tests in files with the e2e tag. They need chromium, node and npm, and download the local model once.
 e2e: FILES = $(shell grep -rl --include='*_test.go' '^//go:build e2e' cmd functions localrun shared)
 e2e: TESTS = $(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(FILES) | paste -sd '|' -)
 e2e:
@@ -36,9 +36,17 @@ fuzz:
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' cmd functions localrun shared | while IFS=': ' read -r file _ name; do \
 		echo "$${file%/*} $$name"; go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; done
 
-check: test
+check: test check-python
 	go vet -tags e2e ./...
 	golangci-lint run ./...
+
+check-python: dist/venv-check/ready
+	cd localrun/train && for check in "ruff check" "ruff format --check" mypy; do ../../dist/venv-check/bin/$$check || exit; done
+
+dist/venv-check/ready: localrun/train/requirements-check.txt
+dist/venv-train/ready: localrun/train/requirements.txt localrun/train/requirements-check.txt
+dist/venv-%/ready:
+	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $(firstword $^) && touch $@
 
 install:
 	go install $(VCS) -ldflags "$(STAMP)" ./cmd/tome
@@ -87,3 +95,9 @@ microbench:
 
 eval:
 	go run ./localrun/eval $(if $(EVAL_DATA),-data "$(EVAL_DATA)") $(if $(EVAL_REPOS),-repos "$(EVAL_REPOS)")
+
+# Trains the judge; docs/judge.md says on what. It needs Python 3.11 or later.
+train: dist/venv-train/ready
+	$(if $(and $(EVAL_DATA),$(EVAL_REPOS)),,$(error Give EVAL_DATA, the folder of the evaluation sets, and EVAL_REPOS, where the clones are))
+	go build $(VCS) -o dist/train/features ./localrun/train/features
+	dist/venv-train/bin/python localrun/train/train.py --sets "$(EVAL_DATA)" --clones "$(EVAL_REPOS)" --work dist/train --program dist/train/features

@@ -1,0 +1,92 @@
+"""Examples that are made by changing one thing in a written statement. They teach the built-in networks the plain forms."""
+
+import random
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from corpus import DATA, LASTING, NONE, RESTATES, REVERSES, TASK, Family
+
+# The ways in which the start of a rule is turned into its opposite.
+OPPOSITES = [
+    ("(?:never|don'?t|do not) ", ["", "always ", "you can ", "it's fine to "]),
+    ("always ", ["never ", "don't ", "no need to "]),
+    ("(?:we )?use ", ["never use ", "don't use ", "stop using ", "we no longer use ", "we don't use "]),
+    ("不要|禁止|不准|不许", ["", "可以", "必须"]),
+]
+
+# By whether the statement is in Chinese.
+AGAIN = {
+    False: ["again, ", "reminder: ", "as I said, ", "remember, ", "just so you know, ", "once more: "],
+    True: ["再说一次，", "记住，", "提醒一下，", "我说过了，"],
+}
+CHANGE = {False: ["", "", "actually, ", "change of plan: ", "update: ", "on second thought, "], True: ["", "改一下，", "还是"]}
+INSTEAD = {False: [" instead of {}", ", not {}", " rather than {}", " now", " from now on"], True: ["，不用{}了", "，不是{}"]}
+SCOPES = {
+    LASTING: {
+        False: ["For this project, ", "In this repo, ", "From now on, ", "Going forward, ", "As a rule, ", "We decided: ", "Across the codebase, "],
+        True: ["以后", "这个项目里，", "今后一律", "我们定了，"],
+    },
+    TASK: {False: ["For this fix, ", "Just this once, ", "For now, ", "For this task, ", "In this PR, "], True: ["这次", "暂时", "这个任务里，"]},
+}
+
+Made = tuple[str, str, int]
+
+
+@cache
+def alternatives() -> list[list[str]]:
+    return [line.split() for line in (DATA / "alternatives.txt").read_text().splitlines()]
+
+
+@cache
+def kinds() -> dict[str, list[str]]:
+    return {word: line for line in alternatives() for word in line}
+
+
+def in_chinese(text: str) -> bool:
+    return bool(re.search(r"[\u4e00-\u9fff]", text))
+
+
+def scoped(text: str, chance: random.Random) -> tuple[str, int]:
+    """Returns a statement behind words that say how long it holds, and its label then."""
+    label = chance.choice([LASTING, TASK])
+    return chance.choice(SCOPES[label][in_chinese(text)]) + text[0].lower() + text[1:], label
+
+
+def of(family: Family, chance: random.Random) -> Iterator[Made]:
+    """Yields an older statement, a newer, and what that does to it."""
+    chinese = in_chinese(family.old)
+    yield family.old, chance.choice(AGAIN[chinese]) + family.old, RESTATES
+    for text in family.old, *family.restates, *family.beside[:1]:
+        if not re.search("[,，;]", text):
+            yield from opposed(text, chance)
+            yield from swapped(text.rstrip(".。"), chinese, chance)
+
+
+def opposed(text: str, chance: random.Random) -> Iterator[Made]:
+    for start, others in OPPOSITES:
+        if found := re.match(start, text, re.IGNORECASE):
+            opposite = chance.choice(others) + text[found.end() :]
+            yield from ((text, opposite, REVERSES), (opposite, text, REVERSES))
+
+
+def swapped(text: str, chinese: bool, chance: random.Random) -> Iterator[Made]:
+    """Puts another in the place of the last number or name. A name of another kind can hold beside it."""
+    values = [m for m in re.finditer(r"[A-Za-z0-9]+", text) if m[0].isdigit() or (m.start() > 0 and m[0][0].isupper() and m[0].lower() in kinds())]
+    if not values:
+        return
+    last = values[-1]
+
+    def with_value(value: str) -> str:
+        return text[: last.start()] + value.capitalize() + text[last.end() :]
+
+    if last[0].isdigit():
+        other = str(int(last[0]) + chance.choice([1, 2, 5, 20]))
+    else:
+        other = chance.choice(kinds()[last[0].lower()])
+        if last[0].lower() not in (strangers := chance.choice(alternatives()[:200])):  # the sets of tools come first
+            yield text, with_value(chance.choice(strangers)), NONE
+        if other[:5] == last[0].lower()[:5]:
+            yield text, with_value(other), RESTATES
+            return
+    yield text, chance.choice(CHANGE[chinese]) + with_value(other) + chance.choice(INSTEAD[chinese]).format(last[0]), REVERSES
