@@ -124,7 +124,7 @@ func TestObserveWaitsOutTheRateLimit(t *testing.T) {
 	d.run(new(client.Refresh), "refresh")
 	d.env = append(d.env, "TOME_RATE_LIMIT=60")
 	remote := d.remote()
-	d.must(remote.observing("s", append(slices.Repeat([]string{"ok"}, 63), "Retry uploads 3 times")...).Run())
+	d.must(remote.observing("s", append(slices.Repeat([]string{"ok"}, 63), "From now on, we must always retry failed charges 3 times")...).Run())
 	if got := d.memories(); len(got) != 1 {
 		t.Errorf("got %+v, want the last event's decision", got)
 	}

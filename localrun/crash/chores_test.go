@@ -32,7 +32,7 @@ func chores() map[string]chore {
 		"refresh": {prepare: func(_ *world, repo *sourcetest.Repo) { writeCode(repo, 40, 50) }, steps: []step{refreshing()}},
 		"merge":   {prepare: verge, steps: []step{refreshing()}},
 		"observe": {steps: []step{
-			saying(1, "Let's use Kafka for the queue."), saying(2, "Actually, use Memcached for the cache instead of Redis."), remembering("Totals are in cents"),
+			saying(1, "From now on, we must always use Kafka for the queue."), saying(2, "From now on, we always use Memcached for the cache."), remembering("Totals are in cents"),
 		}},
 		"document": {steps: []step{addingManual(1500)}},
 		"forget":   {steps: []step{forgetting("m2")}, erases: forgottenWord},

@@ -87,7 +87,7 @@ func newShop(t *testing.T) (*world, *sourcetest.Repo) {
 		return nil
 	})
 	w.must(err)
-	w.do(refreshing(), remembering("A slip of the tongue"), remembering("The vault is named "+forgottenWord), remembering("We use Redis for the cache"),
+	w.do(refreshing(), remembering("A slip of the tongue"), remembering("The vault is named "+forgottenWord), remembering("From now on, we always use Redis for the cache"),
 		addingManual(60), telling("ann", "I am allergic to "+personalWord), telling("bob", "I like walnuts"),
 		forgetting("m1")) // which makes a checkpoint
 	return w, repo

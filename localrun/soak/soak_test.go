@@ -76,11 +76,13 @@ func (s *site) wantWrites(visitors []*visitor) {
 		}
 	}
 
-	held, err := tome.ListMemories(ctx, client.ListMemoriesRequest{Scope: scope(), All: true, Limit: math.MaxInt32})
-	s.must(err)
 	var words []string
-	for _, m := range held.Memories {
-		words = append(words, slices.DeleteFunc(strings.Fields(strings.ToLower(m.Text)), func(word string) bool { return !strings.HasSuffix(word, "q") })...)
+	for _, t := range []client.MemoryType{"", client.Note} {
+		held, err := tome.ListMemories(ctx, client.ListMemoriesRequest{Scope: scope(), Type: t, All: true, Limit: math.MaxInt32})
+		s.must(err)
+		for _, m := range held.Memories {
+			words = append(words, slices.DeleteFunc(strings.Fields(strings.ToLower(m.Text)), func(word string) bool { return !strings.HasSuffix(word, "q") })...)
+		}
 	}
 	wantSame("memories", memories, words)
 

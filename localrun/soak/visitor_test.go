@@ -106,7 +106,7 @@ func (v *visitor) observe(ctx context.Context) error {
 	n := v.events + 1
 	e := client.Event{
 		Scope: scope(), SessionID: v.session(), EventID: fmt.Sprint(n), SequenceNo: int64(n), Actor: client.User,
-		Text: fmt.Sprintf("We decided to use %s for %[1]sz.", v.word()),
+		Text: fmt.Sprintf("From now on, %s must always use its own queue.", v.word()),
 	}
 	for range 2 {
 		observed, err := v.tome.Observe(ctx, e)

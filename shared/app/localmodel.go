@@ -49,4 +49,9 @@ func (m *localModel) close() error {
 }
 
 // CheckLocalModel describes the local model, after checking every byte of its files.
-func (a *App) CheckLocalModel() local.Info { return local.Status(a.local.getenv) }
+func (a *App) CheckLocalModel() local.Info {
+	if a.local.getenv == nil { // the App was not made by Open
+		return local.Status(func(string) string { return "" })
+	}
+	return local.Status(a.local.getenv)
+}

@@ -74,7 +74,7 @@ func account(reply string) string {
 		return clip(remarks[at].text, 300)
 	}
 	first := clip(remarks[min(at, cause)].text, 200)
-	if !endsSentence(string([]rune(first)[len([]rune(first))-1:])) {
+	if !strings.ContainsRune(".!?;。！？；", lastRune(first)) {
 		first = strings.TrimRight(first, ":") + "."
 	}
 	return first + " " + clip(remarks[max(at, cause)].text, 200)

@@ -1,9 +1,6 @@
 package judge
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // pastedThings are what people call the text that they paste.
 const pastedThings = `(?:logs?|output|(?:stack ?|back)?trace(?:back)?|errors?|warnings?|exception|failure|diff|patch|snippet|code|message|response|stderr|stdout|file|config)`
@@ -16,11 +13,15 @@ var (
 		`\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\d\d:\d\d:\d\d)`,
 		`(?:\S+ )?(?:\[(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\]|(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|DEPRECATION|FAIL|FAILED)(?::|\s\s|\t)|ERR!)`,
 		`(?:npm|yarn|pnpm) (?i:warn|error) |(?:[Ee]rror|warning|fatal|panic|hint|remote)(?:\[\w+\]| [A-Z]+\d+)?: |(?:time|level|ts)=\S+ \w+=`,
-		`(?:Uncaught )?[\w.]+(?:Error|Exception|Warning): |Traceback \(|goroutine \d+ \[|File ".*", line \d|at \S.*:\d+\)?$|\S+\.\w+(?::\d+:|\(\d+,\d+\))|\d+:\d+\s+(?:error|warning) `,
+		`(?:Uncaught )?[\w.]+(?:Error|Exception|Warning): |Traceback \(|goroutine \d+ \[|File ".*", line \d|at \S.*:\d+\)?$|at [\w.<>]+\.[\w<>]+\(|(?:info|warn) ?: |\S+\.\w+(?::\d+:|\(\d+,\d+\))|\d+:\d+\s+(?:error|warning) `,
 		`E\s{3}|(?:FAILED|FAIL|PASS) \S*[/.]|Warning: [A-Z]|(?:SELECT|INSERT INTO|CREATE TABLE|ALTER TABLE) .*[;=*(]|(?i:expected|actual|received): `,
 		`\$ \S|diff --git |@@ .*@@|(?:---|\+\+\+) (?:[ab]/|FAIL)`,
 		`(?://|/\*)\s|#!|"[^"]+": |</?[\w-]+>$|[\]{}]\)?[;,]?$|.*(?: \{|\w\(.*\);)$|(?:def|class) \w+(?:\(.*)?:$|(?:const|let|var) \w+ = `,
 	}, "|") + `)`)
+
+	// commandLine matches a line that is only a command, typed with no prompt sign.
+	commandLine = pattern(`^(?:npm|npx|yarn|pnpm|bun|git|pip3?|uv|cargo|docker|kubectl|dotnet|mvn|gradle) ` +
+		`(?:run|build|test|install|add|start|dev|push|pull|commit|checkout|status|compose|i|ci)(?: [-\w./:@=]+){0,2}$`)
 
 	// leadIn matches from the words that introduce a paste to the end of their line.
 	leadIn = pattern(`(?i)(?:^|[.!?,] +)(?:` + strings.Join([]string{
@@ -30,6 +31,8 @@ var (
 		`(?:(?:the|full|this|ci|build|test|error) )*(?:log|output|(?:stack ?|back)?trace(?:back)?|diff|stderr|steps to reproduce|repro)(?::| below:?)$`,
 	}, "|") + `)|(?:日志|报错|错误|输出|堆栈|代码)(?:信息)?如下[:：]?.*`)
 
+	voice = pattern(`(?i)\b(?:i|we|our|let'?s|please|from now on)\b|我|请|以后`)
+
 	// citedRule matches a program's demand, in quotation marks.
 	citedRule = pattern(`(?i)\b(?:says|saying|prints|printed|shows|error|warning|fails with):? ["“][^"”]*\b(?:must|never|always|should|required)\b[^"”]*["”]`)
 
@@ -37,14 +40,14 @@ var (
 	inlineMarkup = pattern("`[^`\n]*`" + `|\B\*{1,3}([\pL\pN"` + "`" + `](?:[^*\n]*[^*\s])?)\*{1,3}\B|\b_(\pL[^_\n]*)_\b|\b__(\pL[^_\n]* [^_\n]*)__\b|\B\[([^\]\n]+)\]\([^)\s]+\)`)
 )
 
-// prose returns the speaker's own words: a message without its code blocks,
+// OwnWords returns the speaker's own words: a message without its code blocks,
 // quotations, pasted output and Markdown emphasis.
-func prose(text string) string {
-	parts := quotedPattern().Split(text, -1)
+func OwnWords(text string) string {
+	parts := quotedPattern().Split(written(text), -1)
 	for i, part := range parts {
 		parts[i] = withoutPastes(excerpt(part))
 	}
-	return unmarked(citedRule().ReplaceAllString(excerpt(strings.Join(parts, "\n")), ""))
+	return strings.TrimSpace(unmarked(citedRule().ReplaceAllString(excerpt(strings.Join(parts, "\n")), "")))
 }
 
 // withoutPastes drops what was pasted with no fence. A paste begins at a line
@@ -57,6 +60,8 @@ func withoutPastes(text string) string {
 		switch line = strings.TrimRight(line, " \t\r"); {
 		case line == "":
 			pasting = false
+		case commandLine().MatchString(line):
+			line = ""
 		case machineLine().MatchString(line), (announced || pasting) && !speaks(line):
 			announced, pasting, line = false, true, ""
 		default:
@@ -71,12 +76,8 @@ func withoutPastes(text string) string {
 	return strings.Join(kept, "\n")
 }
 
-// speaks reports whether a line has a person's voice: "we", "I prefer", "from now on".
-func speaks(line string) bool {
-	return isAlnum(firstRune(line)) && slices.ContainsFunc(wordsOf(clip(line, 80)), func(w word) bool {
-		return w.is(team|personal) || w.is(proposes) && !strings.HasPrefix(w.low, "you") || w.is(standing) && w.is(change)
-	})
-}
+// speaks reports whether a line has a person's voice.
+func speaks(line string) bool { return isAlnum(firstRune(line)) && voice().MatchString(clip(line, 80)) }
 
 // unmarked returns Markdown without its emphasis and the addresses of its links.
 func unmarked(text string) string {
@@ -86,15 +87,4 @@ func unmarked(text string) string {
 		}
 		return unmarked(inlineMarkup().ReplaceAllString(marked, "$1$2$3$4"))
 	})
-}
-
-// quoted returns a part of a text, with the marks that open or close code at its ends.
-func quoted(text string, start, end int) string {
-	if start > 0 && strings.ContainsAny(text[start-1:start], "`\"") {
-		start--
-	}
-	if end < len(text) && strings.ContainsAny(text[end:end+1], "`\"") {
-		end++
-	}
-	return text[start:end]
 }

@@ -1,287 +1,122 @@
 package judge
 
 import (
-	"cmp"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
-	"unicode"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"math"
+	"sort"
 	"unicode/utf8"
-
-	"github.com/tome/tome/shared/index"
 )
 
-// A sense is what the dictionary knows of a word or phrase.
-type sense struct {
-	cues     cue
-	idea     string   // the term that it shares with its synonyms
-	kinds    []string // the kinds of alternative that it is one of
-	key      string   // which one
-	ordinary bool     // it is also an ordinary word
-	pole     int      // its line among the opposites, from 1, and negative after the bar
-	setting  string   // the sort of setting that it names; key says which
-}
+// wordWidth is the length of a word's vector.
+const wordWidth = 64
 
-func (s *sense) add(o sense) {
-	s.cues |= o.cues
-	s.kinds = slices.Concat(s.kinds, o.kinds)
-	if s.idea == "" {
-		s.idea = o.idea
-	}
-	s.pole = cmp.Or(s.pole, o.pole)
-	if s.key == "" {
-		s.key, s.ordinary, s.setting = o.key, o.ordinary, o.setting
-	}
-}
+// A word's rarity is ten times its inverse document frequency. These part the words
+// that any sentence may have from those that carry its subject.
+const (
+	commonRarity  = 45
+	rareRarity    = 65
+	unknownRarity = 100
+)
 
-// A word is a word, a known phrase, a quantity or a mark of punctuation.
+// A word is what the table knows of one.
 type word struct {
-	sense
-	raw, low, stem string
-	start, end     int
-	terms          []string // its content
-	unit           string   // what a quantity counts
-	denied         bool     // it is negated or given up
-	dropped        bool     // it is given up, and so was in use
+	rarity byte
+	kind   uint16 // shared by words that are alternatives, as Postgres and MySQL are; 0 for none
+	vector []byte // signed, of length 127 as a vector; nil if the word is unknown
 }
 
-func (w word) is(c cue) bool { return w.cues&c != 0 }
-func (w word) isValue() bool { return len(w.kinds) > 0 }
-func (w word) isHan() bool   { return unicode.Is(unicode.Han, firstRune(w.raw)) }
-func (w word) isMark() bool  { return utf8.RuneCountInString(w.raw) == 1 && !isAlnum(firstRune(w.raw)) }
-
-func isAlnum(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func firstRune(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
+// Words holds a small vector for each of some thousands of English and Chinese
+// words, distilled from the local model. It is read in place: the words' hashes in
+// order, and then for each its rarity, its kind and its vector.
+type Words struct {
+	hashes, rows []byte
 }
 
-// pattern returns a regular expression that is compiled when first used.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+const wordRow = 3 + wordWidth
+
+var order = binary.LittleEndian
+
+// ReadWords reads a table as training writes it.
+func ReadWords(data []byte) (*Words, error) {
+	n := len(data) / (4 + wordRow)
+	if n == 0 || len(data) != n*(4+wordRow) {
+		return nil, errors.New("the table of words is cut short")
+	}
+	return &Words{data[:4*n], data[4*n:]}, nil
 }
 
-var (
-	atomPattern = pattern(`\p{Han}|[.#@$/~]?[\p{Latin}\p{Cyrillic}\p{Greek}µ\p{Hangul}\p{Hiragana}\p{Katakana}\d_]+(?:(?:[-./:'’@=]+|,\d{3})[\p{Latin}\d_]*)*[+#%]*|[^\s"“”'‘’*` + "`]|\n")
-	hyphenated  = pattern(`^\p{L}+(-\p{L}+)+$|^\d+-\p{L}{3,}$`)
-)
+func hashOf(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }
 
-// atoms cuts text into words, single Chinese characters and marks.
-func atoms(text string) []word {
-	var out []word
-	add := func(start, end int) {
-		w := word{raw: text[start:end], start: start, end: end}
-		w.low = strings.ReplaceAll(strings.ToLower(w.raw), "’", "'")
-		if w.stem = strings.TrimSuffix(w.low, "'s"); len(w.stem) > 2 && !strings.ContainsFunc(w.stem, func(r rune) bool { return r < 'a' || r > 'z' }) {
-			if terms := index.Terms(w.stem); len(terms) > 0 {
-				w.stem = terms[0]
-			}
-		}
-		out = append(out, w)
+func (t *Words) find(low string) word {
+	h := hashOf(low)
+	i, found := sort.Find(len(t.hashes)/4, func(i int) int { return int(int64(h) - int64(order.Uint32(t.hashes[4*i:]))) })
+	if !found {
+		return word{rarity: unknownRarity}
 	}
-	for _, at := range atomPattern().FindAllStringIndex(text, -1) {
-		start, raw := at[0], text[at[0]:at[1]]
-		body := strings.TrimRight(raw, "-.:'’@=")
-		if strings.Contains(body, "-") && hyphenated().MatchString(body) && !localePattern().MatchString(body) {
-			for part := range strings.SplitSeq(body, "-") {
-				add(start, start+len(part))
-				start += len(part) + 1
-			}
-		} else if body != "" {
-			add(start, start+len(body))
-		}
-		if end := at[0] + len(body); end < at[1] && strings.ContainsRune(".:-", rune(text[end])) {
-			add(end, end+1)
-		}
-	}
-	return out
+	row := t.rows[i*wordRow:][:wordRow]
+	return word{row[0], order.Uint16(row[1:]), row[3:]}
 }
 
-// A dictionary holds phrases as written and, for those that inflect, by stem.
-type dictionary struct {
-	written, stemmed map[string]sense
-	prefixes         map[string]bool // by stem: what a longer phrase begins with
-}
-
-func (d dictionary) define(phrase string, s sense) {
-	phrase = strings.TrimSpace(phrase)
-	var low, stem string
-	for _, a := range atoms(phrase) {
-		d.prefixes[stem] = true
-		low, stem = low+" "+a.low, stem+" "+a.stem
-	}
-	table, key := d.written, low
-	if strings.HasSuffix(phrase, "*") {
-		table, key = d.stemmed, stem
-	}
-	known := table[key]
-	known.add(s)
-	table[key] = known
-}
-
-func (d dictionary) defineKinds(lines string, senseOf func(kind string) sense) {
-	for line := range strings.Lines(strings.TrimSpace(lines)) {
-		kind, members, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		for member := range strings.SplitSeq(members, ",") {
-			names := strings.Split(member, "=")
-			for _, name := range names {
-				s := senseOf(kind)
-				s.key = strings.Trim(names[0], "^*")
-				name, s.ordinary = strings.CutPrefix(name, "^")
-				d.define(name, s)
-			}
-		}
-	}
-}
-
-var lexicon = sync.OnceValue(func() dictionary {
-	d := dictionary{map[string]sense{}, map[string]sense{}, map[string]bool{}}
-	inFull := strings.NewReplacer("let's", "let us", "i'm ", "i am ", "we're ", "we are ", "we'll ", "we will ", "i'd ", "i would ", "don't ", "do not ", "isn't ", "is not ", "didn't ", "did not ")
-	for c, list := range cueLists() {
-		for phrase := range strings.SplitSeq(list, ",") {
-			d.define(phrase, sense{cues: c})
-			d.define(inFull.Replace(phrase), sense{cues: c})
-		}
-	}
-	d.defineKinds(alternatives, func(kind string) sense { return sense{kinds: []string{kind}} })
-	d.defineKinds(settings, func(kind string) sense { return sense{setting: kind} })
-	for line := range strings.Lines(strings.TrimSpace(synonyms)) {
-		names := strings.Split(line, ",")
-		for _, name := range names {
-			d.define(name, sense{idea: atoms(names[0])[0].stem})
-		}
-	}
-	for i, line := range strings.Split(strings.TrimSpace(opposites), "\n") {
-		for side, names := range strings.Split(line, "|") {
-			for name := range strings.SplitSeq(names, ",") {
-				d.define(name, sense{pole: (i + 1) * (1 - 2*side)})
-			}
-		}
-	}
-	for name := range strings.SplitSeq(compounds, ",") {
-		d.define(name, sense{idea: strings.TrimSpace(name)})
-	}
-	return d
-})
-
-// longest returns the longest known phrase that the atoms begin with, and how
-// many of them it takes.
-func (d dictionary) longest(atoms []word) (found sense, n int) {
-	var low, stem string
-	for i, a := range atoms {
-		low, stem = low+" "+a.low, stem+" "+a.stem
-		s, written := d.written[low]
-		inflected, stemmed := d.stemmed[stem]
-		if written || stemmed {
-			s.add(inflected)
-			found, n = s, i+1
-		}
-		if !d.prefixes[stem] {
+// longest returns the length of the longest known word, of up to four characters,
+// that a Chinese text begins with, or else that of one character.
+func (t *Words) longest(text string) (n int) {
+	for end, count := 0, 0; count < 4; count++ {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		if !unspaced(r) {
 			break
 		}
-	}
-	return found, n
-}
-
-// wordsOf reads text as words, each with its cues, its value and its terms.
-func wordsOf(text string) []word {
-	var words []word
-	unknownHan := false // the last word is a run of characters that the dictionary lacks
-	for rest := atoms(text); len(rest) > 0; {
-		s, n := lexicon().longest(rest)
-		w := rest[0]
-		if q, unit, size := quantity(rest, words); size > 0 && size >= n {
-			s, n, w.unit = q, size, unit
-		}
-		if n == 0 && w.isHan() && unknownHan && words[len(words)-1].end == w.start {
-			last := &words[len(words)-1]
-			last.end, rest = w.end, rest[1:]
-			last.raw = text[last.start:last.end]
-			last.low = last.raw
-			continue
-		}
-		unknownHan = n == 0 && w.isHan()
-		if w.sense = s; n > 1 {
-			w.end = rest[n-1].end
-			w.raw = text[w.start:w.end]
-			w.low = strings.ToLower(w.raw)
-			w.stem = w.low
-		}
-		words, rest = append(words, w), rest[max(n, 1):]
-	}
-	title := titleLength(words)
-	for i := range words {
-		classify(words, i, i < title)
-		words[i].terms = termsOf(words[i])
-	}
-	return words
-}
-
-func termsOf(w word) []string {
-	switch {
-	case w.key != "":
-		return []string{w.key}
-	case w.idea != "":
-		return []string{w.idea}
-	case w.is(^contentful) || w.isMark():
-		return nil
-	case !w.isHan():
-		return []string{w.stem}
-	}
-	runes := []rune(w.raw)
-	if len(runes) == 1 {
-		return []string{w.raw}
-	}
-	pairs := make([]string, len(runes)-1)
-	for i := range pairs {
-		pairs[i] = string(runes[i : i+2])
-	}
-	return pairs
-}
-
-// cuesOf returns all that some words signal.
-func cuesOf(words []word) (all cue) {
-	for _, w := range words {
-		all |= w.cues
-	}
-	return all
-}
-
-// A set holds terms.
-type set map[string]bool
-
-func (s set) add(terms ...string) {
-	for _, t := range terms {
-		s[t] = true
-	}
-}
-
-// within counts the terms that o has too.
-func (s set) within(o set) (n int) {
-	for t := range s {
-		if o[t] {
-			n++
+		if end += size; n == 0 || t.find(text[:end]).vector != nil {
+			n = end
 		}
 	}
 	return n
 }
 
-func (s set) without(o set) set {
-	rest := set{}
-	for t := range s {
-		if !o[t] {
-			rest[t] = true
-		}
+// likeness returns the cosine of two words, or 0 if either is unknown.
+func likeness(a, b word) float32 {
+	if a.vector == nil || b.vector == nil {
+		return 0
 	}
-	return rest
+	sum := 0
+	for i, x := range a.vector[:wordWidth] {
+		sum += int(int8(x)) * int(int8(b.vector[i]))
+	}
+	return float32(sum) / (127 * 127)
 }
 
-func termsIn(words []word) set {
-	s := set{}
-	for _, w := range words {
-		s.add(w.terms...)
+// A direction is a mean of words' vectors, of length 1, or else zero.
+type direction [wordWidth]float32
+
+// directionOf weighs each token by its rarity if weighted, and otherwise all alike.
+func directionOf(tokens []token, weighted bool) (d direction) {
+	for _, t := range tokens {
+		weight := float32(1)
+		if weighted {
+			weight = t.weight()
+		}
+		for i, x := range t.vector {
+			d[i] += weight * float32(int8(x))
+		}
 	}
-	return s
+	if length := float32(math.Sqrt(float64(d.dot(&d)))); length > 0 {
+		for i := range d {
+			d[i] /= length
+		}
+	}
+	return d
+}
+
+func (d *direction) dot(e *direction) (sum float32) {
+	for i, x := range d {
+		sum += x * e[i]
+	}
+	return sum
+}
+
+// weight is near 0 for the commonest words, and 1 for an unknown one.
+func (w word) weight() float32 {
+	share := float32(w.rarity) / unknownRarity
+	return share * share
 }

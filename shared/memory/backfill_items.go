@@ -40,7 +40,7 @@ func memoryText(v *View, key string) (shelf.Item, embedInput, error) {
 // memoryBacklog includes what no longer holds, by which its successor is found.
 func (v *View) memoryBacklog(by embedder) (backlog, error) {
 	var keys []string
-	for _, prefix := range []string{memoryKeys} {
+	for _, prefix := range []string{memoryKeys, noteKeys} {
 		for key, err := range v.logged.Lacking(prefix, by.Name) {
 			var in embedInput
 			if err == nil {

@@ -10,7 +10,8 @@ import (
 // conflict with it, the newest first. One of them alone would mislead.
 //
 // A note is taken in only where it is needed, so that notes stay with the goals that
-// they bear on: if it may reverse an older memory, or amends an older note.
+// they bear on: if it may reverse an older memory, or amends one. It brings in
+// only what is newer, or else doubts would chain all memories into one group.
 func (v *View) group(id string) ([]client.Memory, error) {
 	first, err := v.active(id)
 	if err != nil || first == nil {
@@ -33,7 +34,7 @@ func (v *View) group(id string) ([]client.Memory, error) {
 			if err != nil {
 				return nil, err
 			}
-			if other != nil && (other.Note == nil || other.newerThan(m) && (m.Note != nil || slices.Contains(m.Conflicts, id))) {
+			if other != nil && (other.Note == nil && m.Note == nil || other.newerThan(m)) {
 				members, ids = append(members, other), append(ids, id)
 			}
 		}

@@ -28,6 +28,7 @@ type note struct {
 
 	Repeats int    `json:"repeats,omitempty"` // how often it has been said again
 	Last    string `json:"last,omitempty"`    // the event that last said it
+	Whole   string `json:"whole,omitempty"`   // and its [Origin.Whole]
 }
 
 func notesOf(author string) string { return noteKeys + record.IDOf(author) + "/" }
@@ -90,13 +91,13 @@ func (m *stored) renew(now time.Time) {
 	}
 }
 
-// expiry returns when a memory ends, or the zero time. A note that may reverse a
-// standing memory lasts as long as that does, which must not be served without it.
+// expiry returns when a memory ends, or the zero time. A note that amends or may reverse
+// a standing memory lasts as long as that does, which must not be served without it.
 func (v *View) expiry(m *stored) (time.Time, error) {
 	if m.Note == nil {
 		return m.Until, nil
 	}
-	for _, id := range m.Conflicts {
+	for _, id := range slices.Concat(m.Conflicts, m.Amends) {
 		other, err := load(v.shelf, id)
 		if err == nil && other != nil && other.Note == nil && m.newerThan(other) {
 			if other, err = v.active(id); other != nil {

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -28,7 +29,7 @@ const (
 type Opinion interface {
 	// Fate returns the verdict on a memory alone. It reports false for one that was not
 	// taken from a user's words.
-	Fate(ctx context.Context, m client.Memory) (judge.Verdict, bool, error)
+	Fate(ctx context.Context, m client.Memory, from Origin) (judge.Verdict, bool, error)
 	// Relation says what a newer statement does to an older.
 	Relation(older, newer string) judge.Relation
 }
@@ -125,7 +126,8 @@ func (r *rejudger) take(ctx context.Context, id string, undo bool) error {
 	case !m.heardBefore(r.view.reader):
 		return nil
 	}
-	fate, heard, err := r.opinion.Fate(ctx, client.Memory{Text: m.Text, Author: m.Author, SourceRef: m.SourceRef, ObservedAt: m.ObservedAt, Type: m.Type})
+	from := Origin{Session: m.Session, Event: strings.TrimPrefix(m.SourceRef, m.Session+":"), ObservedAt: m.ObservedAt}
+	fate, heard, err := r.opinion.Fate(ctx, client.Memory{Text: m.Text, Author: m.Author, Type: m.Type}, from)
 	if err != nil || !heard {
 		return err
 	}
@@ -134,11 +136,11 @@ func (r *rejudger) take(ctx context.Context, id string, undo bool) error {
 	}
 	m.Weighed = true
 	prescribes := fate.Relation != judge.Nothing
-	reverses, err := r.review(m, prescribes)
+	reverses, err := r.review(m, fate)
 	if err != nil {
 		return err
 	}
-	if m.Until = fate.Until; !m.Until.IsZero() && m.Until.Before(r.now) {
+	if m.Until, m.EndFound = fate.Until, !fate.Until.IsZero(); m.EndFound && m.Until.Before(r.now) {
 		r.report(m, string(client.Active), string(client.Expired), "it was to end on "+m.Until.Add(-time.Second).Format(time.DateOnly))
 	}
 	if !reverses && (fate.Note || !prescribes) {
@@ -159,7 +161,7 @@ func (r *rejudger) report(m *stored, from, to, reason string) {
 
 // review weighs again what a memory did to older ones, and reports whether it surely
 // reverses one that stands.
-func (r *rejudger) review(m *stored, prescribes bool) (reverses bool, _ error) {
+func (r *rejudger) review(m *stored, fate judge.Verdict) (reverses bool, _ error) {
 	for _, id := range with(nil, slices.Concat(m.Supersedes, m.Conflicts, m.Amends)...) {
 		old, err := r.peek(id)
 		if err != nil {
@@ -169,7 +171,7 @@ func (r *rejudger) review(m *stored, prescribes bool) (reverses bool, _ error) {
 			continue
 		}
 		relation := judge.New
-		if prescribes {
+		if fate.Relation != judge.Nothing {
 			relation = r.opinion.Relation(old.Text, m.Text)
 		}
 		switch {
@@ -181,7 +183,7 @@ func (r *rejudger) review(m *stored, prescribes bool) (reverses bool, _ error) {
 				})
 			}
 		case !old.supersededBy(m.ID), old.Note != nil && old.Note.ListOnly:
-		case relation == judge.Supersedes:
+		case relation == judge.Supersedes, relation == judge.Unsure && !fate.Note: // two judges have seen it so
 			reverses = reverses || old.Note == nil
 		default:
 			err = r.restore(old, m, relation)
@@ -237,6 +239,16 @@ func (r *rejudger) restore(old, by *stored, relation judge.Relation) error {
 // undo takes back what rejudging last did to a memory, unless something else has
 // been done to it since. Links that it removed stay removed.
 func (r *rejudger) undo(m *stored) error {
+	const reason = "rejudging was undone"
+	by := r.view.reader
+	if m.EndFound && !m.Until.IsZero() && (m.Author == by.Name || by.Admin) {
+		if m.Until.Before(r.now) {
+			r.report(m, string(client.Expired), string(client.Active), reason)
+		}
+		if err := r.each([]string{m.ID}, func(m *stored) { m.Weighed, m.EndFound, m.Until = false, false, time.Time{} }); err != nil {
+			return err
+		}
+	}
 	from := len(m.Changes)
 	for from > 0 && m.Changes[from-1].By == rejudging {
 		from--
@@ -244,8 +256,6 @@ func (r *rejudger) undo(m *stored) error {
 	if from == len(m.Changes) || m.forgotten() {
 		return nil
 	}
-	const reason = "rejudging was undone"
-	by := r.view.reader
 	for _, c := range slices.Clone(m.Changes[from:]) {
 		cause := m
 		if c.Action == client.Restore {
@@ -271,7 +281,7 @@ func (r *rejudger) undo(m *stored) error {
 			r.keep(m)
 			r.report(m, string(client.Note), string(m.Type), reason)
 		}
-		if err := r.each([]string{cause.ID}, func(m *stored) { m.Weighed, m.Until = false, time.Time{} }); err != nil {
+		if err := r.each([]string{cause.ID}, func(m *stored) { m.Weighed = false }); err != nil {
 			return err
 		}
 	}

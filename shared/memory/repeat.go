@@ -12,12 +12,14 @@ import (
 	"github.com/tome/tome/shared/judge"
 )
 
-// A note comes to stand once it has been said again in so many other conversations,
-// or in one if it may well last, or so many times in all. People do send a task's
-// prompt a second time, in a new conversation.
+// A note comes to stand once it has been said again in so many other conversations, or so
+// many times in all. What barely made a note needs more, as "fix them all" is said often
+// too. A prompt that is sent again whole is a task that is retried: that renews its notes,
+// and counts for nothing.
 const (
 	otherConversations = 2
-	repeatsToStand     = 5
+	repeatsToStand     = 10
+	faintNeedsTimes    = 3
 	// keptConversations is how many a memory tells apart.
 	keptConversations = 16
 )
@@ -44,7 +46,8 @@ func (e *edit) repeat(id string, o Origin, said judge.Verdict) error {
 	}
 	by, byPerson := e.view.reader.Name, o.Actor == client.User
 	here := conversation(by, o.Session)
-	elsewhere := byPerson && here != conversation(m.Author, m.Session) && !slices.Contains(m.Conversations, here)
+	resent := m.Note != nil && o.Whole != "" && o.Whole == m.Note.Whole
+	elsewhere := byPerson && !resent && here != conversation(m.Author, m.Session) && !slices.Contains(m.Conversations, here)
 	// What only an agent has said would otherwise stay an agent's to replace.
 	adopted := byPerson && m.onlyAnAgents()
 	doubts, err := e.view.doubts(m, o)
@@ -63,10 +66,17 @@ func (e *edit) repeat(id string, o Origin, said judge.Verdict) error {
 		m.Confirmations++
 	}
 	if n := m.Note; n != nil {
-		if n.Repeats, n.Last, n.MayLast, n.ListOnly = n.Repeats+1, o.digest(), n.MayLast || said.MayLast, false; o.ObservedAt.After(n.SaidAt) {
+		if !resent {
+			n.Repeats++
+		}
+		if n.Last, n.Whole, n.MayLast, n.ListOnly = o.digest(), o.Whole, n.MayLast || said.MayLast, false; o.ObservedAt.After(n.SaidAt) {
 			n.SaidAt = o.ObservedAt
 		}
-		if !said.Note || m.Confirmations >= otherConversations || m.Confirmations > 0 && n.MayLast || n.Repeats >= repeatsToStand {
+		times := 1
+		if said.Faint {
+			times = faintNeedsTimes
+		}
+		if !said.Note || m.Confirmations >= times*otherConversations || n.Repeats >= times*repeatsToStand {
 			change.Action, change.Reason = client.Keep, "it was said again"
 			m.Changes = append(m.Changes, change)
 			e.keep(m)
@@ -138,7 +148,7 @@ func (e *edit) settle(id string, req client.RememberRequest, c client.Change) er
 		case old.ID == id:
 			err = client.Errorf(client.CodeInvalid, "a memory cannot supersede itself")
 		case slices.Contains(m.Supersedes, old.ID):
-		case req.ByAgent && !old.onlyAnAgents() && (!slices.Contains(m.Suspects, old.ID) || old.Author != m.Author):
+		case req.ByAgent && !old.onlyAnAgents() && (m.ByAgent || !slices.Contains(m.Suspects, old.ID) || old.Author != m.Author):
 			err = e.conflict(m, []string{old.ID})
 		default:
 			err = e.supersede(m, []string{old.ID}, c)

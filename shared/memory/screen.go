@@ -127,7 +127,7 @@ func (sc *screen) settle() {
 				earlier = append(earlier, judge.Memory{ID: k.ID, Type: client.Decision, Text: k.Text, Active: true})
 			}
 		}
-		v := judge.Decide(judge.Case{Turn: judge.Turn{Actor: client.User, Kind: client.Message, Text: it.Text}, Told: true, Type: client.Decision, Candidates: earlier})
+		v := judge.Judge{}.Tell(judge.Case{Turn: judge.Turn{Actor: client.User, Kind: client.Message, Text: it.Text}, Type: client.Decision, Candidates: earlier})
 		if i := slices.IndexFunc(kept, func(k client.ContextItem) bool { return sameWords(k.Text, it.Text) }); i >= 0 {
 			v.Relation, v.Targets = judge.Duplicate, []string{kept[i].ID}
 		}

@@ -29,35 +29,35 @@ func (w *world) wantConflict(a, b string) {
 	}
 }
 
-func verdict(relation string) string {
-	return `{"relation":"` + relation + `","targets":["m1"],"reason":"r","subject":"retries","text":"Retry uploads 9 times","type":"decision"}`
+func verdict(relation, text string) string {
+	return `{"relation":"` + relation + `","targets":["m1"],"reason":"r","subject":"retries","text":"` + text + `","type":"decision"}`
 }
 
 func TestAnAgentCannotOverrideAPerson(t *testing.T) {
 	for name, try := range map[string]func(*world){
-		"by the rules": func(w *world) { w.agentTells("Retry uploads 9 times") },
+		"by the rules": func(w *world) { w.agentTells(retries(9)) },
 		"by naming it": func(w *world) { w.agentTells("Logs go to stdout", " M1") },
 		"as a lesson": func(w *world) {
 			w.tell(client.RememberRequest{Text: "Retries hide faults", Type: client.Lesson, Supersedes: []string{"m1"}, ByAgent: true})
 		},
 		"by the model": func(w *world) {
-			w.connect(always(verdict("supersedes")))
+			w.connect(always(verdict("supersedes", "Nine is better")))
 			w.agentTells("Nine is better")
 		},
 		"by amending": func(w *world) {
-			w.connect(always(verdict("amends")))
+			w.connect(always(verdict("amends", "Nine is better for large ones")))
 			w.agentTells("Nine is better for large ones")
 		},
 		"by the model's second turn": func(w *world) {
 			w.connect(always("I think so."))
 			w.agentTells("Logs go to stdout")
-			w.connect(always(verdict("supersedes")))
+			w.connect(always(verdict("supersedes", "Logs go to stdout")))
 			w.work()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			w.say("Retry uploads 3 times")
+			w.say(retries(3))
 			try(w)
 			w.wantConflict("m1", "m2")
 			listed := must(w.Memory.List(w.ctx, w.as("ada"), client.ListMemoriesRequest{Review: true})).Memories
@@ -75,8 +75,8 @@ func TestAnAgentCannotOverrideAPerson(t *testing.T) {
 
 func TestAnyoneMayReplaceAnAgentsMemory(t *testing.T) {
 	w := newWorld(t)
-	w.agentTells("Retry uploads 3 times")
-	w.agentTells("Retry uploads 5 times")
+	w.agentTells(retries(3))
+	w.agentTells(retries(5))
 	w.wantActive("m2")
 	w.agentTells("Uploads are tried until they succeed", "m2")
 	w.wantActive("m3")
@@ -87,8 +87,8 @@ func TestAnyoneMayReplaceAnAgentsMemory(t *testing.T) {
 func TestAnAgentsReplacementKeepsTheConflict(t *testing.T) {
 	for _, supersedes := range [][]string{{"m2"}, {"m1", "m2"}} {
 		w := newWorld(t)
-		w.say("Retry uploads 3 times")
-		w.agentTells("Retry uploads 5 times")
+		w.say(retries(3))
+		w.agentTells(retries(5))
 		if got := w.agentTells("Keep on until it works", supersedes...); !slices.Equal(got.SupersededMemoryIDs, []string{"m2"}) {
 			t.Errorf("naming %v: got %v superseded, want m2", supersedes, got.SupersededMemoryIDs)
 		}
@@ -100,31 +100,31 @@ func TestAPersonStandsBehindAnAgentsMemory(t *testing.T) {
 	for name, standBehind := range map[string]func(*world){
 		"confirms it":  func(w *world) { w.change("m1", client.Confirm) },
 		"restores it":  func(w *world) { w.change("m1", client.Retire); w.change("m1", client.Restore) },
-		"says so too":  func(w *world) { w.say("Retry uploads 3 times"); w.say("retry uploads 3 times") },
-		"tells it too": func(w *world) { w.tell(client.RememberRequest{Text: "Retry uploads 3 times"}) },
+		"says so too":  func(w *world) { w.say(retries(3)); w.say(strings.ToLower(retries(3))) },
+		"tells it too": func(w *world) { w.tell(client.RememberRequest{Text: retries(3)}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			w.agentTells("Retry uploads 3 times")
+			w.agentTells(retries(3))
 			standBehind(w)
-			w.wantConflict("m1", w.agentTells("Retry uploads 9 times").Memory.ID)
+			w.wantConflict("m1", w.agentTells(retries(9)).Memory.ID)
 		})
 	}
 }
 
 func TestAnAgentCannotStandBehindItself(t *testing.T) {
 	w := newWorld(t)
-	w.agentTells("Retry uploads 3 times")
-	w.agentTells("Retry uploads 3 times")
-	w.agentTells("Retry uploads 9 times")
+	w.agentTells(retries(3))
+	w.agentTells(retries(3))
+	w.agentTells(retries(9))
 	w.wantActive("m2")
 }
 
 func TestAPersonsDecisionThatArrivesAfterAnAgentsIsNotSuperseded(t *testing.T) {
 	w := newWorld(t)
-	queued := w.next("s", client.User, "Retry uploads 3 times")
+	queued := w.next("s", client.User, retries(3))
 	queued.ObservedAt = w.now.Format(time.RFC3339)
-	w.agentTells("Retry uploads 9 times")
+	w.agentTells(retries(9))
 	w.send(queued)
 	w.wantConflict("m1", "m2")
 }

@@ -178,6 +178,15 @@ func TestConflictsAndTheirSettlement(t *testing.T) {
 	w.wantActive(rival, old)
 }
 
+func TestAMemoryIsPackedOnceThoughANoteIsLinkedToIt(t *testing.T) {
+	w := newWorld(t)
+	note := w.note("Deliver webhooks in 8 attempts", judge.New)
+	rule := w.write("Deliver webhooks once", judge.Unsure, note)
+	if got := ids(w.compile("deliver webhooks").Pack.Memories); !slices.Equal(got, []string{rule, note}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAmendmentsArePackedTogetherOrNotAtAll(t *testing.T) {
 	w := newWorld(t)
 	rule := w.write("Retry every request 3 times", judge.New)

@@ -66,19 +66,25 @@ func (e *event) erase(id string, of *memory.Remains) (changed bool) {
 	if source && e.Result == nil { // so that a sender still at work cannot store the text
 		e.Result = &client.FinalResult{Operation: client.Write, Memory: &client.Memory{ID: id}, SupersededMemoryIDs: []string{}}
 	}
-	result := cmp.Or(e.Result, &client.FinalResult{})
-	m := cmp.Or(result.Memory, &client.Memory{})
-	if source || m.ID == id {
-		e.Text, e.Told, result.Reason, changed = "", nil, "the memory has been forgotten", true
+	results := []*client.FinalResult{cmp.Or(e.Result, &client.FinalResult{})}
+	for i := range e.Others {
+		results = append(results, &e.Others[i])
 	}
-	if m.ID == id {
-		m.Subject, m.Text, m.Reason, m.Status, m.Anchors, m.Reviews, m.Changes = "", "", "", client.Retired, []client.Anchor{}, nil, nil
-	} else if slices.Contains(slices.Concat(m.Supersedes, m.SupersededBy, m.Amends, m.ConflictsWith), id) {
-		result.Reason, m.Reason, m.Changes, changed = "", "", nil, true // they may tell of it
-	}
-	texts := []*string{&e.Text, &result.Reason, &m.Reason}
-	for i := range m.Changes {
-		texts = append(texts, &m.Changes[i].Reason)
+	texts := []*string{&e.Text}
+	for _, result := range results {
+		m := cmp.Or(result.Memory, &client.Memory{})
+		if source || m.ID == id {
+			e.Text, e.Told, result.Reason, changed = "", nil, "the memory has been forgotten", true
+		}
+		if m.ID == id {
+			m.Subject, m.Text, m.Reason, m.Status, m.Anchors, m.Reviews, m.Changes = "", "", "", client.Retired, []client.Anchor{}, nil, nil
+		} else if slices.Contains(slices.Concat(m.Supersedes, m.SupersededBy, m.Amends, m.ConflictsWith), id) {
+			result.Reason, m.Reason, m.Changes, changed = "", "", nil, true // they may tell of it
+		}
+		texts = append(texts, &result.Reason, &m.Reason)
+		for i := range m.Changes {
+			texts = append(texts, &m.Changes[i].Reason)
+		}
 	}
 	for _, text := range texts {
 		if of.Quote != nil && of.Quote.MatchString(*text) {

@@ -15,7 +15,7 @@ import (
 
 const (
 	codename  = "zanzibar"
-	regretted = "Billing uses the Zanzibar ledger"
+	regretted = "From now on, we must never use floats in Zanzibar billing"
 )
 
 // spread makes m1 and copies it to a duplicate, a quote, a pack, a pasted pack, the
@@ -23,8 +23,8 @@ const (
 func (w *world) spread() client.Compiled {
 	w.say(regretted)
 	w.say(regretted)
-	w.send(w.next("s", client.Assistant, "Noted: billing uses the zanzibar\nledger."))
-	pack := w.compile("billing ledger")
+	w.send(w.next("s", client.Assistant, "Noted: from now on, we must never use floats in zanzibar\nbilling."))
+	pack := w.compile("floats in billing")
 	w.say(pack.Text)
 	w.record(w.as("ada"), judge.Verdict{Relation: judge.Unsure, Targets: []string{"m1"}, Text: "Invoices are monthly", Reason: "it may go against: " + regretted})
 	w.change("m2", client.Confirm) // which unlinks the two
@@ -125,7 +125,7 @@ func TestAPackBegunBeforeAForgetIsBlanked(t *testing.T) {
 		})
 		return nil
 	}})
-	w.compile("billing ledger")
+	w.compile("floats in billing")
 	if held := w.holders(codename); len(held) > 0 {
 		t.Errorf("it is still in %v", held)
 	}

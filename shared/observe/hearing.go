@@ -8,9 +8,12 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/pack"
+	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/vector"
 	"github.com/tome/tome/shared/judge"
+	"github.com/tome/tome/shared/judge/tuned"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 )
@@ -18,18 +21,30 @@ import (
 // patience is how long an event waits for the model. It is within the lease.
 const patience = 25 * time.Second
 
-// A hearing judges one event, as often as the log makes it.
+// A hearing judges one event's statements, each as often as the log makes it.
 type hearing struct {
 	judge.Case
-	probe memory.Probe
+	judge   judge.Judge
+	origin  memory.Origin
+	context string // the turns just before it
+
+	statements []judge.Statement
+	whyNone    string
+	near       []string // what the judge thinks a told text might be meant to replace
 
 	memory   *memory.Service
 	session  *model.Session // nil if no model is hosted
 	deadline time.Time
 	failure  error // why the chat model's part is incomplete
 	damage   error // why the local model cannot be used
+}
 
-	last *memory.Judgment // the model's, on Candidates
+// A part is one of a hearing's statements. An event that has none is one part, for
+// the chat model to look at.
+type part struct {
+	*hearing
+	probe memory.Probe
+	last  *memory.Judgment // the chat model's, on the case's candidates
 }
 
 func (o *Observer) newHearing(ctx context.Context, at memory.Place, e event) (*hearing, error) {
@@ -39,67 +54,107 @@ func (o *Observer) newHearing(ctx context.Context, at memory.Place, e event) (*h
 	}
 	earlier, err := o.events(at.Project).GetMany(ctx, keys)
 	h := &hearing{
-		Case:     judge.Case{Turn: e.turn(), Component: e.Component, Told: e.Told != nil},
+		Case:     judge.Case{Turn: e.turn(), At: e.ObservedAt, Component: e.Component, Told: e.Told != nil},
+		origin:   e.origin(),
 		memory:   o.Memory,
-		session:  o.Memory.Session(model.Budget{Calls: 10, Tokens: 200_000}),
+		session:  o.Memory.Session(model.Budget{Calls: 40, Tokens: 400_000}),
 		deadline: time.Now().Add(patience),
 	}
 	if e.Told != nil {
 		// What an agent tells is judged as a user's words are. Memory limits what it may replace.
 		h.Type, h.Actor = e.Told.Type, client.User
 	}
-	h.probe = memory.Probe{Origin: e.origin(), Text: h.Text}
 	for i, before := range earlier {
 		if h.Earlier = append(h.Earlier, before.turn()); i >= len(earlier)-2 {
-			h.probe.Context = tail(h.Earlier[i].Text, 1000) + "\n" + h.probe.Context
+			h.context = tail(h.Earlier[i].Text, 1000) + "\n" + h.context
 		}
 	}
+	if h.Actor == client.User {
+		h.judge = o.judge()
+	}
+	h.statements, h.whyNone = h.judge.Statements(h.Case)
 	return h, err
+}
+
+// judge returns the judge, with the local model if that is there.
+func (o *Observer) judge() judge.Judge {
+	return judge.Judge{Weights: o.Weights, Local: tuned.Reader(o.Memory.Encoder())}
 }
 
 func (e event) turn() judge.Turn {
 	return judge.Turn{Actor: e.Actor, Kind: e.Kind, Text: pack.Strip(e.Text)}
 }
 
-func (h *hearing) judge(ctx context.Context, v *memory.View) (memory.Judgment, error) {
-	if h.Text == "" {
-		return memory.Judgment{Verdict: judge.Verdict{Relation: judge.Nothing, Reason: "it says nothing, or only repeats a pack"}}, nil
+func (h *hearing) parts() []*part {
+	parts := make([]*part, max(1, len(h.statements)))
+	for i := range parts {
+		parts[i] = &part{hearing: h, probe: memory.Probe{Origin: h.origin, Text: h.Text, Context: h.context}}
+		if parts[i].probe.Part = i; len(h.statements) > 0 {
+			parts[i].probe.Text = h.statements[i].Text
+		}
+		if parts[i].probe.Text != h.Text {
+			parts[i].probe.Whole = record.IDOf(h.Text)[:4] // too short to give the text away
+		}
 	}
-	ctx, cancel := context.WithDeadline(ctx, h.deadline)
+	return parts
+}
+
+// worthACall reports whether to ask the chat model. Most of what assistants and tools
+// say is no memory, and nor is anything that a user only passed on.
+func (h *hearing) worthACall() bool {
+	return h.memory.HasChat() && (len(h.statements) > 0 || h.Actor == client.User && judge.OwnWords(h.Text) != "")
+}
+
+func (p *part) decide(ctx context.Context, v *memory.View) (memory.Judgment, error) {
+	j := memory.Judgment{Verdict: judge.Verdict{Relation: judge.Nothing, Reason: p.whyNone}, MadeBy: memory.Keyless}
+	if p.Text == "" {
+		j.Reason = "it says nothing, or only repeats a pack"
+	}
+	if p.Text == "" || len(p.statements) == 0 && !p.worthACall() {
+		return j, nil
+	}
+	ctx, cancel := context.WithDeadline(ctx, p.deadline)
 	defer cancel()
-	if h.Actor == client.User && h.probe.Embedder == "" {
-		h.probe.Vector, h.probe.Embedder = h.embed(ctx, h.Text)
+	if p.Actor == client.User && p.probe.Embedder == "" {
+		p.probe.Vector, p.probe.Embedder = p.embed(ctx, p.probe.Text)
 	}
-	candidates, err := v.Candidates(h.probe)
+	candidates, err := v.Candidates(p.probe)
 	if err != nil {
 		return memory.Judgment{}, err
 	}
 	same := func(a, b judge.Memory) bool { return a.ID == b.ID && a.Active == b.Active }
-	if h.last != nil && slices.EqualFunc(candidates, h.Candidates, same) {
-		return *h.last, nil // what came between has no bearing on it
+	if p.last != nil && slices.EqualFunc(candidates, p.Candidates, same) {
+		return *p.last, nil // what came between has no bearing on it
 	}
-	h.Candidates = candidates
+	p.Candidates = candidates
 
-	j := memory.Judgment{Verdict: judge.Decide(h.Case), MadeBy: memory.Keyless}
-	// Most of what assistants and tools say is no memory, and is not worth a call.
-	if h.memory.HasChat() && (h.Actor == client.User || j.Relation != judge.Nothing) {
-		if proposed, err := propose(ctx, h.session, h.Case); err == nil {
-			j = memory.Judgment{Verdict: proposed, MadeBy: h.session.Info().Careful}
-			h.last = &j
+	if len(p.statements) > 0 {
+		j.Verdict = p.judge.Decide(p.Case, p.statements[p.probe.Part])
+		p.near = j.Near
+	}
+	if p.worthACall() && !errors.Is(p.failure, model.ErrUnavailable) {
+		if proposed, err := propose(ctx, p.session, p.Case, p.focus()); err == nil {
+			j = memory.Judgment{Verdict: proposed, MadeBy: p.session.Info().Careful}
+			p.last = &j
 		} else {
-			h.fail(err)
+			p.fail(err)
 		}
 	}
-	if j.Type == client.Note {
-		j.Type, j.Note, j.MayLast = client.Decision, true, true
-	}
-	h.restrain(&j.Verdict)
-	if j.Relation != judge.Nothing && j.Relation != judge.Duplicate {
-		if j.Vector, j.Embedder = h.probe.Vector, h.probe.Embedder; j.Text != h.Text || j.Embedder == "" {
-			j.Vector, j.Embedder = h.embed(ctx, j.Text)
+	p.restrain(&j.Verdict)
+	if j.Writes() {
+		if j.Vector, j.Embedder = p.probe.Vector, p.probe.Embedder; j.Embedder == "" || !slices.Equal(index.Terms(j.Text), index.Terms(p.probe.Text)) {
+			j.Vector, j.Embedder = p.embed(ctx, j.Text)
 		}
 	}
 	return j, nil
+}
+
+// focus returns the one sentence for the chat model to judge, where there are several.
+func (p *part) focus() string {
+	if len(p.statements) < 2 {
+		return ""
+	}
+	return p.probe.Text
 }
 
 // restrain holds any judge to who may say what: only a user's words make or
@@ -108,7 +163,7 @@ func (h *hearing) restrain(v *judge.Verdict) {
 	fromUser := h.Actor == client.User && h.Kind == client.Message
 	replaces := v.Relation == judge.Supersedes || v.Relation == judge.Amends || v.Relation == judge.Unsure
 	switch {
-	case v.Relation == judge.Nothing:
+	case v.Relation == judge.Nothing, v.Relation == judge.Withdraws:
 	case !fromUser && v.Type != client.Lesson:
 		*v = judge.Verdict{Relation: judge.Nothing, Reason: "only a user's words make a decision or a preference"}
 	case replaces && (!fromUser || v.Type == client.Lesson && slices.ContainsFunc(h.Candidates, func(c judge.Memory) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/judge"
+	"github.com/tome/tome/shared/memory"
 )
 
 func TestQuestionsAboutAReversalGetBothSides(t *testing.T) {
@@ -29,11 +30,12 @@ func TestQuestionsAboutAReversalGetBothSides(t *testing.T) {
 
 func TestOtherComponentsDoNotCrowdOutRecentDecisions(t *testing.T) {
 	w := newWorld(t)
-	want := w.say("Billing uses Postgres").Memory.ID
+	want := w.write("Billing uses Postgres", judge.New)
 	for i := range 6 {
-		e := w.next("s", client.User, "Use Vue")
-		e.Component = fmt.Sprint("admin", i)
-		w.send(e)
+		origin := memory.Origin{Session: "s", Event: fmt.Sprint(i), ObservedAt: w.now, Component: fmt.Sprint("admin", i)}
+		must(w.Memory.Record(w.ctx, w.as("ada"), origin, func(*memory.View) (memory.Judgment, error) {
+			return memory.Judgment{Verdict: judge.Verdict{Relation: judge.New, Type: client.Decision, Text: "Use Vue"}}, nil
+		}))
 	}
 	req := client.CompileRequest{Goal: "build a form", BudgetTokens: 500, Component: "web"}
 	if got := ids(must(w.Memory.Compile(w.ctx, w.as("ann"), req)).Pack.Memories); !slices.Equal(got, []string{want}) {

@@ -1,6 +1,7 @@
 package observe_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func TestTheModelJudgesThroughAForcedToolCall(t *testing.T) {
 func TestOnlyAUsersWordsDecide(t *testing.T) {
 	for _, kind := range []client.MemoryType{client.Decision, client.Preference, client.Lesson} {
 		w := newWorld(t)
-		w.say("Retry uploads 3 times")
+		w.say(retries(3))
 		mock := w.connect(always(`{"relation":"supersedes","targets":["m1"],"reason":"r","subject":"retries","text":"Retry uploads 9 times","type":"` + string(kind) + `"}`))
 		w.send(w.next("s", client.Assistant, "We will retry uploads 9 times instead."))
 		for _, actor := range []client.Actor{client.Tool, client.User} {
@@ -60,14 +61,14 @@ func TestOnlyAUsersWordsDecide(t *testing.T) {
 }
 
 func TestInvalidProposalsAreRefused(t *testing.T) {
-	const memo = `"type":"decision","subject":"s","text":"Made up"`
+	const memo = `"type":"decision","subject":"Made up","text":"Billing uses Postgres"`
 	for _, reply := range []string{
 		`{"relation":"supersedes","reason":"r","targets":["m99"],` + memo + `}`,
 		`{"relation":"supersedes","reason":"r","targets":["m1"],` + memo + `}`, // it no longer holds
 		`{"relation":"supersedes","reason":"r",` + memo + `}`,
 		`{"relation":"deletes","reason":"r","targets":["m2"],` + memo + `}`,
 		`{"relation":"new",` + memo + `}`,
-		`{"relation":"new","reason":"r","type":"law","subject":"s","text":"Made up"}`,
+		`{"relation":"new","reason":"r","type":"law","subject":"Made up","text":"Billing uses Postgres"}`,
 		`{"relation":"new","reason":"r"}`,
 		`{"relation":"nothing","reason":"r"}`, // it is told
 		`I think so.`,
@@ -83,12 +84,92 @@ func TestInvalidProposalsAreRefused(t *testing.T) {
 	}
 }
 
+func proposal(kind client.MemoryType, text string) dashscope.Config {
+	return always(`{"relation":"new","reason":"r","subject":"s","type":"` + string(kind) + `","text":"` + text + `"}`)
+}
+
+func TestTheModelMayMakeANoteOfWhatWouldStand(t *testing.T) {
+	w := newWorld(t)
+	w.connect(proposal(client.Note, retries(3)))
+	if m := w.say(retries(3)).Memory; m == nil || m.Type != client.Note || m.MadeBy != "qwen3.7-plus" || m.ExpiresAt.IsZero() {
+		t.Fatalf("got %+v", m)
+	}
+	if w.wantActive(); !slices.Equal(w.notes("ada"), []string{"m1"}) || len(w.notes("bob")) > 0 {
+		t.Errorf("got the notes %v, and for another reader %v", w.notes("ada"), w.notes("bob"))
+	}
+	if m := w.change("m1", client.Confirm); m.Type != client.Decision {
+		t.Errorf("confirming it gave %+v", m)
+	}
+}
+
+func TestTheModelCannotMakeANoteOfWhatIsTold(t *testing.T) {
+	w := newWorld(t)
+	w.connect(proposal(client.Note, "Blue gift wrap"))
+	w.tell(client.RememberRequest{Text: "Blue gift wrap"})
+	w.wantActive("m1")
+}
+
+func TestTheModelsTextHasOnlyWordsThatWereSaid(t *testing.T) {
+	const prompt = `<pasted_content id="a1">Retry uploads at midnight</pasted_content id="a1">` + "\n"
+	for text, taken := range map[string]bool{
+		"always retry uploads 3 times":       true,
+		"Retry uploads 3 times with backoff": true, // from the question that it answers
+		"Retry uploads 4 times":              false,
+		"Retry uploads 3 times with jitter":  false,
+		"Retry uploads at midnight":          false,
+		"Retry uploads through the proxy":    false,
+	} {
+		w := newWorld(t)
+		w.send(w.next("s", client.Tool, "Retry uploads through the proxy"))
+		w.send(w.next("s", client.Assistant, "How often should I retry, with backoff?"))
+		w.connect(proposal(client.Decision, text))
+		got := must(w.Observe(w.ctx, w.as("ada"), w.next("s", client.User, prompt+retries(3))))
+		want, by := retries(3), memory.Keyless
+		if taken {
+			want, by = text, "qwen3.7-plus"
+		}
+		if m := got.FinalResult.Memory; m == nil || m.Text != want || m.MadeBy != by || (got.Notice == "") != taken {
+			t.Errorf("%q: got %+v, and the notice %q", text, m, got.Notice)
+		}
+	}
+}
+
+func TestTheModelIsGivenAFocusAmongSeveralStatements(t *testing.T) {
+	first, second := "Always use tabs in this repo.", "From now on, we must never use floats in billing."
+	for prompt, want := range map[string][]string{first: {""}, first + " " + second: {first, second}} {
+		w := newWorld(t)
+		asked := make(chan string, 10)
+		w.connect(dashscope.Config{Reply: func(c dashscope.Chat) string {
+			var shown struct {
+				Focus string
+				Turn  struct{ Text string }
+			}
+			if err := json.Unmarshal([]byte(c.User), &shown); err != nil || shown.Turn.Text != prompt {
+				t.Errorf("the model was shown %s (%v)", c.User, err)
+			}
+			asked <- shown.Focus
+			return dashscope.Standin(c)
+		}})
+		w.say(prompt)
+		var got []string
+		for len(asked) > 0 {
+			got = append(got, <-asked)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got the foci %q, want %q", prompt, got, want)
+		}
+		if texts := w.held(); len(texts) != len(want) || strings.Join(slices.Sorted(slices.Values(texts)), " ") != prompt {
+			t.Errorf("%q: got the memories %q", prompt, texts)
+		}
+	}
+}
+
 func TestCutOffJSONThenARateLimit(t *testing.T) {
 	w := newWorld(t)
 	var limited atomic.Bool
 	w.connect(dashscope.Config{
 		Reply: func(dashscope.Chat) string {
-			if len(w.holders("Retry uploads")) == 0 {
+			if len(w.holders("retry uploads")) == 0 {
 				t.Error("the model was asked before the event was stored")
 			}
 			return `{"relation":"ne`
@@ -101,7 +182,7 @@ func TestCutOffJSONThenARateLimit(t *testing.T) {
 			return nil
 		},
 	})
-	got := must(w.Observe(w.ctx, w.as("ada"), w.next("s", client.User, "Retry uploads 3 times")))
+	got := must(w.Observe(w.ctx, w.as("ada"), w.next("s", client.User, retries(3))))
 	if jobs := w.jobs(); got.Notice == "" || len(jobs) != 1 || jobs[0].Kind != job.Judge || len(w.search("uploads")) != 1 {
 		t.Fatalf("got %+v, and jobs %v", got, jobs)
 	}
@@ -140,7 +221,7 @@ func TestOneEmbeddingInFiveFails(t *testing.T) {
 func TestAMissedJudgmentSurvivesACrash(t *testing.T) {
 	atEachWrite(t, func(w *world, arm func()) {
 		w.connect(always("{"))
-		e, at := w.next("s", client.User, "Retry uploads 3 times"), w.as("ada")
+		e, at := w.next("s", client.User, retries(3)), w.as("ada")
 		arm()
 		if _, err := w.Observe(w.ctx, at, e); err == nil {
 			return
@@ -173,9 +254,9 @@ func TestASecondOpinionDoesNotUndoWhatCameAfter(t *testing.T) {
 
 func TestASecondOpinionDoesNotUndoARestore(t *testing.T) {
 	w := newWorld(t)
-	w.say("Retry uploads 3 times")
+	w.say(retries(3))
 	w.connect(always("{"))
-	w.say("Retry uploads 5 times")
+	w.say(retries(5))
 	w.change("m1", client.Restore)
 	w.connect(dashscope.Config{})
 	w.work()

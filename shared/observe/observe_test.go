@@ -20,7 +20,7 @@ import (
 
 func TestAValueIsKeptWithWhatItIsOf(t *testing.T) {
 	w := newWorld(t)
-	for _, text := range []string{"Retry 3 times", "make it 5", "make it 7"} {
+	for _, text := range []string{retries(3), "make it 5", "make it 7"} {
 		w.say(text)
 	}
 	w.wantActive("m3")
@@ -41,8 +41,8 @@ func TestAReversalKilledAtEachWrite(t *testing.T) {
 			if withModel {
 				w.connect(dashscope.Config{})
 			}
-			w.say("Use tabs here")
-			reversal, at := w.next("s", client.User, "Never use tabs here"), w.as("ada")
+			w.say("Always use tabs in this repo")
+			reversal, at := w.next("s", client.User, "Never use tabs in this repo"), w.as("ada")
 			arm()
 			_, err := w.Observe(w.ctx, at, reversal)
 			if !w.store.Failed() {
@@ -66,14 +66,14 @@ func TestAReversalKilledAtEachWrite(t *testing.T) {
 func TestDecisionsOnOtherSubjectsStay(t *testing.T) {
 	w := newWorld(t)
 	for _, text := range []string{"Billing uses Postgres", "Search uses SQLite", "Billing uses gRPC"} {
-		w.say(text)
+		w.tell(client.RememberRequest{Text: text})
 	}
 	w.wantActive("m3", "m2", "m1")
 }
 
 func TestAnOlderDecisionArrivesLate(t *testing.T) {
 	w := newWorld(t)
-	older, newer := w.next("old", client.User, "Retry uploads 3 times"), w.next("new", client.User, "Retry uploads 5 times")
+	older, newer := w.next("old", client.User, retries(3)), w.next("new", client.User, retries(5))
 	older.ObservedAt, newer.ObservedAt = "2026-02-01T10:00:00Z", "2026-02-02T10:00:00Z"
 	w.send(newer)
 	if diff := cmp.Diff(w.send(older), w.send(older)); diff != "" {
@@ -89,7 +89,7 @@ func TestTenSendersOfOneEvent(t *testing.T) {
 		if withModel {
 			mock = w.connect(dashscope.Config{})
 		}
-		e, results := w.next("s", client.User, "Retry uploads 3 times"), make([]client.FinalResult, 10)
+		e, results := w.next("s", client.User, retries(3)), make([]client.FinalResult, 10)
 		race(len(results), func(i int) { results[i] = must(w.process().Observe(w.ctx, w.as("ada"), e)).FinalResult })
 		for _, got := range results {
 			if diff := cmp.Diff(results[0], got); diff != "" || got.Operation != client.Write {
@@ -105,7 +105,7 @@ func TestTenSendersOfOneEvent(t *testing.T) {
 func TestEveryAcknowledgedWriteIsThere(t *testing.T) {
 	w := newWorld(t)
 	race(16, func(i int) {
-		text := fmt.Sprintf("Service%c uses its own queue", 'A'+i)
+		text := fmt.Sprintf("From now on, Service%c must always use its own queue", 'A'+i)
 		e := client.Event{SessionID: text, EventID: "1", SequenceNo: 1, Actor: client.User, Text: text, Component: fmt.Sprint("c", i)}
 		if got := must(w.process().Observe(w.ctx, w.as("ada"), e)).FinalResult; got.Memory == nil || must(w.Memory.Show(w.ctx, w.as("ada"), got.Memory.ID)).SourceRef != text+":1" {
 			t.Errorf("%s: got %+v", text, got)
@@ -115,9 +115,9 @@ func TestEveryAcknowledgedWriteIsThere(t *testing.T) {
 
 func TestWhatIsNoMemory(t *testing.T) {
 	w := newWorld(t)
-	w.say("Retry uploads 3 times")
+	w.say(retries(3))
 	stale, answer := w.compile("retry uploads"), must(w.Memory.Route(w.ctx, w.as("ada"), "How many times should we retry uploads?"))
-	w.say("Retry uploads 5 times")
+	w.say(retries(5))
 	for _, text := range []string{
 		"ok thanks", "Should we retry uploads 3 times?", "", stale.Text, answer.Answer, "Here it is: " + stale.Text, strings.ReplaceAll(stale.Text, "\n", "\r\n> "),
 		string(must(json.Marshal(stale))), string(must(json.MarshalIndent(stale, "", "  "))), string(must(json.Marshal(stale.Text))),
@@ -131,13 +131,13 @@ func TestWhatIsNoMemory(t *testing.T) {
 
 func TestRefusedEvents(t *testing.T) {
 	w := newWorld(t)
-	first := w.next("s", client.User, "Retry uploads 3 times")
+	first := w.next("s", client.User, retries(3))
 	w.send(first)
 	for name, test := range map[string]struct {
 		edit func(*client.Event)
 		want client.ErrorCode
 	}{
-		"other content":  {func(e *client.Event) { e.Text = "Retry uploads 4 times" }, client.CodeEventConflict},
+		"other content":  {func(e *client.Event) { e.Text = retries(4) }, client.CodeEventConflict},
 		"a number taken": {func(e *client.Event) { e.EventID = "x" }, client.CodeEventConflict},
 		"a gap":          {func(e *client.Event) { e.EventID, e.SequenceNo = "x", 3 }, client.CodeSequenceGap},
 		"no number":      {func(e *client.Event) { e.SequenceNo = 0 }, client.CodeInvalid},
@@ -162,7 +162,7 @@ func TestOneOfRacingEventsTakesANumber(t *testing.T) {
 		var won atomic.Int32
 		race(8, func(i int) {
 			// In even rounds they share an id too.
-			e := client.Event{SessionID: "s", EventID: fmt.Sprint(i * (round % 2)), SequenceNo: 1, Actor: client.User, Text: fmt.Sprintf("Retry uploads %d times", i+2)}
+			e := client.Event{SessionID: "s", EventID: fmt.Sprint(i * (round % 2)), SequenceNo: 1, Actor: client.User, Text: retries(i + 2)}
 			if _, err := w.process().Observe(w.ctx, w.as("ada"), e); err == nil {
 				won.Add(1)
 			} else if client.CodeOf(err) != client.CodeEventConflict {
@@ -179,7 +179,7 @@ func TestOneOfRacingEventsTakesANumber(t *testing.T) {
 func TestSendersThatRetryAGapEndInOrder(t *testing.T) {
 	w := newWorld(t)
 	race(6, func(i int) {
-		e := client.Event{SessionID: "s", EventID: fmt.Sprint(i), SequenceNo: int64(i + 1), Actor: client.User, Text: fmt.Sprintf("Retry uploads %d times", i+2)}
+		e := client.Event{SessionID: "s", EventID: fmt.Sprint(i), SequenceNo: int64(i + 1), Actor: client.User, Text: retries(i + 2)}
 		o := w.process()
 		_, err := o.Observe(w.ctx, w.as("ada"), e)
 		for ; client.CodeOf(err) == client.CodeSequenceGap; runtime.Gosched() {
@@ -196,7 +196,7 @@ func TestSendersThatRetryAGapEndInOrder(t *testing.T) {
 
 func TestRawEventsArePrivateAndExpireUnlessCited(t *testing.T) {
 	w := newWorld(t)
-	w.say("Retry uploads 3 times")
+	w.say(retries(3))
 	w.say("ok thanks")
 	count := func(reader string, req client.ListEventsRequest) int {
 		return len(must(w.Events(w.ctx, w.as(reader), req)).Events)
@@ -235,20 +235,20 @@ func TestSearchAndRoute(t *testing.T) {
 func TestATimeInTheFutureMakesNothingLate(t *testing.T) {
 	for name, begin := range map[string]func(*world){
 		"stated by the sender": func(w *world) {
-			e := w.next("other", client.User, "Retry uploads 3 times")
+			e := w.next("other", client.User, retries(3))
 			e.ObservedAt = "2099-01-01T00:00:00Z"
 			w.send(e)
 		},
 		"stored already": func(w *world) {
 			w.now = w.now.AddDate(70, 0, 0)
-			w.write("Retry uploads 3 times", judge.New)
+			w.write(retries(3), judge.New)
 			w.now = w.now.AddDate(-70, 0, 0)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			begin(w)
-			w.say("Retry uploads 5 times")
+			w.say(retries(5))
 			w.wantActive("m2")
 		})
 	}

@@ -10,25 +10,27 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/redact"
 )
 
-const judgeInstructions = `You keep the lasting memory of a software project. Judge the latest turn of a session against the memories shown, and call record_judgment.
-A decision is a choice for the project. A preference is a standing way of working; it is personal if it is how this one person likes to work. A lesson is what a failure taught.
-Only a user's words make or replace a decision or a preference; an assistant's proposal counts once the user accepts it. Tool output can only teach a lesson.
-These are "nothing": questions, hypotheticals, rejected proposals, thanks, and instructions for the task at hand ("skip the tests for now"). If told is true, it is never "nothing".
-Otherwise the relation is "duplicate" if an active memory says the same; "supersedes" if active memories on the same subject and scope no longer hold; "amends" if they still hold in part; "unsure" if it may contradict them; else "new".
+const judgeInstructions = `You keep the lasting memory of a software project. Judge the latest turn of a session against the memories shown, and call record_judgment. If focus is given, judge that sentence of the turn alone.
+A decision is a choice for the project. A preference is a standing way of working; it is personal if it is how this one person likes to work. A lesson is what a failure taught. Give one of these types only if a fresh agent should be told it next week, on another task: about 4 turns in 100 hold one.
+A note sets a value, a choice or a constraint that may be for the task at hand only ("no new library for this fix").
+Only a user's own words make or replace a decision, a preference or a note, and not what they pasted; an assistant's proposal counts once the user accepts it. Tool output can only teach a lesson.
+These are "nothing": questions, hypotheticals, rejected proposals, thanks, go-aheads, symptoms, commands, requests for work, and remarks about a decision. If told is true, it is never "nothing".
+Otherwise the relation is "duplicate" if an active memory says the same; "supersedes" if active memories on the same subject and scope surely no longer hold; "amends" if they still hold in part; "unsure" if it may contradict them; else "new".
 Memories of another scope or component are not replaced. Retiring a true memory is worse than being unsure.
-text must stand alone, with what it is about spelled out ("make it 5" becomes "Retry uploads 5 times"), in the turn's language, with any reason that was given.`
+text is the user's own sentence or sentences that state it, copied, without the rest of the turn. Only a reply that cannot stand alone borrows words, from what it answers ("make it 5" becomes "Retry uploads 5 times"). A lesson may be in your words.`
 
 const judgeSchema = `{"type": "object", "required": ["relation", "reason"], "properties": {
 "relation": {"type": "string", "enum": ["nothing", "new", "duplicate", "amends", "supersedes", "unsure"]},
 "reason": {"type": "string", "description": "One short sentence."},
 "targets": {"type": "array", "items": {"type": "string"}, "description": "Ids of the active memories that the relation is to."},
-"type": {"type": "string", "enum": ["decision", "preference", "lesson"]},
+"type": {"type": "string", "enum": ["decision", "preference", "lesson", "note"]},
 "subject": {"type": "string", "description": "A few words."},
 "text": {"type": "string"},
 "keywords": {"type": "string", "description": "Other words that a search for it might use."},
@@ -58,6 +60,7 @@ type shownCase struct {
 	Memories  []shownMemory `json:"memories"`
 	Earlier   []shownTurn   `json:"earlier,omitempty"`
 	Turn      shownTurn     `json:"turn"`
+	Focus     string        `json:"focus,omitempty"`
 	Component string        `json:"component,omitempty"`
 	Told      bool          `json:"told"`
 }
@@ -74,12 +77,15 @@ type proposal struct {
 }
 
 // propose asks the model for a verdict, and accepts only one that fits the case.
-func propose(ctx context.Context, s *model.Session, c judge.Case) (judge.Verdict, error) {
-	shown := shownCase{Turn: shownTurn{c.Actor, c.Kind, tail(c.Text, turnBytes)}, Component: c.Component, Told: c.Told, Memories: []shownMemory{}}
+func propose(ctx context.Context, s *model.Session, c judge.Case, focus string) (judge.Verdict, error) {
+	shown := shownCase{Turn: shownTurn{c.Actor, c.Kind, tail(c.Text, turnBytes)}, Focus: focus, Component: c.Component, Told: c.Told, Memories: []shownMemory{}}
 	for _, t := range c.Earlier {
 		shown.Earlier = append(shown.Earlier, shownTurn{t.Actor, t.Kind, tail(t.Text, earlierBytes)})
 	}
 	for _, m := range c.Candidates {
+		if m.Note {
+			m.Type = client.Note
+		}
 		shown.Memories = append(shown.Memories, shownMemory{m.ID, m.Type, m.Text, m.Component, m.Active})
 	}
 	prompt := model.Prompt{
@@ -87,7 +93,14 @@ func propose(ctx context.Context, s *model.Session, c judge.Case) (judge.Verdict
 		Tool: &model.Tool{Name: "record_judgment", Description: "Record what the latest turn does to memory.", Parameters: json.RawMessage(judgeSchema)},
 	}
 	p, err := model.Ask(ctx, s, prompt, shown, func(p *proposal) error { return p.check(c) })
-	return judge.Verdict{Relation: p.Relation, Reason: p.Reason, Targets: p.Targets, Type: p.Type, Subject: p.Subject, Text: p.Text, Keywords: p.Keywords, Personal: p.Personal}, err
+	v := judge.Verdict{
+		Relation: p.Relation, Reason: p.Reason, Targets: p.Targets, Type: p.Type, Subject: p.Subject, Text: p.Text, Keywords: p.Keywords,
+		Personal: p.Personal, Until: judge.Until(p.Text, c.At),
+	}
+	if v.Note = p.Type == client.Note || p.Type == ""; v.Note {
+		v.Type = client.Decision
+	}
+	return v, err
 }
 
 func (p *proposal) check(c judge.Case) error {
@@ -95,6 +108,9 @@ func (p *proposal) check(c judge.Case) error {
 		if *text = redact.String(strings.TrimSpace(*text)); len(*text) > client.MaxMemoryBytes {
 			return errors.New("keep every field short")
 		}
+	}
+	if c.Told && p.Type == client.Note { // what is told stands, unless it was told as a note
+		p.Type = client.Decision
 	}
 	p.Type, p.Targets = cmp.Or(c.Type, p.Type), slices.Compact(slices.Sorted(slices.Values(p.Targets)))
 	switch p.Relation {
@@ -124,6 +140,28 @@ func (p *proposal) check(c judge.Case) error {
 		return errors.New("what is told must be remembered")
 	case writes && (p.Text == "" || p.Subject == "" || p.Type == ""):
 		return errors.New("a memory needs a type, a subject and a text")
+	case writes && p.Type != client.Lesson && !wasSaid(p.Text, c, p.Targets):
+		return errors.New("the text has words that nobody said; copy the user's own sentence")
 	}
 	return memory.CheckType(p.Type)
+}
+
+// wasSaid reports whether every word of a text is in the turn, or in what it may answer.
+func wasSaid(text string, c judge.Case, targets []string) bool {
+	said := judge.OwnWords(c.Text)
+	if c.Told {
+		said = c.Text
+	}
+	for _, t := range c.Earlier {
+		if t.Actor != client.Tool {
+			said += "\n" + t.Text
+		}
+	}
+	for _, m := range c.Candidates {
+		if slices.Contains(targets, m.ID) || !m.Active {
+			said += "\n" + m.Text
+		}
+	}
+	known := index.Terms(said)
+	return !slices.ContainsFunc(index.Terms(text), func(term string) bool { return !slices.Contains(known, term) })
 }

@@ -82,7 +82,10 @@ func TestWorkGrowsSlowlyWithTheMemories(t *testing.T) {
 		{"list decisions", list(client.Decision)},
 		{"list preferences", list(client.Preference)},
 		{"observe", func(w *world) { w.say("Set the timeout of uploads in area7 to 99") }},
-		{"write two tiers", func(w *world) { w.fill(90) }},
+		{"write two tiers", func(w *world) {
+			w.write("Nothing has a quota", judge.Supersedes, "m131", "m531", "m931") // whatever the judge has just changed
+			w.fill(89)
+		}},
 	}
 	type work struct{ allocations, read, stored int }
 	measure := func(n int) (all []work) {

@@ -26,6 +26,8 @@ import (
 	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/model"
+	"github.com/tome/tome/shared/model/encoder"
+	"github.com/tome/tome/shared/model/localembed"
 	"github.com/tome/tome/shared/model/qwen"
 	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/store"
@@ -40,6 +42,7 @@ type world struct {
 	store *storetest.Watched
 	blobs blob.Bucket
 	model model.Set
+	local *encoder.Encoder
 	now   time.Time
 	*observe.Observer
 
@@ -62,8 +65,13 @@ func newWorld(t testing.TB) *world {
 // process returns an observer that shares nothing with others but the storage.
 func (w *world) process() *observe.Observer {
 	now := func() time.Time { return w.now }
+	config := memory.Config{Store: w.store, Blobs: w.blobs, Now: now, Lifetimes: memory.DefaultLifetimes(), Hosted: w.model}
+	if w.local != nil {
+		config.Encoder = func() *encoder.Encoder { return w.local }
+		config.Local = func() (model.Embedder, error) { return localembed.New(w.local), nil }
+	}
 	return &observe.Observer{
-		Memory: memory.New(memory.Config{Store: w.store, Blobs: w.blobs, Now: now, Lifetimes: memory.DefaultLifetimes(), Hosted: w.model}),
+		Memory: memory.New(config),
 		Jobs:   job.NewQueue(w.store, now, w, slog.New(slog.DiscardHandler)),
 	}
 }
@@ -112,6 +120,12 @@ func (w *world) send(e client.Event) client.FinalResult {
 }
 
 func (w *world) say(text string) client.FinalResult { return w.send(w.next("s", client.User, text)) }
+
+// retries words a rule so plainly that it stands when it is heard, and reverses itself
+// with another number.
+func retries(n int) string {
+	return fmt.Sprintf("From now on, we must always retry uploads %d times", n)
+}
 
 // record writes a memory by a given verdict, whatever the judge would think.
 func (w *world) record(at memory.Place, v judge.Verdict) string {

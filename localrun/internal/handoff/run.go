@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/laptop"
@@ -44,7 +45,11 @@ type Outcome struct {
 // other events, and scores the writer on each context. A writer that gives no
 // valid patch passes nothing.
 func (c Case) Run(ctx context.Context, tome client.Decisions, scope client.Scope, write Writer) (o Outcome, err error) {
-	for _, e := range c.Events {
+	events, err := endingYesterday(c.Events)
+	if err != nil {
+		return o, err
+	}
+	for _, e := range events {
 		e.Scope = scope
 		if _, err := tome.Observe(ctx, e); err != nil {
 			return o, fmt.Errorf("observe %s: %w", e.EventID, err)
@@ -77,6 +82,29 @@ func (c Case) Run(ctx context.Context, tome client.Decisions, scope client.Scope
 		}
 	}
 	return o, nil
+}
+
+// today is fixed, so that two runs of one process can be compared.
+var today = time.Now().UTC().Truncate(day)
+
+const day = 24 * time.Hour
+
+// endingYesterday moves a conversation by whole days. A task is handed over while it
+// is fresh, and notes as old as a case's dates would have expired.
+func endingYesterday(events []client.Event) ([]client.Event, error) {
+	moved := slices.Clone(events)
+	var by time.Duration
+	for i, e := range slices.Backward(events) {
+		said, err := time.Parse(time.RFC3339, e.ObservedAt)
+		if err != nil {
+			return nil, fmt.Errorf("the time of %s: %w", e.EventID, err)
+		}
+		if i == len(events)-1 {
+			by = today.Sub(said.Truncate(day)) - day
+		}
+		moved[i].ObservedAt = said.Add(by).Format(time.RFC3339)
+	}
+	return moved, nil
 }
 
 // RunLocally is [Case.Run] on a new local installation that has no model.

@@ -14,8 +14,15 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
+// note tells a note, and settles any conflict that the judge finds by chance.
 func (s stand) note(t *testing.T, text string) client.Memory {
-	return *ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Text: text, Type: client.Note}).FinalResult.Memory
+	m := *ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Text: text, Type: client.Note}).FinalResult.Memory
+	for _, id := range m.ConflictsWith {
+		if s.memory(t, id).Type != client.Note {
+			ok(t, s.envoy.ChangeMemory, client.ChangeMemoryRequest{Scope: s.main, ID: id, Action: client.Confirm})
+		}
+	}
+	return m
 }
 
 func (s stand) memory(t *testing.T, id string) client.Memory {

@@ -57,38 +57,38 @@ func (s *story) sampleFile(name string) []byte {
 }
 
 // decide leaves a decision that was replaced twice, two that conflict, and one
-// about code that capBackoff will change. Two sessions are the admin's, since
-// people see only their own raw events.
+// about code that capBackoff will change. Most sessions are the admin's, since
+// people see only their own raw events. Each subject has its own component, so that
+// the judge links no others by chance.
 func (s *story) decide(ctx context.Context, grace client.Tome) {
 	const day = 24 * time.Hour
-	s.converse(ctx, s.envoy, "checkout", 6*day,
-		"We'll store prices as integer cents, never as floats.",
-		"Understood. How often should a failed charge be retried?",
-		"Retry a failed charge 5 times.",
-		"Done: a failed charge is now retried 5 times.",
-		"I prefer table-driven tests.")
-	s.converse(ctx, s.envoy, "incident", 3*day,
+	s.converse(ctx, s.envoy, "prices", "cart", 7*day, "From now on, we must always store prices as integer cents, never as floats.")
+	s.converse(ctx, s.envoy, "review", "tests", 7*day, "I prefer table-driven tests.")
+	s.converse(ctx, s.envoy, "checkout", "payment", 6*day,
+		"What happens when a charge fails?",
+		"Nothing yet. How often should it be retried?",
+		"From now on, we must never retry a charge more than 5 times.",
+		"Done: a failed charge is now retried 5 times.")
+	s.converse(ctx, s.envoy, "incident", "payment", 3*day,
 		"The gateway throttled us last night. Why?",
 		"Every order retried at once, and each of them 5 times.",
-		"Change of plan: retry a failed charge 3 times instead of 5.")
-	s.converse(ctx, grace, "sessions", day,
-		"Session cookies expire after 30 days.",
-		"Noted. The gateway's new contract allows fewer retries, too.",
-		"From now on, retry a failed charge 2 times.")
+		"From now on, we must never retry a charge more than 3 times.")
+	s.converse(ctx, grace, "sessions", "session", 2*day, "Session cookies must always expire after 30 days.")
+	s.converse(ctx, grace, "contract", "payment", day, "From now on, we must never retry a charge more than 2 times.")
 	scope := s.scope(mainBranch)
 	call(ctx, s, grace.Remember, client.RememberRequest{
-		Scope: scope, Text: "The backoff doubles each time, with no upper limit.",
+		Scope: scope, Component: "retry", Text: "The backoff doubles each time, with no upper limit.",
 		Anchors: []client.Anchor{{Path: "internal/retry/retry.go", Symbol: "Backoff"}},
 	})
-	call(ctx, s, grace.Remember, client.RememberRequest{Scope: scope, Text: "Session cookies expire after 7 days.", ByAgent: true})
+	call(ctx, s, grace.Remember, client.RememberRequest{Scope: scope, Component: "session", Text: "Session cookies must always expire after 7 days.", ByAgent: true})
 }
 
 // converse observes a past session, in which a person and an assistant take turns.
-func (s *story) converse(ctx context.Context, person client.Tome, session string, ago time.Duration, turns ...string) {
+func (s *story) converse(ctx context.Context, person client.Tome, session, component string, ago time.Duration, turns ...string) {
 	for i, text := range turns {
 		call(ctx, s, person.Observe, client.Event{
 			Scope: s.scope(mainBranch), SessionID: session, EventID: strconv.Itoa(i + 1), SequenceNo: int64(i + 1),
-			Actor: []client.Actor{client.User, client.Assistant}[i%2], Text: text,
+			Actor: []client.Actor{client.User, client.Assistant}[i%2], Text: text, Component: component,
 			ObservedAt: time.Now().Add(time.Duration(i)*time.Minute - ago).Format(time.RFC3339),
 		})
 	}

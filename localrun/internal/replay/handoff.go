@@ -52,19 +52,23 @@ func (s *story) reverse(ctx context.Context, c handoff.Case) (portrait, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := s.envoy.ListMemories(ctx, client.ListMemoriesRequest{Scope: s.scope(mainBranch), All: true})
-	if err != nil {
-		return nil, err
+	var all []client.Memory
+	for _, t := range []client.MemoryType{"", client.Note} {
+		listed, err := s.envoy.ListMemories(ctx, client.ListMemoriesRequest{Scope: s.scope(mainBranch), Type: t, All: true})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, listed.Memories...)
 	}
 	s.scene("Reverse a decision, and hand the task over")
-	s.out.conversation(c.Events, all.Memories)
+	s.out.conversation(c.Events, all)
 	s.out.handoff(c.Goal, outcome)
 
-	i := slices.IndexFunc(all.Memories, func(m client.Memory) bool { return m.Status == client.Superseded })
+	i := slices.IndexFunc(all, func(m client.Memory) bool { return m.Status == client.Superseded })
 	if i < 0 {
 		return nil, fmt.Errorf("no decision of %s was superseded", c.Name)
 	}
-	old := all.Memories[i]
+	old := all[i]
 	packed := func(id string) bool {
 		return slices.ContainsFunc(outcome.Pack.Pack.Memories, func(m client.Memory) bool { return m.ID == id })
 	}
@@ -73,7 +77,7 @@ func (s *story) reverse(ctx context.Context, c handoff.Case) (portrait, error) {
 	}
 
 	var p portrait
-	for _, m := range all.Memories {
+	for _, m := range all {
 		for i := range m.Changes {
 			m.Changes[i].At = time.Time{}
 		}
@@ -87,7 +91,7 @@ func (s *story) reverse(ctx context.Context, c handoff.Case) (portrait, error) {
 
 // conversation shows the turns that made a memory, and what became of each.
 func (t transcript) conversation(events []client.Event, memories []client.Memory) {
-	t.line("  On an installation with no model, the rules judge %d turns. They keep these:", len(events))
+	t.line("  On an installation with no model, the built-in judge hears %d turns. It keeps these:", len(events))
 	t.gap()
 	for _, e := range events {
 		for _, m := range memories {
@@ -97,6 +101,8 @@ func (t transcript) conversation(events []client.Event, memories []client.Memory
 			fate := ""
 			if m.Status == client.Superseded {
 				fate = "  (superseded by " + strings.Join(m.SupersededBy, ", ") + ")"
+			} else if m.Type == client.Note {
+				fate = "  (a note)"
 			}
 			t.line("    %s  %s: %s%s", m.ID, e.Actor, e.Text, fate)
 		}

@@ -142,8 +142,9 @@ type hearing struct {
 		ID, Text string
 		Active   bool
 	}
-	Turn struct{ Actor, Text string }
-	Told bool
+	Turn  struct{ Actor, Text string }
+	Focus string
+	Told  bool
 }
 
 type judgment struct {
@@ -159,6 +160,7 @@ type judgment struct {
 // a decision. It replaces the active memory that it shares most words with, if
 // they share most. The text is the user's own, so it is not marked.
 func judge(h hearing) judgment {
+	h.Turn.Text = cmp.Or(h.Focus, h.Turn.Text)
 	said := words(h.Turn.Text)
 	if !h.Told && (h.Turn.Actor != "user" || len(said) < 3 || strings.ContainsAny(h.Turn.Text, "?？")) {
 		return judgment{Relation: "nothing", Reason: mark + "It is no statement by a user."}

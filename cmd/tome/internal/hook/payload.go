@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/plaintext"
 )
 
@@ -123,7 +124,7 @@ func (d dialect) read(in io.Reader) (notice, error) {
 	}
 	switch n.moment {
 	case prompted:
-		n.text = clean(Typed(cmp.Or(p.Submitted, p.Prompt)), maxMessageBytes)
+		n.text = clean(judge.Typed(cmp.Or(p.Submitted, p.Prompt)), maxMessageBytes)
 		n.takesPack, n.doubtful = !d.flat, d.continues && p.Submitted == ""
 		if n.text == "" || p.AgentID != "" {
 			n.moment = ignored

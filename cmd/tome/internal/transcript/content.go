@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tome/tome/cmd/tome/internal/hook"
+	"github.com/tome/tome/shared/judge"
 )
 
 // Content is a list of blocks, for which both formats allow a bare string.
@@ -65,9 +65,9 @@ var reminder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)<system-reminder>.*?(?:</system-reminder>|$)`)
 })
 
-// typed is [hook.Typed], less the messages that only a transcript has.
+// typed is [judge.Typed], less the messages that only a transcript has.
 func typed(text string) string {
-	text = hook.Typed(text)
+	text = judge.Typed(text)
 	if hasPrefix(text, "</image>", interrupted, "# AGENTS.md instructions", "Caveat: The messages below were generated",
 		"This session is being continued from a previous conversation") {
 		return ""

@@ -1,0 +1,119 @@
+package judge
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	// rereadMemories is how many candidates the local model reads beside a statement.
+	rereadMemories = 3
+	// trainedAmong is about how many others a statement of the training data is set against.
+	trainedAmong = 6
+)
+
+// A comparison is what a statement may do to one memory.
+type comparison struct {
+	Memory
+	phrase *phrase
+	level  *level
+	scores []float32
+	doubt  float32 // what is taken from the log odds that it is changed
+
+	restates, amends, reverses float32 // probabilities
+	same                       bool    // it has the same words
+	oneChange                  bool    // it differs in one word
+	addsWords, addsNumbers     bool    // the statement has some that the memory lacks
+}
+
+// touches is the probability that the statement changes the memory at all.
+func (c comparison) touches() float32 { return c.reverses + c.amends }
+
+// compare sets a statement against each candidate that holds, and returns the
+// likeliest to be changed first.
+//
+// What is overheard changes no more memories for there being more of them, while more
+// of them resemble it by chance. So the odds for each fall with their number.
+func (j Judge) compare(said *phrase, text string, of Case) []comparison {
+	w := j.weights()
+	candidates := slices.DeleteFunc(slices.Clone(of.Candidates), func(m Memory) bool { return !m.Active })
+	var doubt float32
+	if !of.Told {
+		doubt = float32(math.Log(max(1, float64(len(candidates))/trainedAmong)))
+	}
+	var all []comparison
+	for _, m := range candidates {
+		c := comparison{Memory: m, phrase: w.words.phrase(m.Text), doubt: doubt}
+		c.scores = w.relation.scores(pairFeatures(c.phrase, said))
+		c.rate(&w.levels.BuiltIn, make([]float32, len(c.scores)))
+		c.same = slices.Equal(said.wording(), c.phrase.wording()) && len(said.tokens) < maxTokens || text == m.Text
+		start, end := sameEnds(c.phrase.tokens, said.tokens)
+		c.oneChange = start+end+1 >= max(len(c.phrase.tokens), len(said.tokens))
+		for _, t := range said.tokens {
+			if t.content() && !c.phrase.stems[t.stem] {
+				c.addsWords, c.addsNumbers = true, c.addsNumbers || t.shape == number
+			}
+		}
+		all = append(all, c)
+	}
+	if j.Local != nil && !slices.ContainsFunc(all, func(c comparison) bool { return c.same }) {
+		slices.SortStableFunc(all, func(a, b comparison) int { return cmp.Compare(b.promise(), a.promise()) })
+		for i := range all[:min(rereadMemories, len(all))] {
+			if local := j.Local.Pair(all[i].Text, text); local != nil {
+				all[i].rate(&w.levels.Local, local)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b comparison) int { return cmp.Compare(b.touches(), a.touches()) })
+	return all
+}
+
+// promise orders candidates for a second reading. One that is put in other words is
+// near only in meaning.
+func (c comparison) promise() float32 { return c.touches() + c.restates + c.Nearness }
+
+func (c *comparison) rate(l *level, local []float32) {
+	for i, score := range c.scores {
+		local[i] = l.RelationBlend[0]*score + l.RelationBlend[1]*local[i]
+	}
+	local[2], local[3] = local[2]-c.doubt, local[3]-c.doubt
+	p := softmax(local)
+	c.level, c.restates, c.amends, c.reverses = l, p[1], p[2], p[3]
+}
+
+// wording returns a phrase without its punctuation and its words' endings.
+func (p *phrase) wording() []string {
+	return each(slices.DeleteFunc(slices.Clone(p.tokens), func(t token) bool { return t.shape == mark }), func(t token) string { return t.stem })
+}
+
+// relation is New unless a probability passes its threshold. What is told is stored
+// unless it adds nothing.
+func (c comparison) relation(s Statement, told bool) Relation {
+	l, sure, possible := c.level, c.level.Reverses, c.level.MayReverse
+	if c.Note {
+		sure = l.ReversesNote
+	}
+	// What alone would be nothing must show more, and so must what is unlikely to last
+	// beside a memory that does.
+	if s.worth() < s.level.Note || !c.Note && s.Lasting < s.level.MayLast {
+		sure, possible = sure+(1-sure)/3, possible+(1-possible)/3
+	} else if told && !c.oneChange { // whoever tells it is shown the weaker doubts, as what is near
+		possible += (1 - possible) / 6
+	}
+	// A false link is served for as long as the older memory, and in a crowd nearly all are false.
+	possible = min(sure, possible*float32(math.Exp(float64(c.doubt))))
+	// A record says many things, and only its first lines are read.
+	whole := len(c.phrase.tokens) < maxTokens/2 && len(s.Text) <= maxSentenceBytes
+	switch {
+	case c.same, whole && c.restates >= l.Restates && !c.addsNumbers && (!told || !c.addsWords):
+		return Duplicate
+	case whole && c.reverses >= sure && (told || !asks(s.Text)):
+		return Supersedes
+	case c.touches() < possible:
+		return New
+	case c.amends > 2*c.reverses:
+		return Amends
+	}
+	return Unsure
+}

@@ -1,0 +1,271 @@
+package judge
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A phrase is a text, ready to be compared with another.
+type phrase struct {
+	tokens    []token
+	stems     map[string]bool // of its tokens; Chinese also gives each pair of characters
+	direction direction
+}
+
+func (t *Words) phrase(text string) *phrase {
+	p := &phrase{tokens: t.tokenize(text), stems: map[string]bool{}}
+	for i, tok := range p.tokens {
+		for _, stem := range p.stemsAt(i) {
+			p.stems[stem] = true
+		}
+		p.stems[tok.stem] = true
+	}
+	p.direction = directionOf(p.tokens, true)
+	return p
+}
+
+// stemsAt returns other stems by which a token may match: the parts of an
+// identifier, and the pairs of characters in and around a Chinese word.
+func (p *phrase) stemsAt(i int) (stems []string) {
+	t := p.tokens[i]
+	if t.shape == identifier {
+		return slices.DeleteFunc(strings.FieldsFunc(t.low, func(r rune) bool { return !isAlnum(r) }), func(part string) bool { return len(part) < 3 })
+	} else if !unspaced(firstRune(t.low)) {
+		return nil
+	}
+	letters := []rune(t.low)
+	if i+1 < len(p.tokens) && unspaced(firstRune(p.tokens[i+1].low)) {
+		letters = append(letters, firstRune(p.tokens[i+1].low))
+	}
+	for j := 1; j < len(letters); j++ {
+		stems = append(stems, string(letters[j-1:j+1]))
+	}
+	return stems
+}
+
+// alike is the likeness from which one word may stand for another.
+const alike = 0.55
+
+// A side is one phrase of a pair, set against the other.
+type side struct {
+	*phrase
+	marks []string // for each token: a common word itself, or else how it matches
+	own   []token  // those that the other lacks
+
+	total, shared, near float32 // the weight of all its words, of those that the other has, and of what it has the like of
+	rarest              float32 // the weight of the rarest shared word
+	sharedCount         int
+	ownContent          int
+	least               float32 // the likeness to the other of its most foreign word
+}
+
+func (p *phrase) against(other *phrase) side {
+	s := side{phrase: p, least: 1}
+	for i, t := range p.tokens {
+		shared := other.stems[t.stem] || t.shape == plain && slices.ContainsFunc(p.stemsAt(i), func(stem string) bool { return other.stems[stem] })
+		shared = shared || t.kind != 0 && slices.ContainsFunc(other.tokens, t.spells)
+		best := float32(1)
+		if !shared {
+			s.own, best = append(s.own, t), nearest(t, other.tokens)
+		}
+		sign := t.outline()
+		switch {
+		case !t.content():
+		case shared && t.shape == number:
+			sign = "=#"
+		case shared:
+			sign = "="
+		case t.kind != 0 && slices.ContainsFunc(other.tokens, func(o token) bool { return o.kind == t.kind }):
+			sign = "/"
+		case t.kind != 0 && t.rarity >= rareRarity:
+			sign = "K"
+		case best >= alike && t.rarity >= rareRarity:
+			sign = "~"
+		}
+		s.marks = append(s.marks, sign)
+		if !t.content() || t.shape == number {
+			continue
+		}
+		s.total, s.near, s.least = s.total+t.weight(), s.near+best*t.weight(), min(s.least, best)
+		if shared {
+			s.shared, s.rarest, s.sharedCount = s.shared+t.weight(), max(s.rarest, t.weight()), s.sharedCount+1
+		} else {
+			s.ownContent++
+		}
+	}
+	return s
+}
+
+// spells reports whether two words name one thing, as Postgres and PostgreSQL do.
+func (t token) spells(o token) bool {
+	return t.kind == o.kind && min(len(t.low), len(o.low)) > 4 && t.low[0] < utf8.RuneSelf && (strings.HasPrefix(t.low, o.low) || strings.HasPrefix(o.low, t.low))
+}
+
+// nearest returns the likeness of a token to the most alike of some others.
+func nearest(t token, others []token) (best float32) {
+	for _, o := range others {
+		if o.content() {
+			best = max(best, likeness(t.word, o.word))
+		}
+	}
+	return best
+}
+
+// rivalled reports whether the other side has an alternative to one of its tokens.
+func (s side) rivalled(t token) bool {
+	return s.marks[slices.IndexFunc(s.tokens, func(o token) bool { return o.start == t.start })] == "/"
+}
+
+func (s side) coverage() float32 { return s.shared / max(s.total, 0.01) }
+
+func (s side) numbers() []float32 {
+	count := func(tokens []token, is func(token) bool) float32 {
+		n := 0
+		for _, t := range tokens {
+			if is(t) {
+				n++
+			}
+		}
+		return squash(n)
+	}
+	isNumber := func(t token) bool { return t.shape == number }
+	first := slices.IndexFunc(s.tokens, token.content)
+	return []float32{
+		s.coverage(), s.near / max(s.total, 0.01), s.rarest, s.least, squash(s.sharedCount), squash(s.ownContent), squash(len(s.tokens)),
+		count(s.tokens, isNumber), count(s.own, isNumber),
+		count(s.own, func(t token) bool { return t.shape == identifier }),
+		count(s.own, func(t token) bool { return t.shape == plain && t.vector == nil }),
+		flag(slices.Contains(s.marks, "/")), count(s.own, func(t token) bool { return t.content() && t.shape != number && !s.rivalled(t) }),
+		count(s.own, func(t token) bool { return t.kind != 0 && !s.rivalled(t) }),
+		flag(s.ownContent == 0), flag(first >= 0 && s.marks[first] == "="),
+	}
+}
+
+func squash(n int) float32 { return float32(math.Log1p(float64(n))) / 2 }
+
+func flag(on bool) float32 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Pair describes a newer statement beside an older one.
+func (t *Words) Pair(older, newer string) Features {
+	return pairFeatures(t.phrase(older), t.phrase(newer))
+}
+
+// pairFeatures describe what a newer statement has in common with an older one,
+// and where the two differ.
+func pairFeatures(older, newer *phrase) Features {
+	var f Features
+	o, n := older.against(newer), newer.against(older)
+	f.addRuns("newer", n.marks, 1, 3)
+	f.addRuns("older", o.marks, 1, 2)
+	var rivals, sameUnit float32
+	for _, a := range n.own {
+		f.add("added", a.outline())
+	}
+	for _, b := range o.own {
+		f.add("dropped", b.outline())
+		if b.content() {
+			rivals = max(rivals, nearest(b, n.own))
+		}
+		for _, a := range n.own {
+			if a.shape == number && b.shape == number && a.quantity.kind == b.quantity.kind {
+				sameUnit = max(sameUnit, 0.5+flag(a.quantity.kind != "")/2)
+			}
+		}
+	}
+	// Common words, across the two: "never" against "always".
+	for _, a := range common(n.own) {
+		for _, b := range common(o.tokens) {
+			f.add("across", a, b)
+		}
+	}
+	for _, b := range common(o.own) {
+		f.add("lost", b, n.grade())
+	}
+	for _, a := range common(n.own) {
+		f.add("gained", a, o.grade())
+		f.add("beside", a, n.grade())
+	}
+	start, end := sameEnds(older.tokens, newer.tokens)
+	f.add("swap", middle(o.marks, start, end), middle(n.marks, start, end))
+	shorter := float32(max(1, min(len(older.tokens), len(newer.tokens))))
+	cues := directionOf(slices.DeleteFunc(slices.Clone(n.own), func(t token) bool { return t.rarity >= rareRarity }), false)
+	ownOlder, ownNewer := directionOf(o.own, true), directionOf(n.own, true)
+	f.Numbers = slices.Concat(cues[:], o.numbers(), n.numbers(), []float32{
+		older.direction.dot(&newer.direction), ownOlder.dot(&ownNewer), rivals, sameUnit, sameSlot(o, n),
+		float32(start) / shorter, float32(end) / shorter, flag(older.chinese() != newer.chinese()),
+	})
+	return f.finish()
+}
+
+// common returns the first few of some tokens that are common words.
+func common(tokens []token) (words []string) {
+	for _, t := range tokens {
+		if t.shape == plain && !t.content() && len(words) < 6 {
+			words = append(words, t.low)
+		}
+	}
+	return words
+}
+
+// grade says roughly how much of a side the other has.
+func (s side) grade() string { return string(rune('0' + int(s.coverage()*3))) }
+
+// sameEnds counts the tokens that two texts begin and end with alike.
+func sameEnds(a, b []token) (start, end int) {
+	most := min(len(a), len(b))
+	for start < most && a[start].stem == b[start].stem {
+		start++
+	}
+	for start+end < most && a[len(a)-1-end].stem == b[len(b)-1-end].stem {
+		end++
+	}
+	return start, end
+}
+
+// middle returns the marks between a text's ends, if they are few.
+func middle(marks []string, start, end int) string {
+	if marks = marks[start : len(marks)-end]; len(marks) > 2 {
+		return "…"
+	}
+	return strings.Join(marks, " ")
+}
+
+// sameSlot says how surely each side has a word of its own in the same place: after
+// the same word, and before the same word.
+func sameSlot(o, n side) (best float32) {
+	stem := func(s side, i int) string {
+		if i < 0 || i >= len(s.tokens) || s.tokens[i].shape == mark {
+			return ""
+		}
+		return s.tokens[i].stem
+	}
+	own := func(s side, i int) bool { return s.tokens[i].content() && s.marks[i][0] != '=' }
+	for i := range o.tokens {
+		for j := range n.tokens {
+			if own(o, i) && own(n, j) && (o.tokens[i].shape == number) == (n.tokens[j].shape == number) {
+				before := stem(o, i-1) != "" && stem(o, i-1) == stem(n, j-1)
+				best = max(best, 0.6*flag(before)+0.4*flag(stem(o, i+1) == stem(n, j+1)))
+			}
+		}
+	}
+	return best
+}
+
+func (p *phrase) chinese() bool {
+	return slices.ContainsFunc(p.tokens, func(t token) bool { return unspaced(firstRune(t.low)) })
+}
+
+// Overlap says how much two texts' words have in common, from 0 to 1. Rare words count
+// for more.
+func Overlap(a, b string) float64 {
+	words := builtIn().words
+	first, second := words.phrase(a), words.phrase(b)
+	return math.Sqrt(float64(first.against(second).coverage() * second.against(first).coverage()))
+}
