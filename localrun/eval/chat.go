@@ -29,6 +29,7 @@ type chatRow struct {
 	Active     []string            `json:"active"`
 	Stale      []string            `json:"stale"`
 	Equivalent map[string][]string `json:"equivalent"` // what may stand in for an active event
+	Supersedes [][2]string         `json:"supersedes"` // the new event, and the old
 	OneOff     []string            `json:"one_off"`    // instructions that are no memory
 }
 
@@ -36,12 +37,14 @@ type chatScore struct {
 	scenarios, passed      int
 	active, retired, lost  int // active events; those wrongly retired; those not in the pack for any reason
 	withStale, servedStale int // scenarios
+	staleAlone             int // those in which a stale event is served without its reversal
 	oneOffs, oneOffsKept   int
 }
 
 func (s chatScore) String() string {
 	return strings.Join([]string{
-		share(s.passed, s.scenarios), share(s.retired, s.active), share(s.lost, s.active), share(s.servedStale, s.withStale), share(s.oneOffsKept, s.oneOffs),
+		share(s.passed, s.scenarios), share(s.retired, s.active), share(s.lost, s.active), share(s.servedStale, s.withStale),
+		share(s.staleAlone, s.scenarios), share(s.oneOffsKept, s.oneOffs),
 	}, "\t")
 }
 
@@ -66,7 +69,7 @@ func supersedeChat(ctx context.Context, b *bench, path string) error {
 			missed = append(missed, played.explain(row))
 		}
 	}
-	fmt.Fprintln(b.out, "language\tscenarios passed\tactive wrongly retired\tactive missing\tscenarios served stale\tone-offs kept")
+	fmt.Fprintln(b.out, "language\tscenarios passed\tactive wrongly retired\tactive missing\tserved stale\twithout its reversal\tone-offs standing")
 	for _, lang := range slices.Backward(slices.Sorted(maps.Keys(scores))) {
 		fmt.Fprintf(b.out, "%s\t%v\n", lang, scores[lang])
 	}
@@ -78,11 +81,12 @@ func supersedeChat(ctx context.Context, b *bench, path string) error {
 type played struct {
 	results map[string]client.FinalResult
 	status  map[string]client.MemoryStatus
-	packed  map[string]bool
+	stands  map[string]bool
+	packed  map[string]int // its place in the pack, from 1
 }
 
 func (b *bench) play(ctx context.Context, row chatRow) (played, error) {
-	p := played{map[string]client.FinalResult{}, map[string]client.MemoryStatus{}, map[string]bool{}}
+	p := played{map[string]client.FinalResult{}, map[string]client.MemoryStatus{}, map[string]bool{}, map[string]int{}}
 	at, err := b.newPlace(ctx, "chat-"+row.ID)
 	if err != nil {
 		return p, err
@@ -105,23 +109,31 @@ func (b *bench) play(ctx context.Context, row chatRow) (played, error) {
 		p.results[e.ID] = observed.FinalResult
 	}
 	eventOf := func(m client.Memory) string { return m.SourceRef[strings.IndexByte(m.SourceRef, ':')+1:] }
-	all, err := b.app.Memory.List(ctx, at, client.ListMemoriesRequest{All: true})
-	if err != nil {
-		return p, err
-	}
-	for _, m := range all.Memories {
-		p.status[eventOf(m)] = m.Status
+	for _, t := range []client.MemoryType{client.Note, ""} {
+		all, err := b.app.Memory.List(ctx, at, client.ListMemoriesRequest{All: true, Type: t})
+		if err != nil {
+			return p, err
+		}
+		for _, m := range all.Memories {
+			if id := eventOf(m); p.status[id] != client.Active {
+				p.status[id] = m.Status
+			}
+			p.stands[eventOf(m)] = m.Type != client.Note
+		}
 	}
 	compiled, err := b.app.Memory.Compile(ctx, at, client.CompileRequest{Goal: row.Goal, BudgetTokens: chatBudget})
-	for _, m := range compiled.Pack.Memories {
-		p.packed[eventOf(m)] = true
+	if client.CodeOf(err) == client.CodeBudget { // nothing fits, so the pack holds nothing
+		return p, nil
+	}
+	for i, m := range compiled.Pack.Memories {
+		p.packed[eventOf(m)] = cmp.Or(p.packed[eventOf(m)], i+1)
 	}
 	return p, err
 }
 
 // add scores one scenario, and reports whether it passed.
 func (s *chatScore) add(row chatRow, p played) bool {
-	packed := func(id string) bool { return p.packed[id] }
+	packed := func(id string) bool { return p.packed[id] > 0 }
 	passed := true
 	for _, id := range row.Active {
 		ids := append([]string{id}, row.Equivalent[id]...)
@@ -139,8 +151,9 @@ func (s *chatScore) add(row chatRow, p played) bool {
 	if slices.ContainsFunc(row.Stale, packed) {
 		s.servedStale, passed = s.servedStale+1, false
 	}
+	s.staleAlone += one(slices.ContainsFunc(row.Stale, func(id string) bool { return packed(id) && !p.hasReversal(row, id) }))
 	for _, id := range row.OneOff {
-		if s.oneOffs++; p.status[id] != "" {
+		if s.oneOffs++; p.stands[id] {
 			s.oneOffsKept++
 		}
 	}
@@ -148,6 +161,19 @@ func (s *chatScore) add(row chatRow, p played) bool {
 		s.passed++
 	}
 	return passed
+}
+
+// hasReversal reports whether the pack has an event that replaces a stale one.
+// A stale event that only repeats another is replaced by any later reversal.
+func (p played) hasReversal(row chatRow, stale string) bool {
+	heirs := []string{stale}
+	repeats := !slices.ContainsFunc(row.Supersedes, func(pair [2]string) bool { return pair[1] == stale })
+	for _, pair := range row.Supersedes {
+		if repeats || slices.Contains(heirs, pair[1]) {
+			heirs = slices.Concat(heirs, pair[:1], row.Equivalent[pair[0]])
+		}
+	}
+	return slices.ContainsFunc(heirs, func(id string) bool { return id != stale && p.packed[id] > 0 })
 }
 
 // explain shows what the judge made of each of the user's turns.
@@ -161,7 +187,7 @@ func (p played) explain(row chatRow) string {
 			label = " STALE"
 		}
 		if r := p.results[e.ID]; e.Role == client.User || r.Memory != nil {
-			text += fmt.Sprintf("  s%d %s%s %q -> %s (%s) %s, packed %t\n", e.Session, e.ID, label, e.Text, cmp.Or(r.Judgment, "nothing"), r.Reason, p.status[e.ID], p.packed[e.ID])
+			text += fmt.Sprintf("  s%d %s%s %q -> %s (%s) %s, packed %d\n", e.Session, e.ID, label, e.Text, cmp.Or(r.Judgment, "nothing"), r.Reason, p.status[e.ID], p.packed[e.ID])
 		}
 	}
 	return text

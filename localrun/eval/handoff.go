@@ -24,7 +24,7 @@ func handoffs(ctx context.Context, b *bench, dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(b.out, "%s\nThe rules judge. Tests passed, and the context's tokens; the search and the pack may take %d.\n", label, handoff.Budget)
+	fmt.Fprintf(b.out, "%s\nThe judge is the built-in one. Tests passed, and the context's tokens; the search and the pack may take %d.\n", label, handoff.Budget)
 	fmt.Fprintln(b.out, "case\tfull history\ttokens\tsearch of history\ttokens\tpack\ttokens")
 	row := func(name string, scores [3]handoff.Score) {
 		for _, s := range scores {

@@ -47,7 +47,9 @@ type set struct {
 
 var sets = []set{
 	{"locate.jsonl", locate, false}, // the local model embeds no code
+	{"prompt_labels.jsonl", realPrompts, true},
 	{"supersede_chat.jsonl", supersedeChat, true},
+	{"testdata/eval/fresh_chats.jsonl", supersedeChat, true},
 	{"supersede_real.jsonl", supersedeReal, true},
 	{"conv_questions.jsonl", conversations, true},
 	{"localrun/train/data/families.jsonl", statements, true},
