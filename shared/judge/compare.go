@@ -108,7 +108,7 @@ func (c comparison) relation(s Statement, told bool) Relation {
 	switch {
 	case c.same, whole && c.restates >= l.Restates && !c.addsNumbers && (!told || !c.addsWords):
 		return Duplicate
-	case whole && c.reverses >= sure && (told || !asks(s.Text)):
+	case whole && c.reverses >= sure && (told || !tentative(s.Text) || c.Note && !asks(s.Text)):
 		return Supersedes
 	case c.touches() < possible:
 		return New

@@ -21,7 +21,7 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	said := j.weights().words.phrase(s.Text)
 	v := Verdict{Relation: New, Reason: "nothing known bears on it", Text: s.Text, Subject: subjectOf(s.Text, said), Until: Until(s.Text, c.At)}
 	v.Type, v.Personal = typeOf(s.Text, c.Type)
-	v.Note = s.Lasting < s.level.Standing || !c.Told && asks(s.Text) || c.Type == client.Note
+	v.Note = s.Lasting < s.level.Standing || !c.Told && tentative(s.Text) || c.Type == client.Note
 	v.MayLast = v.Note && s.Lasting >= s.level.MayLast
 	v.Faint = !v.MayLast && s.worth() < 1.5*s.level.Note
 	if !c.Told {
@@ -46,9 +46,6 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	}
 	return v
 }
-
-// asks reports whether a sentence is a question, which never stands and retires nothing.
-func asks(text string) bool { return strings.ContainsRune("?？吗呢", lastRune(text)) }
 
 func (s Statement) account(note bool) string {
 	if !note {

@@ -23,6 +23,11 @@ func TestAReplyBorrowsOnlyFromWhatItAnswers(t *testing.T) {
 		{"Bundle with Webpack | Bundle with Vite instead of Webpack | go back to what we had", "Bundle with Webpack", true},
 		{"Retry 3 times | make it 5 | scratch that", "Retry 3 times", false},
 		{"Retry 3 times | A: Done. | the form is too cramped | A: How many rows? | make it 6", "", false},
+		{"Always indent with 4 spaces | do 2 first", "", false},
+		{"Always indent with 4 spaces | A: 1. Fix the tests\n2. Fix the docs | go with 2", "", false},
+		{"Bundle with Webpack | Bundle with Vite instead of Webpack | undo the changes to the README", "", false},
+		{"Bundle with Webpack | Bundle with Vite instead of Webpack | undo the Vite change", "Bundle with Webpack", true},
+		{"Bundle with Webpack | Bundle with Vite instead of Webpack | Never roll back the production database", "Never roll back the production database", true},
 		{"Retry 3 times | A: How many uploads failed? | 12", "", false},
 		{"Billing uses Postgres | A: Shall I add an index? | never mind", "", false},
 	} {
@@ -46,6 +51,21 @@ func TestAMemoryIsTheUsersOwnSentence(t *testing.T) {
 		{"Tests always match ´**/*_test.py´ and never import __main__", "Tests always match ´**/*_test.py´ and never import __main__"},
 		{"修一下这个报错。以后所有接口都必须校验参数。", "以后所有接口都必须校验参数"},
 	})
+}
+
+func TestAListKeepsTheLeadInThatGovernsIt(t *testing.T) {
+	for prompt, want := range map[string][]string{
+		"Never do these:\r\n\r\n- commit to main\r\n- use print\r\nThanks": {"Never do these: commit to main", "Never do these: use print", "Thanks"},
+		"Follow these rules:\n1. Use tabs\n2. Wrap errors":                 {"Use tabs", "Wrap errors"},
+	} {
+		var got []string
+		for _, s := range sentencesOf(prompt) {
+			got = append(got, s.text)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got %q", prompt, got)
+		}
+	}
 }
 
 func TestTypes(t *testing.T) {
@@ -98,8 +118,8 @@ func TestALongRecordIsLinkedAndNeverRetired(t *testing.T) {
 	}
 }
 
-func TestAQuestionNeitherStandsNorRetires(t *testing.T) {
-	for _, question := range []string{"From now on, always use MySQL for billing?", "以后计费一律改用 MySQL 好吗"} {
+func TestWhatIsTentativeNeitherStandsNorRetires(t *testing.T) {
+	for _, question := range []string{"From now on, always use MySQL for billing?", "can we always use MySQL for billing", "以后计费一律改用 MySQL 好吗", "Just for this test, always use MySQL for billing"} {
 		if got := new(talk).after("Always use Postgres for billing | " + question); got.Relation == Supersedes || got.Writes() && !got.Note {
 			t.Errorf("%s: got %+v", question, got)
 		}

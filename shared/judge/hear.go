@@ -10,7 +10,7 @@ import (
 const (
 	// maxStatements is how many memories one prompt may make, and maxDoubtful how many of
 	// those may be sentences that are unlikely to last.
-	maxStatements = 8
+	maxStatements = 16
 	maxDoubtful   = 2
 	// rereadSentences is how many of a prompt's best sentences the local model reads.
 	rereadSentences = 4

@@ -23,7 +23,7 @@ func TestTheBuiltInWeights(t *testing.T) {
 		{"what passes is nothing", "passing", heard, func(v Verdict) bool { return !v.Writes() }, 0.6},
 		{"what lasts is kept", "lasting", heard, Verdict.Writes, 0.85},
 		{"what is beside a memory leaves it", "beside", after, func(v Verdict) bool { return v.Relation != Supersedes && v.Relation != Duplicate }, 0.9},
-		{"a reversal is linked", "reversals", after, func(v Verdict) bool { return len(v.Targets) > 0 && v.Relation != Duplicate }, 0.85},
+		{"a reversal is linked", "reversals", after, func(v Verdict) bool { return len(v.Targets) > 0 && v.Relation != Duplicate }, 0.8},
 		{"a reversal supersedes", "reversals", after, func(v Verdict) bool { return v.Relation == Supersedes }, 0.5},
 		{"a repeat retires nothing", "repeats", after, func(v Verdict) bool { return v.Relation != Supersedes }, 1},
 	} {

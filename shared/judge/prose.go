@@ -33,8 +33,8 @@ var (
 
 	voice = pattern(`(?i)\b(?:i|we|our|let'?s|please|from now on)\b|我|请|以后`)
 
-	// citedRule matches a program's demand, in quotation marks.
-	citedRule = pattern(`(?i)\b(?:says|saying|prints|printed|shows|error|warning|fails with):? ["“][^"”]*\b(?:must|never|always|should|required)\b[^"”]*["”]`)
+	// citedRule matches another's demand, in quotation marks.
+	citedRule = pattern(`(?i)\b(?:says|saying|said|wrote|writes|prints|printed|shows|error|warning|fails with):? ["“][^"”]*\b(?:must|never|always|should|required|use)\b[^"”]*["”]`)
 
 	// inlineMarkup matches code, which has no group, and emphasis and links, whose group is their text.
 	inlineMarkup = pattern("`[^`\n]*`" + `|\B\*{1,3}([\pL\pN"` + "`" + `](?:[^*\n]*[^*\s])?)\*{1,3}\B|\b_(\pL[^_\n]*)_\b|\b__(\pL[^_\n]* [^_\n]*)__\b|\B\[([^\]\n]+)\]\([^)\s]+\)`)

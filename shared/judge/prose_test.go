@@ -43,6 +43,7 @@ func TestPastesAreNoMemory(t *testing.T) {
 		{"{\n  \"retries\": 3,\n  \"database\": \"postgres\"\n}", ""},
 		{"<system-note>\nAlways use tabs\n</system-note>", ""},
 		{"it prints \"tokens must be rotated every 30 days\" and exits", ""},
+		{"Here is what the vendor wrote: \"Always use tabs for indentation and never use spaces.\"", ""},
 		{"Steps to reproduce:\n1. Open the cart\n2. Remove the last item\nExpected: empty state\nActual: blank page", ""},
 		{"Why is this slow?\nSELECT * FROM orders WHERE status = 'open' LIMIT 100;", ""},
 		{"E       assert 3.0 == 300\nFAILED tests/test_invoice.py::test_total - assert 3.0 == 300", ""},

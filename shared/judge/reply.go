@@ -10,10 +10,12 @@ import (
 // Replies that cannot stand alone. The first gives a number and not what it is of.
 var (
 	newValue = pattern(`(?i)(?:^|[,，] ?)(?:(?:ok|okay|no|nope|wait|hmm+|fine|actually|then|so|sorry|please|just|let'?s|不对|算了|那|就|还是|把它)[,，]? ?)*` +
-		`(?:make (?:it|that|them)|(?:change|set|bump|raise|lower|drop|cut|take|put|bring|push|move|increase|reduce) (?:it|that|them)(?: up| down| back)? (?:to|at)|go (?:up |down )?to|go with|do|say|try|i meant|改成|改为|改到|换成|调到|调成|设为|加到|降到|那就) ?` +
+		`(?:make (?:it|that|them)|(?:change|set|bump|raise|lower|drop|cut|take|put|bring|push|move|increase|reduce) (?:it|that|them)(?: up| down| back)? (?:to|at)|go (?:up|down) to|i meant|改成|改为|改到|换成|调到|调成|设为|加到|降到) ?` +
 		`([\d一二两三四五六七八九十]|two|three|four|five|six|seven|eight|nine|ten)`)
 	takesBack = pattern(`(?i)^(?:(?:ok|no|wait|hmm+|actually|sorry)[,.]? )*(?:never ?mind|nvm|(?:scratch|forget|ignore) (?:that|what i (?:just )?said)|算了|当我没说)[^\pL\pN]*$`)
-	goesBack  = pattern(`(?i)\b(?:(?:go|going|switch|change|put|move|set)(?: it| that| them)? back(?: to (?:what|how|the way|the (?:old|previous|original|earlier)|before)|[^\pL\pN]*$| the way)|(?:revert|undo|roll back) (?:that|it|the)\b)|改回(?:去|原来|之前)|换回(?:去|原来|之前)|恢复(?:成|到)?(?:原来|之前)`)
+	goesBack  = pattern(`(?i)(?:^|[,，] ?)(?:(?:ok|okay|no|wait|hmm+|actually|so|please|just|let'?s|算了|那|就|还是)[,，]? ?)*` +
+		`(?:(?:go|switch|change|put|move|set)(?: it| that| them)? back(?: to (?:what|how|the way|the (?:old|previous|original|earlier)|before)|[^\pL\pN]*$| the way)|` +
+		`(?:revert|undo|roll back) (?:that|it|(the))\b|改回(?:去|原来|之前)|换回(?:去|原来|之前)|恢复(?:成|到)?(?:原来|之前))`)
 )
 
 // isReply reports whether a sentence may mean nothing without what it answers.
@@ -65,7 +67,7 @@ func (j Judge) answer(c Case, s Statement, said *phrase, v Verdict) Verdict {
 	}
 	undone := takesBack().MatchString(s.Text)
 	old, ok := j.answered(c, said, func(m Memory) bool {
-		return undone && (m.TurnsAgo == c.lastSaid() && !c.questioned() || c.Told) || !undone && len(m.Replaced) > 0
+		return undone && (m.TurnsAgo == c.lastSaid() && !c.questioned() || c.Told) || !undone && len(m.Replaced) > 0 && j.namesOnly(s.Text, m, c)
 	})
 	if !ok {
 		return unanswered(c, v)
@@ -76,6 +78,22 @@ func (j Judge) answer(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		return unanswered(c, v)
 	}
 	return Verdict{Relation: Withdraws, Reason: "it takes back " + old.ID + ", which is retired", Targets: []string{old.ID}}
+}
+
+// namesOnly reports whether a request to go back names nothing but a memory and what that
+// replaced. "Undo the…" must name something of them.
+func (j Judge) namesOnly(request string, m Memory, c Case) bool {
+	for _, old := range c.Candidates {
+		if slices.Contains(m.Replaced, old.ID) {
+			m.Text += "\n" + old.Text
+		}
+	}
+	words, at := j.weights().words, goesBack().FindStringSubmatchIndex(request)
+	if at == nil {
+		return false
+	}
+	named := words.phrase(request[at[1]:]).against(words.phrase(m.Text))
+	return (at[2] < 0 || named.sharedCount > 0) && !slices.ContainsFunc(named.own, func(t token) bool { return t.shape != mark && t.rarity >= rareRarity })
 }
 
 func unanswered(c Case, v Verdict) Verdict {

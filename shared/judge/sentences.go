@@ -22,18 +22,29 @@ type sentence struct {
 }
 
 // sentencesOf cuts prose into sentences. A line that ends in a colon goes with the
-// line after it, unless that begins a list.
+// line after it, or, if it forbids or sets a condition, with each item of the list after it.
 func sentencesOf(prose string) []sentence {
 	var all []sentence
-	lead := ""
+	lead, governing := "", ""
 	for line := range strings.Lines(prose) {
 		line = strings.Join(strings.Fields(line), " ")
 		item := withoutBullet(line)
 		listed := item != line
-		if lead != "" && item != "" && !listed {
-			all, item = all[:len(all)-1], lead+" "+item
+		switch {
+		case item == "":
+			continue
+		case lead != "" && !listed:
+			all, item, governing = all[:len(all)-1], lead+" "+item, ""
+		case lead != "" && governs().MatchString(lead):
+			all, governing = all[:len(all)-1], lead
+		case lead != "" && introduces().MatchString(lead):
+			all, governing = all[:len(all)-1], ""
+		case lead != "" || !listed:
+			governing = ""
 		}
-		lead = ""
+		if lead = ""; governing != "" {
+			item = governing + " " + item
+		}
 		for i, text := range splitLine(item) {
 			if text = withoutBullet(text); !strings.ContainsFunc(text, isAlnum) {
 				continue
@@ -49,6 +60,12 @@ func sentencesOf(prose string) []sentence {
 	}
 	return all
 }
+
+// A list's lead-in may change what its items mean, or may mean nothing without them.
+var (
+	governs    = pattern(`(?i)\b(?:never|don'?t|not|no|avoid|stop|forbidden|banned|if|when|unless)\b|不|别|禁止|避免|如果`)
+	introduces = pattern(`(?i)\b(?:following|these|below|rules)\b|如下|以下|这些`)
+)
 
 var bullet = pattern(`^(?:(?:[-*+•●❯]|#+|\(?\d{1,2}[.)]|[a-dA-D]\)|\[[ x]\]) +|\d{1,2}[、）] *)+`)
 

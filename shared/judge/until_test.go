@@ -21,11 +21,17 @@ func TestUntil(t *testing.T) {
 		"周五之前不要发版":                                    "2026-03-06",
 		"冻结到3月20日为止":                                  "2026-03-20",
 
-		"Retry until it succeeds":                "",
-		"Don't merge until CI is green":          "",
-		"Every release waits until Monday":       "",
-		"Keep the old route until v2 is shipped": "",
-		"Sessions last for 2 weeks":              "",
+		"Sessions stay valid until 30 minutes after the last request":           "",
+		"Keep sessions valid until 30 minutes after the last request":           "",
+		"The dashboard shows orders for today by default":                       "",
+		"Invoices stay editable until the end of the month they were issued in": "",
+		"The calendar view shows bookings for the next 7 days":                  "",
+		"天气页面显示未来7天的预报":                                                         "",
+		"Retry until it succeeds":                                               "",
+		"Don't merge until CI is green":                                         "",
+		"Every release waits until Monday":                                      "",
+		"Keep the old route until v2 is shipped":                                "",
+		"Sessions last for 2 weeks":                                             "",
 	} {
 		got := ""
 		if end := Until(text, wednesday); !end.IsZero() {
