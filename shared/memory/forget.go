@@ -40,6 +40,21 @@ func (e *edit) forget(m *stored, c client.Change) error {
 			m.QuotedBy = append(m.QuotedBy, other.ID)
 		}
 	}
+	// Its successors, and theirs, may be found by its words.
+	for heirs := []*stored{m}; len(heirs) > 0; heirs = heirs[1:] {
+		for _, c := range heirs[0].Changes {
+			if c.Action != client.Supersede {
+				continue
+			}
+			heir, err := e.open(c.Other)
+			if err != nil {
+				return err
+			}
+			if heir.Keywords != "" {
+				heir.Keywords, m.QuotedBy, heirs = "", with(m.QuotedBy, heir.ID), append(heirs, heir)
+			}
+		}
+	}
 	// The reasons that link it to others may tell of it in other words.
 	return cmp.Or(e.each(m.QuotedBy, func(other *stored) { other.unquote(quote) }), e.each(m.relatives(), func(other *stored) {
 		for i, c := range other.Changes {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 )
@@ -18,14 +19,8 @@ func (v *View) group(id string) ([]client.Memory, error) {
 		return nil, err
 	}
 	members, ids := []*stored{first}, []string{id}
-	group := make([]client.Memory, 0, 1)
 	for i := 0; i < len(members); i++ {
 		m := members[i]
-		shown, err := v.present(m)
-		if err != nil {
-			return nil, err
-		}
-		group = append(group, shown)
 		for _, id := range slices.Concat(m.Conflicts, m.Amends, m.AmendedBy) {
 			if slices.Contains(ids, id) {
 				continue
@@ -39,12 +34,21 @@ func (v *View) group(id string) ([]client.Memory, error) {
 			}
 		}
 	}
-	slices.SortFunc(group, func(a, b client.Memory) int { return byAge(b, a) })
+	slices.SortFunc(members, func(a, b *stored) int { return byAge(b.lastSaid(), a.lastSaid()) })
+	group := make([]client.Memory, len(members))
+	for i, m := range members {
+		if group[i], err = v.present(m); err != nil {
+			return nil, err
+		}
+	}
 	return group, nil
 }
 
-func (m *stored) newerThan(other *stored) bool {
-	return byAge(client.Memory{ID: m.ID, ObservedAt: m.ObservedAt}, client.Memory{ID: other.ID, ObservedAt: other.ObservedAt}) > 0
+// lastSaid returns what [byAge] needs to order a memory by when it was last said.
+func (m *stored) lastSaid() client.Memory {
+	return client.Memory{ID: m.ID, ObservedAt: slices.MaxFunc([]time.Time{m.ObservedAt, m.RestatedAt}, time.Time.Compare)}
 }
+
+func (m *stored) newerThan(other *stored) bool { return byAge(m.lastSaid(), other.lastSaid()) > 0 }
 
 func isStanding(m client.Memory) bool { return m.Type != client.Note }

@@ -218,7 +218,8 @@ func (r *rejudger) restore(old, by *stored, relation judge.Relation) error {
 	for seen := []string{by.ID}; ; {
 		if relation == judge.Supersedes {
 			return r.supersede(by, []string{old.ID}, client.Change{At: by.ObservedAt, By: rejudging, Reason: "it reverses it", Commit: by.Commit})
-		} else if relation == judge.Unsure {
+		}
+		if relation == judge.Unsure {
 			if err := r.conflict(by, []string{old.ID}); err != nil {
 				return err
 			}

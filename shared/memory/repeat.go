@@ -51,13 +51,17 @@ func (e *edit) repeat(id string, o Origin, said judge.Verdict) error {
 	// What only an agent has said would otherwise stay an agent's to replace.
 	adopted := byPerson && m.onlyAnAgents()
 	doubts, err := e.view.doubts(m, o)
-	if err != nil || m.Note == nil && !elsewhere && !adopted && len(doubts) == 0 {
+	contested := byPerson && len(m.Conflicts) > len(doubts) && o.ObservedAt.After(m.RestatedAt)
+	if err != nil || m.Note == nil && !elsewhere && !adopted && !contested && len(doubts) == 0 {
 		return err
 	}
 	if m, err = e.open(id); err != nil {
 		return err
 	}
 	change := client.Change{Action: client.Confirm, At: e.now, By: by, Reason: "they said so too", Commit: e.view.Head.Commit}
+	if contested { // the last word comes first
+		m.RestatedAt = o.ObservedAt
+	}
 	if adopted {
 		m.Changes = append(m.Changes, change)
 	}

@@ -110,6 +110,29 @@ func TestAPossibleReversalComesFirstAtEveryDoor(t *testing.T) {
 	}
 }
 
+func TestTheLastWordComesFirst(t *testing.T) {
+	w := newWorld(t)
+	older := w.write("Sessions live in Redis", judge.New)
+	newer := w.write("Sessions live in Postgres", judge.Unsure, older)
+	w.sayAgain("given", older)
+	if got := ids(w.compile("sessions").Pack.Memories); !slices.Equal(got, []string{older, newer}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSuccessorsLoseAForgottenMemorysWords(t *testing.T) {
+	w := newWorld(t)
+	first := w.write("Retry uploads 3 times for the hospital", judge.New)
+	last := first
+	for _, text := range []string{"Retry uploads 5 times", "Retry uploads 7 times"} {
+		last = w.record(w.as("ada"), judge.Verdict{Relation: judge.Supersedes, Targets: []string{last}, Text: text, Keywords: "hospital"})
+	}
+	must(w.Forget(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: first, Action: client.Forget}))
+	if holders := w.holders("hospital"); len(holders) > 0 {
+		t.Errorf("it is still in %v", holders)
+	}
+}
+
 func TestARuleThatEndsOnlySuspendsAnother(t *testing.T) {
 	w := newWorld(t)
 	old := w.write("Releases go out daily", judge.New)

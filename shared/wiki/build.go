@@ -164,7 +164,8 @@ func (b builder) decisionsPage() draft {
 		if m.NeedsReview {
 			line += " **The code has changed since.**"
 		}
-		if len(m.ConflictsWith) > 0 {
+		// A conflict with its builder's own note is not the page's to tell of.
+		if slices.ContainsFunc(b.decisions, func(other client.Memory) bool { return slices.Contains(m.ConflictsWith, other.ID) }) {
 			line += " **It conflicts with another memory.**"
 		}
 		anchors := each(m.Anchors, func(a client.Anchor) string {
