@@ -1,9 +1,11 @@
 """Trains the judge, and writes its weights into the source tree. `make train` runs it.
 
-What is slow is kept in the work folder and not made again: the prompts, the table of words and the two adapters.
+What is slow (the prompts, the table of words and the two adapters) is kept in the work folder, under a digest of the
+data and the code, so a run that was cut short goes on.
 """
 
 import argparse
+import hashlib
 import json
 import logging
 from concurrent.futures import ProcessPoolExecutor
@@ -17,7 +19,7 @@ import torch
 import levels
 import words
 from adapter import Adapter
-from corpus import Corpus
+from corpus import DATA, Corpus
 from fate import Sentences
 from relation import Pairs
 
@@ -65,6 +67,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for what is made on the way")
     parser.add_argument("--program", type=Path, required=True, help="localrun/train/features, built")
     corpus = Corpus(**vars(parser.parse_args()))
+    inputs = [corpus.program, *sorted(DATA.parent.glob("*.py")), *sorted(DATA.iterdir()), *sorted(corpus.sets.glob("prompt_*"))]
+    corpus.work /= hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()[:12]
+    corpus.work.mkdir(parents=True, exist_ok=True)
     table = corpus.work / "words.bin"
     if not table.exists():
         table.write_bytes(words.build(corpus))
