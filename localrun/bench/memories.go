@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/tome/tome/localrun/bench/crowd"
+	"github.com/tome/tome/localrun/internal/cputime"
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
@@ -105,17 +105,11 @@ func warmCalls(n int, call func(int) error) (time.Duration, error) {
 		return 0, err
 	}
 	runtime.GC()
-	before := ownCPU()
+	before := cputime.Used()
 	for i := 1; i <= n; i++ {
 		if err := call(i); err != nil {
 			return 0, err
 		}
 	}
-	return (ownCPU() - before) / time.Duration(n), nil
-}
-
-func ownCPU() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for other arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return (cputime.Used() - before) / time.Duration(n), nil
 }

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tome/tome/localrun/internal/chats"
+	"github.com/tome/tome/localrun/internal/cputime"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/judge"
 	"github.com/tome/tome/shared/judge/tuned"
@@ -68,7 +68,7 @@ func realPrompts(ctx context.Context, b *bench, path string) error {
 		return err
 	}
 
-	histories, start := make([]*history, len(sources)), cpuTime()
+	histories, start := make([]*history, len(sources)), cputime.Used()
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, source := range sources {
@@ -80,7 +80,7 @@ func realPrompts(ctx context.Context, b *bench, path string) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	spent := cpuTime() - start
+	spent := cputime.Used() - start
 	byRepo := map[string]*history{}
 	for i, h := range histories {
 		byRepo[sources[i].Repo] = h
@@ -99,9 +99,9 @@ func (b *bench) scoreFates(labels []promptLabel, histories map[string]*history, 
 	labels = slices.DeleteFunc(slices.Clone(labels), func(l promptLabel) bool { return l.Stratum != "random" || l.Label == "unclear" })
 	for _, l := range labels {
 		h, lasting := histories[l.Repo].heard[l.SHA1], l.Label == "lasting"
-		start := cpuTime()
+		start := cputime.Used()
 		byItself := fateAlone(j, h.text)
-		spent += cpuTime() - start
+		spent += cputime.Used() - start
 		for s, f := range map[*score]fate{&inHistory: h.fate, &alone: byItself} {
 			s.lasting, s.standing = s.lasting+one(lasting), s.standing+one(f == standing)
 			s.right, s.kept = s.right+one(lasting && f == standing), s.kept+one(lasting && f != dropped)
@@ -151,10 +151,4 @@ func (b *bench) scoreHistories(labels []promptLabel, reversals []reversal, histo
 	fmt.Fprintf(b.out, "may reverse a standing memory\t%s\n", share(all.doubting, all.prompts))
 	fmt.Fprintf(b.out, "labelled reversals superseded\t%s\n  superseded or linked\t%s\n", share(superseded, len(reversals)), share(linked, len(reversals)))
 	fmt.Fprintf(b.out, "CPU to store and judge it, and its reply\t%v\n", (spent / time.Duration(all.prompts)).Round(10*time.Microsecond))
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
