@@ -43,11 +43,12 @@ func (j Judge) compare(said *phrase, text string, of Case) []comparison {
 		doubt = float32(math.Log(max(1, float64(len(candidates))/trainedAmong)))
 	}
 	var all []comparison
+	wording := said.wording()
 	for _, m := range candidates {
 		c := comparison{Memory: m, phrase: w.words.phrase(m.Text), doubt: doubt}
 		c.scores = w.relation.scores(pairFeatures(c.phrase, said))
 		c.rate(&w.levels.BuiltIn, make([]float32, len(c.scores)))
-		c.same = slices.Equal(said.wording(), c.phrase.wording()) && len(said.tokens) < maxTokens || text == m.Text
+		c.same = slices.Equal(wording, c.phrase.wording()) && len(said.tokens) < maxTokens || text == m.Text
 		start, end := sameEnds(c.phrase.tokens, said.tokens)
 		c.oneChange = start+end+1 >= max(len(c.phrase.tokens), len(said.tokens))
 		for _, t := range said.tokens {

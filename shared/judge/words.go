@@ -47,10 +47,8 @@ func ReadWords(data []byte) (*Words, error) {
 	return &Words{data[:4*n], data[4*n:]}, nil
 }
 
-func hashOf(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }
-
 func (t *Words) find(low string) word {
-	h := hashOf(low)
+	h := crc32.ChecksumIEEE([]byte(low))
 	i, found := sort.Find(len(t.hashes)/4, func(i int) int { return int(int64(h) - int64(order.Uint32(t.hashes[4*i:]))) })
 	if !found {
 		return word{rarity: unknownRarity}
