@@ -10,6 +10,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/doctor"
+	"github.com/tome/tome/shared/memory"
 )
 
 // A harm is done to a file of a known size.
@@ -125,5 +126,35 @@ func TestDoctorNamesDamage(t *testing.T) {
 		if got := diagnose(); got.Verdict != client.VerdictFailed || filepath.Ext(got.Detail) != "."+kind || !strings.Contains(got.Fix, fix) {
 			t.Errorf("got %+v, want a failure that names the %s, and the fix %q", got, kind, fix)
 		}
+	}
+}
+
+func TestAFollowedBranchHasTheHeadThatItReadsRebuilt(t *testing.T) {
+	w, _ := newShop(t)
+	ctx, want, p := t.Context(), w.portraitBy(w.process()), w.process()
+	_, err := p.app.Memory.SaveProject(ctx, project, func(p *memory.Project) error {
+		p.Branches = []string{"*"}
+		return nil
+	})
+	w.must(err)
+	w.harm("manifest", harms()[0])
+	if status, err := p.owner().Status(ctx, client.StatusRequest{Scope: scope()}); err != nil || !status.Damaged {
+		t.Errorf("got the status %+v, %v, want it to tell of the damage", status, err)
+	}
+	_, err = p.owner().Search(ctx, client.SearchRequest{Scope: client.Scope{ProjectID: project, Branch: "unpushed"}, Query: "retries"})
+	if client.CodeOf(err) != client.CodeUnavailable {
+		t.Fatalf("got %v, want to be told of the rebuild", err)
+	}
+	w.must(p.drain(ctx))
+	w.wantWhole(want)
+}
+
+func TestVerifyingDropsADamagedHeadThatHasNoSource(t *testing.T) {
+	w, repo := newShop(t)
+	w.must(os.RemoveAll(filepath.Join(repo.Dir, ".git")))
+	w.harm("segment", harms()[0])
+	_, err := w.process().owner().Refresh(t.Context(), client.RefreshRequest{Scope: scope(), Verify: true})
+	if damaged := w.audit().Damaged; client.CodeOf(err) != client.CodeRepository || len(damaged) > 0 {
+		t.Errorf("got %v and the damage %v, want the repository asked for, and nothing left to stop an export", err, damaged)
 	}
 }

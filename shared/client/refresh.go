@@ -48,6 +48,8 @@ type Status struct {
 	Enrichment  *Enrichment  `json:"enrichment,omitempty" doc:"Absent when no model is configured."`
 	Vectors     *Vectors     `json:"vectors,omitempty" doc:"Absent when there is no embedder."`
 	ModelTotals []ModelTotal `json:"model_totals"`
+
+	Damaged bool `json:"damaged,omitempty" doc:"A head's index is damaged, so what it skipped, the enrichment or the vectors may be left out."`
 }
 
 // A Head is the published memory of one branch, worktree or folder.

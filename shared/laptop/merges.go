@@ -11,9 +11,9 @@ import (
 
 // follow promotes what has merged in a workdir's repository, whichever branch is
 // checked out. deciding is the branch that is about to be written to, or "".
-func (s *site) follow(ctx context.Context, p memory.Project, w *workdir, views []view, deciding string) {
+func (s *site) follow(ctx context.Context, p memory.Project, w *workdir, views []view, deciding string) error {
 	if w.checkout == nil {
-		return
+		return nil
 	}
 	look := merge.Look{Project: p, Repo: w.checkout, Deciding: deciding}
 	for _, v := range views {
@@ -21,22 +21,26 @@ func (s *site) follow(ctx context.Context, p memory.Project, w *workdir, views [
 			look.Working = merge.Working{Branch: v.Branch, ID: v.treeID, Tree: v.working}
 		}
 	}
-	s.look(ctx, look)
+	return s.look(ctx, look)
 }
 
-// look fails no command, since the next one looks again.
-func (s *site) look(ctx context.Context, look merge.Look) {
+// look returns only damage, which is to be repaired before anything is answered. After
+// any other failure the next command looks again.
+func (s *site) look(ctx context.Context, look merge.Look) error {
 	look.Memory = s.memory
-	if err := look.Run(ctx); err != nil {
-		s.refresher.Log.WarnContext(ctx, "could not tell which branches have merged", "error", redact.String(err.Error()))
+	err := look.Run(ctx)
+	if err == nil || memory.IsDamage(err) {
+		return err
 	}
+	s.refresher.Log.WarnContext(ctx, "could not tell which branches have merged", "error", redact.String(err.Error()))
+	return nil
 }
 
 // Status first sees what has become of the local branches that wait.
 func (o owned) Status(ctx context.Context, req client.StatusRequest) (client.Status, error) {
 	s := o.laptop.site
 	if p, w, err := s.find(ctx, req.Scope); err == nil && p.ID != "" && w != nil { // Status reports a failure itself
-		s.follow(ctx, p, w, nil, "")
+		_ = s.follow(ctx, p, w, nil, "")
 	}
 	return o.Tome.Status(ctx, req)
 }

@@ -45,6 +45,9 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 	if err != nil {
 		return memory.Place{}, err
 	}
+	if p.ID != "" {
+		s.reclaim(ctx, p)
+	}
 	if w == nil {
 		if create && p.ID == "" {
 			if p, err = s.memory.SaveProject(ctx, p.Name, func(*memory.Project) error { return nil }); err != nil {
@@ -92,8 +95,7 @@ func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch
 			return memory.Place{}, err
 		}
 		if refresh.Current(head, last.treeID) {
-			s.follow(ctx, p, w, views, deciding)
-			return memory.Place{Project: p, Head: last.Head}, nil
+			return memory.Place{Project: p, Head: last.Head}, s.follow(ctx, p, w, views, deciding)
 		}
 	}
 	p, _, err = s.sync(ctx, p, w, views, deciding, false)
@@ -147,8 +149,8 @@ func (s *site) claim(ctx context.Context, tied *workdir) (*workdir, error) {
 func (s *site) sync(ctx context.Context, p memory.Project, w *workdir, views []view, deciding string, rebuild bool) (memory.Project, client.Refresh, error) {
 	var first client.Refresh
 	p, err := s.tie(ctx, p, w)
-	if err == nil {
-		s.follow(ctx, p, w, views, deciding)
+	if err == nil && !rebuild {
+		err = s.follow(ctx, p, w, views, deciding)
 	}
 	for i := 0; err == nil && i < len(views); i++ {
 		target := views[i].Target
@@ -167,7 +169,11 @@ func (s *site) fetch(ctx context.Context, p memory.Project, branch string, rebui
 	if err != nil {
 		return client.Refresh{}, err
 	}
-	s.look(ctx, merge.Look{Project: p, Repo: repo})
+	if !rebuild { // a look may need the head that is damaged
+		if err := s.look(ctx, merge.Look{Project: p, Repo: repo}); err != nil {
+			return client.Refresh{}, err
+		}
+	}
 	branch = cmp.Or(branch, p.DefaultBranch)
 	target := refresh.Target{Project: p, Head: memory.BranchHead(branch), Branch: branch, Rebuild: rebuild}
 	report, err := s.refresher.Sync(ctx, target, func(ctx context.Context) (refresh.Tree, error) {

@@ -22,12 +22,6 @@ type Audit struct {
 func (s *Service) Audit(ctx context.Context, p Project) (Audit, error) {
 	var a Audit
 	refs, err := s.auditable(ctx, p)
-	if IsDamage(err) { // of the checkpoint, which has to be read to know the rest
-		if err := s.distrustCheckpoint(ctx, p); err != nil {
-			return a, err
-		}
-		refs, err = s.auditable(ctx, p)
-	}
 	if err != nil {
 		return a, err
 	}
@@ -58,8 +52,7 @@ func (s *Service) auditable(ctx context.Context, p Project) (map[BlobRef]bool, e
 	refs, err := s.references(ctx, p)
 	used := map[BlobRef]bool{}
 	for _, ref := range refs {
-		// Only a model could make notes again, and reads do without them.
-		if ref.Name != "" && (s.HasChat() || path.Ext(ref.Name) != ".notes") {
+		if ref.Name != "" {
 			used[ref] = true
 		}
 	}
@@ -69,11 +62,7 @@ func (s *Service) auditable(ctx context.Context, p Project) (map[BlobRef]bool, e
 // blame finds the heads and the documents that name an audit's damaged blobs.
 func (s *Service) blame(ctx context.Context, p Project, a *Audit) error {
 	damaged := func(ref BlobRef) bool { return slices.Contains(a.Damaged, ref) }
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return err
-	}
-	documents, err := documentsOn(sum)
+	documents, err := onLog(ctx, s, p, documentsOn)
 	if err != nil {
 		return err
 	}
@@ -87,8 +76,8 @@ func (s *Service) blame(ctx context.Context, p Project, a *Audit) error {
 	return err
 }
 
-// Mend repairs what needs no source: it makes a damaged checkpoint again from the
-// log, and unpublishes a worktree's damaged head, which its next read refreshes.
+// Mend repairs what needs no source: it makes again what derives from rows,
+// and unpublishes a worktree's damaged head, which its next read refreshes.
 func (s *Service) Mend(ctx context.Context, p Project, a Audit) error {
 	for _, h := range a.Heads {
 		if _, branch := h.Name.Branch(); branch {
@@ -108,9 +97,11 @@ func (s *Service) Mend(ctx context.Context, p Project, a Audit) error {
 		}
 		lost = true
 	}
-	if !lost {
-		return nil
+	if lost {
+		s.shelves.Remove(p.ID)
+		if err := s.checkpoint(ctx, p); err != nil {
+			return err
+		}
 	}
-	s.shelves.Remove(p.ID)
-	return s.checkpoint(ctx, p)
+	return s.repair(ctx, p)
 }

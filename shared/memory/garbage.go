@@ -111,34 +111,51 @@ func (s *Service) Collect(ctx context.Context, p Project, held func() ([]string,
 // references returns every index blob that a project's rows name now. A kind of
 // row that is missing here loses its blobs.
 func (s *Service) references(ctx context.Context, p Project) ([]BlobRef, error) {
+	refs, err := onLog(ctx, s, p, blobsOn)
+	if err != nil {
+		return nil, err
+	}
 	current, err := s.projects().Get(ctx, p.Name) // p may be older than its checkpoint
 	if err != nil {
 		return nil, err
 	}
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	notes, _, err := shelf.Value[BlobRef](sum, notesKey)
-	if err != nil {
-		return nil, err
-	}
-	refs := []BlobRef{notes}
 	for _, tier := range current.Value.Checkpoint.tiers() {
 		refs = append(refs, tier.BlobRef)
-	}
-	documents, err := documentsOn(sum)
-	if err != nil {
-		return nil, err
-	}
-	for _, d := range documents {
-		refs = append(refs, d.blobs()...)
 	}
 	heads, err := s.Heads(ctx, p)
 	for _, h := range heads {
 		refs = append(refs, h.Blobs()...)
 	}
 	return refs, err
+}
+
+// blobsOn returns the blobs that a log's items name.
+func blobsOn(sum *shelf.Shelf) ([]BlobRef, error) {
+	notes, _, notesErr := shelf.Value[BlobRef](sum, notesKey)
+	documents, err := documentsOn(sum)
+	refs := []BlobRef{notes}
+	for _, d := range documents {
+		refs = append(refs, d.blobs()...)
+	}
+	return refs, errors.Join(notesErr, err)
+}
+
+// Release deletes at once the blobs of a snapshot that has just been replaced, but for
+// those that a head names. A branch's segments are left to [Service.Collect], since
+// another worktree's refresh may be building on them.
+func (s *Service) Release(ctx context.Context, p Project, replaced Head) error {
+	if _, ok := replaced.Name.Branch(); ok {
+		replaced.Segments = nil
+	}
+	heads, err := s.Heads(ctx, p)
+	for _, ref := range replaced.Blobs() {
+		if err == nil && !slices.ContainsFunc(heads, func(h Head) bool { return slices.Contains(h.Blobs(), ref) }) {
+			s.contents.Remove(ref.Name) // an open file keeps its space
+			s.segments.Remove(ref.Name)
+			err = s.blobs.Delete(ctx, ref.Name)
+		}
+	}
+	return err
 }
 
 // CollectInstallation is [Service.Collect] for what belongs to no project: the

@@ -56,26 +56,17 @@ func (s *Service) PortableHeads(ctx context.Context, p Project) ([]Head, error) 
 // LogEnd returns the number of the log's last entry, and the blobs that are served
 // by it: the documents' passages and a model's notes.
 func (s *Service) LogEnd(ctx context.Context, p Project) (seq int64, refs []BlobRef, err error) {
-	if seq, refs, err = s.logEnd(ctx, p); IsDamage(err) {
-		if err = s.distrustCheckpoint(ctx, p); err == nil {
-			return s.logEnd(ctx, p)
+	refs, err = onLog(ctx, s, p, func(sum *shelf.Shelf) ([]BlobRef, error) {
+		notes, _, notesErr := shelf.Value[BlobRef](sum, notesKey)
+		documents, err := documentsOn(sum)
+		served := []BlobRef{notes}
+		for _, d := range documents {
+			served = append(served, d.Segment)
 		}
-	}
-	return seq, refs, err
-}
-
-func (s *Service) logEnd(ctx context.Context, p Project) (int64, []BlobRef, error) {
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return 0, nil, err
-	}
-	notes, _, notesErr := shelf.Value[BlobRef](sum, notesKey)
-	documents, err := documentsOn(sum)
-	refs := []BlobRef{notes}
-	for _, d := range documents {
-		refs = append(refs, d.Segment)
-	}
-	return sum.Seq, slices.DeleteFunc(refs, func(ref BlobRef) bool { return ref.Name == "" }), cmp.Or(notesErr, err)
+		seq = sum.Seq
+		return served, cmp.Or(notesErr, err)
+	})
+	return seq, slices.DeleteFunc(refs, func(ref BlobRef) bool { return ref.Name == "" }), err
 }
 
 // ErasedAfter reports whether an entry after a number forgets a memory or hides a person.

@@ -46,14 +46,9 @@ type ProjectNote struct {
 	Model      string
 }
 
-// Notes returns the project's notes, which the caller must not change. They are
-// empty if their blob is lost, until enrichment writes it again.
+// Notes returns the project's notes, which the caller must not change.
 func (s *Service) Notes(ctx context.Context, p Project) (*Notes, error) {
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return s.notesOn(ctx, sum)
+	return onLog(ctx, s, p, func(sum *shelf.Shelf) (*Notes, error) { return s.notesOn(ctx, sum) })
 }
 
 // notesKey is where the log points at the notes' blob.
@@ -71,9 +66,7 @@ func (s *Service) notesOn(ctx context.Context, sum *shelf.Shelf) (*Notes, error)
 	if err == nil {
 		data, err = container.Decompress(data)
 	}
-	if IsDamage(err) {
-		return &Notes{}, nil
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var notes Notes
@@ -87,19 +80,25 @@ func (s *Service) notesOn(ctx context.Context, sum *shelf.Shelf) (*Notes, error)
 // PublishNotes makes notes the project's. Of two writers the later wins, and the
 // next enrichment finds what the other had in the journal.
 func (s *Service) PublishNotes(ctx context.Context, p Project, notes *Notes) error {
+	items, err := s.putNotes(ctx, p, notes)
+	if err == nil {
+		_, err = s.write(ctx, Place{Project: p}, func(*View) ([]shelf.Item, error) { return items, nil })
+	}
+	return err
+}
+
+// putNotes stores notes, and returns the item that points at them.
+func (s *Service) putNotes(ctx context.Context, p Project, notes *Notes) ([]shelf.Item, error) {
 	var buf bytes.Buffer
 	if err := gob.NewEncoder(&buf).Encode(notes); err != nil {
-		return err
+		return nil, err
 	}
 	ref, err := s.PutBlob(ctx, p, "notes", container.Compress(buf.Bytes()))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	data, err := json.Marshal(ref)
-	if err == nil {
-		_, err = s.write(ctx, Place{Project: p}, func(*View) ([]shelf.Item, error) { return []shelf.Item{{Key: notesKey, Data: data}}, nil })
-	}
-	return err
+	return []shelf.Item{{Key: notesKey, Data: data}}, err
 }
 
 // journal holds each note from the moment that it is paid for, so that a crash

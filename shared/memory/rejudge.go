@@ -47,10 +47,10 @@ func (m *stored) heardBefore(by Reader) bool {
 // ToRejudge counts the decisions and preferences that hold, and that [Service.Rejudge]
 // would look at. They are a project's oldest, so it reads only so far.
 func (s *Service) ToRejudge(ctx context.Context, p Project, by Reader) (int, error) {
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return 0, err
-	}
+	return onLog(ctx, s, p, by.toRejudge)
+}
+
+func (by Reader) toRejudge(sum *shelf.Shelf) (int, error) {
 	keys, err := sum.Keys(memoryKeys)
 	if err != nil {
 		return 0, err

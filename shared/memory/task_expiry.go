@@ -14,11 +14,7 @@ import (
 // last, so that the next call finishes what a crash left.
 func (s *Service) DropExpiredTasks(ctx context.Context, p Project) error {
 	const most = 500
-	sum, err := s.shelf(ctx, p)
-	if err != nil {
-		return err
-	}
-	ends, err := sum.Keys(taskEndKeys)
+	ends, err := onLog(ctx, s, p, func(sum *shelf.Shelf) ([]string, error) { return sum.Keys(taskEndKeys) })
 	if err != nil {
 		return err
 	}

@@ -23,9 +23,8 @@ type part struct {
 	cards []*index.Ref // the draft's own, so that they can be renumbered
 }
 
-// compact drops the segments that a draft does not need, rewrites those that
-// are mostly dead, and merges small ones until few are left. It needs no source.
-func (r *Refresher) compact(ctx context.Context, p memory.Project, d *draft) error {
+// parts returns the segments that a draft needs.
+func (d *draft) parts() []part {
 	parts := make([]part, len(d.head.Segments))
 	for i, ref := range d.head.Segments {
 		parts[i].BlobRef = ref
@@ -37,8 +36,27 @@ func (r *Refresher) compact(ctx context.Context, p memory.Project, d *draft) err
 	for i := range d.Retired {
 		note(&d.Retired[i].Card)
 	}
-	parts = slices.DeleteFunc(parts, func(p part) bool { return len(p.cards) == 0 })
+	return slices.DeleteFunc(parts, func(p part) bool { return len(p.cards) == 0 })
+}
 
+// keep makes parts the draft's segments.
+func (d *draft) keep(parts []part) {
+	segments := make([]memory.BlobRef, len(parts))
+	for i, part := range parts {
+		segments[i] = part.BlobRef
+		for _, card := range part.cards {
+			card.Segment = i
+		}
+	}
+	if !slices.Equal(segments, d.head.Segments) {
+		d.head.Segments, d.head.Manifest = segments, memory.BlobRef{}
+	}
+}
+
+// compact drops the segments that a draft does not need, rewrites those that
+// are mostly dead, and merges small ones until few are left. It needs no source.
+func (r *Refresher) compact(ctx context.Context, p memory.Project, d *draft) error {
+	parts := d.parts()
 	for i := range parts {
 		segment, err := r.Memory.Segment(ctx, parts[i].BlobRef)
 		if err == nil && 2*len(parts[i].cards) < segment.Len() {
@@ -59,17 +77,7 @@ func (r *Refresher) compact(ctx context.Context, p memory.Project, d *draft) err
 		}
 		parts = append(rest, merged)
 	}
-
-	segments := make([]memory.BlobRef, len(parts))
-	for i, part := range parts {
-		segments[i] = part.BlobRef
-		for _, card := range part.cards {
-			card.Segment = i
-		}
-	}
-	if !slices.Equal(segments, d.head.Segments) {
-		d.head.Segments, d.head.Manifest = segments, memory.BlobRef{}
-	}
+	d.keep(parts)
 	return nil
 }
 

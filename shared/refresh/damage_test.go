@@ -77,3 +77,17 @@ func TestAnotherBranchsDamageCostsNoRebuild(t *testing.T) {
 	}
 	w.wantFresh("main")
 }
+
+func TestAnotherBranchsDamageCostsNoRebuildAsJobs(t *testing.T) {
+	w := newWorld(t)
+	w.commit("main", shop())
+	w.commit("topic", shop().with("a.txt", "retry\n"))
+	w.check(os.Remove(w.path(w.head("topic").Segments[1])))
+	w.restart()
+	w.push("main", shop().with("b.txt", "refund\n"))
+	w.drain()
+	if got := w.head("main").Extracted; got != 1 {
+		t.Errorf("extracted %d cards, want 1", got)
+	}
+	w.wantFresh("main")
+}

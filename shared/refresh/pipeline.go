@@ -75,6 +75,11 @@ func (pl *Pipeline) Extract(ctx context.Context, j *job.Job) error {
 		}
 		look := merge.Look{Memory: pl.Memory, Project: t.Project, Repo: repo, Pushed: t.Branch}
 		err = errors.Join(merge.Settle(ctx, pl.Memory, t.Project), look.Run(ctx))
+		if damaged, ok := errors.AsType[*memory.DamagedHeadError](err); ok {
+			if branch, ok := damaged.Head.Branch(); ok && (branch != t.Branch || !t.Rebuild) {
+				err = Ask(ctx, pl.Jobs, t.Project, branch, true) // the next sweep looks again
+			}
+		}
 		if in.Look && !t.Project.Follows(t.Branch) {
 			return err
 		} else if err != nil { // the next sweep asks again
@@ -168,6 +173,7 @@ func (pl *Pipeline) extractBranch(ctx context.Context, j *job.Job, t Target, rep
 // waits there. A worker that outlived its lease could so displace a later
 // draft, which is why it looks at the tip once more.
 func (pl *Pipeline) handOver(ctx context.Context, t Target, repo source.Repo, d *draft) error {
+	d.keep(d.parts()) // the job opens every segment that it is given, and another head's may be lost
 	if err := pl.saveManifest(ctx, t.Project, d); err != nil {
 		return err
 	}

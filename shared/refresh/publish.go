@@ -62,7 +62,7 @@ func (r *Refresher) Summarize(ctx context.Context, at memory.Place) error {
 	}
 	d, err := r.load(ctx, at.Project, h)
 	if err != nil {
-		return err
+		return h.Blame(err)
 	}
 	summary, err := r.summarize(ctx, at.Project, d.Manifest)
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/memory"
@@ -70,12 +71,18 @@ func Current(h memory.Head, treeID string) bool {
 }
 
 // Sync brings a head up to date with the tree that open returns, which it may
-// call more than once. It rebuilds a damaged snapshot.
+// call more than once. It rebuilds a damaged snapshot, and frees the one that it replaces.
 func (r *Refresher) Sync(ctx context.Context, t Target, open func(context.Context) (Tree, error)) (client.Refresh, error) {
-	for {
-		report, err := r.syncOnce(ctx, t, open)
+	for suspected := false; ; {
+		head, err := r.Memory.Head(ctx, t.Project, t.Head)
+		if err != nil {
+			return client.Refresh{}, err
+		}
+		report, err := r.syncOnce(ctx, t, head, open)
 		switch {
-		case errors.Is(err, memory.ErrMoved):
+		case errors.Is(err, memory.ErrMoved), memory.IsDamage(err) && r.moved(ctx, t.Project, head):
+		case errors.Is(err, blob.ErrNotFound) && !suspected: // the refresh of another head may have freed it
+			suspected = true
 		case memory.IsDamage(err) && !t.Rebuild:
 			r.Log.WarnContext(ctx, "the index is damaged; rebuilding it", "error", err)
 			t.Rebuild = true
@@ -85,11 +92,13 @@ func (r *Refresher) Sync(ctx context.Context, t Target, open func(context.Contex
 	}
 }
 
-func (r *Refresher) syncOnce(ctx context.Context, t Target, open func(context.Context) (Tree, error)) (client.Refresh, error) {
-	head, err := r.Memory.Head(ctx, t.Project, t.Head)
-	if err != nil {
-		return client.Refresh{}, err
-	}
+// moved reports whether a head is known to have another snapshot by now.
+func (r *Refresher) moved(ctx context.Context, p memory.Project, h memory.Head) bool {
+	now, err := r.Memory.Head(ctx, p, h.Name)
+	return err == nil && now.Manifest != h.Manifest
+}
+
+func (r *Refresher) syncOnce(ctx context.Context, t Target, head memory.Head, open func(context.Context) (Tree, error)) (client.Refresh, error) {
 	tree, err := open(ctx)
 	if err != nil {
 		return client.Refresh{}, err
@@ -104,8 +113,12 @@ func (r *Refresher) syncOnce(ctx context.Context, t Target, open func(context.Co
 	if err != nil {
 		return client.Refresh{}, err
 	}
+	replaced := head
 	if head, err = r.publish(ctx, t.Project, d); err != nil {
 		return client.Refresh{}, err
+	}
+	if err := r.Memory.Release(ctx, t.Project, replaced); err != nil {
+		r.Log.DebugContext(ctx, "what was replaced is left to a sweep", "error", err)
 	}
 	r.Log.DebugContext(ctx, "published", "head", head.Name, "commit", head.Commit, "files", head.Files, "extracted", head.Extracted)
 	return head.Report(t.Project, d.Ledger), nil

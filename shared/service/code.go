@@ -17,7 +17,7 @@ func (s *Service) Refresh(ctx context.Context, req client.RefreshRequest) (clien
 			return client.Refresh{}, err
 		}
 	}
-	return s.site.Refresh(ctx, req.Scope, false)
+	return repairing(ctx, s, req.Scope, func() (client.Refresh, error) { return s.site.Refresh(ctx, req.Scope, false) })
 }
 
 // RecallFile implements [client.Code].

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
@@ -90,33 +89,26 @@ func visit[T any](
 	if err := s.allow(need, &scope); err != nil {
 		return result, err
 	}
-	at, err := locate(ctx, scope)
-	if err != nil {
-		return result, err
-	}
-	at.Reader = memory.Reader{Name: s.caller.Name, Admin: s.caller.Has(client.PermitAdmin)}
-	result, err = view(at)
-	if errors.Is(err, memory.ErrExpired) {
-		if err = s.summarize(ctx, at); err == nil {
-			result, err = view(at)
+	return repairing(ctx, s, scope, func() (result T, err error) {
+		at, err := locate(ctx, scope)
+		if err != nil {
+			return result, err
 		}
-	}
-	switch {
-	case errors.Is(err, memory.ErrNotIndexed):
+		at.Reader = memory.Reader{Name: s.caller.Name, Admin: s.caller.Has(client.PermitAdmin)}
+		result, err = view(at)
+		if errors.Is(err, memory.ErrExpired) {
+			if err = s.summarize(ctx, at); err == nil {
+				result, err = view(at)
+			}
+		}
+		if !errors.Is(err, memory.ErrNotIndexed) {
+			return result, err
+		}
 		if _, err := s.site.Project(ctx, scope); err != nil {
 			return result, err // it has been removed
 		}
 		return result, client.Errorf(client.CodeNotIndexed, "nothing is indexed for %s yet; `tome status` shows a refresh under way, and `tome refresh` starts one", at.Project.Name)
-	case memory.IsDamage(err):
-		s.app.Log.WarnContext(ctx, "the index is damaged; rebuilding it", "project", at.Project.Name, "error", err)
-		if rebuilt, err := s.site.Refresh(ctx, scope, true); err != nil {
-			return result, fmt.Errorf("rebuild the damaged index: %w", err)
-		} else if rebuilt.Queued {
-			return result, client.Errorf(client.CodeUnavailable, "the index of %s is damaged and is being rebuilt; try again shortly", at.Project.Name)
-		}
-		return view(at)
-	}
-	return result, err
+	})
 }
 
 func (s *Service) summarize(ctx context.Context, at memory.Place) error {

@@ -6,12 +6,14 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/enrich"
+	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/merge"
 )
 
-// Status implements [client.Code].
+// Status implements [client.Code]. It is how a rebuild is watched, so it reports a
+// damaged head and does not wait for it.
 func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.Status, error) {
 	p, err := s.readable(ctx, req.Scope)
 	if err != nil {
@@ -37,44 +39,50 @@ func (s *Service) Status(ctx context.Context, req client.StatusRequest) (client.
 		status.Jobs[i] = describeJob(j, s.app.Memory.Now())
 	}
 	for i, h := range heads {
-		if status.Heads[i], err = s.describeHead(ctx, p, h); err != nil {
+		ledger, err := s.app.Memory.Ledger(ctx, h)
+		if memory.IsDamage(err) {
+			now, err := s.app.Memory.Head(ctx, p, h.Name)
+			if err != nil {
+				return client.Status{}, err
+			}
+			status.Damaged = status.Damaged || now.Manifest == h.Manifest // or else it was replaced meanwhile
+		} else if err != nil {
 			return client.Status{}, err
 		}
+		status.Heads[i] = describeHead(p, h, ledger)
 	}
-	if status.Unmerged, err = merge.Unmerged(ctx, s.app.Memory, p); memory.IsDamage(err) {
-		status.Unmerged = []client.UnmergedBranch{}
-	} else if err != nil {
+	if status.Unmerged, err = merge.Unmerged(ctx, s.app.Memory, p); err != nil {
 		return client.Status{}, err
 	}
 	reader := memory.Reader{Name: s.caller.Name, Admin: s.caller.Has(client.PermitAdmin)}
-	if status.Rejudge, err = s.app.Memory.ToRejudge(ctx, p, reader); err != nil && !memory.IsDamage(err) {
+	if status.Rejudge, err = s.app.Memory.ToRejudge(ctx, p, reader); err != nil {
 		return client.Status{}, err
 	}
 	if s.app.Memory.HasChat() {
-		enrichment, err := enrich.Status(ctx, s.app.Memory, p)
-		if err != nil && !memory.IsDamage(err) {
+		if enrichment, err := enrich.Status(ctx, s.app.Memory, p); err == nil {
+			status.Enrichment = &enrichment
+		} else if memory.IsDamage(err) {
+			status.Damaged = true
+		} else {
 			return client.Status{}, err
 		}
-		status.Enrichment = &enrichment
 	}
-	if status.Vectors, err = s.app.Memory.Vectors(ctx, memory.Place{Project: p}); err != nil && !memory.IsDamage(err) {
+	if status.Vectors, err = s.app.Memory.Vectors(ctx, memory.Place{Project: p}); memory.IsDamage(err) {
+		status.Vectors, status.Damaged = nil, true
+	} else if err != nil {
 		return client.Status{}, err
 	}
 	status.ModelTotals, err = s.app.Memory.ModelTotals(ctx, p)
 	return status, err
 }
 
-func (s *Service) describeHead(ctx context.Context, p memory.Project, h memory.Head) (client.Head, error) {
-	ledger, err := s.app.Memory.Ledger(ctx, h)
-	if err != nil && !memory.IsDamage(err) { // a damaged head is still listed; the next read rebuilds it
-		return client.Head{}, err
-	}
+func describeHead(p memory.Project, h memory.Head, ledger manifest.Ledger) client.Head {
 	name, _ := h.Name.Branch()
 	head := client.Head{Refresh: h.Report(p, ledger), Name: name, Generation: h.Generation, Segments: len(h.Segments), SavedAt: h.SavedAt}
 	for _, ref := range h.Blobs() {
 		head.Bytes += ref.Size
 	}
-	return head, nil
+	return head
 }
 
 func describeJob(j job.Job, now time.Time) client.Job {

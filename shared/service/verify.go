@@ -2,12 +2,14 @@ package service
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
 )
 
-// verify rebuilds whatever of a project is damaged, or queues that. It fails for
-// a document, which has no source here.
+// verify rebuilds whatever of a project is damaged, or queues that. A head whose
+// source is gone is dropped. It fails for a document, which has no source here.
 func (s *Service) verify(ctx context.Context, scope client.Scope) error {
 	p, err := s.site.Project(ctx, scope)
 	if err != nil || p.ID == "" {
@@ -28,8 +30,11 @@ func (s *Service) verify(ctx context.Context, scope client.Scope) error {
 		if !ok {
 			continue
 		}
-		// A branch that is gone loses its head at the next sweep.
-		if _, err := s.site.Refresh(ctx, client.Scope{ProjectID: p.Name, Branch: branch}, true); err != nil && client.CodeOf(err) != client.CodeNotFound {
+		_, err := s.site.Refresh(ctx, client.Scope{ProjectID: p.Name, Branch: branch}, true)
+		if code := client.CodeOf(err); code == client.CodeNotFound || code == client.CodeRepository { // nothing can rebuild it
+			err = s.app.Memory.Unpublish(ctx, p, h)
+		}
+		if err != nil && !errors.Is(err, memory.ErrMoved) {
 			return err
 		}
 	}

@@ -146,9 +146,24 @@ func (s *Sweeper) backfill(ctx context.Context, p memory.Project, hourly bool, r
 	return err
 }
 
+// Reclaim is the part of [Sweeper.Tidy] that frees space. Within an hour of the
+// project's last pass it reads one row and does nothing.
+func (s *Sweeper) Reclaim(ctx context.Context, p memory.Project) error {
+	_, hourly, err := s.collect(ctx, p)
+	if err != nil || !hourly {
+		return err
+	}
+	return s.dropDeletedBranches(ctx, p)
+}
+
 // tidy also reports whether the project's hourly pass was due.
 func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (deleted memory.Reclaimed, hourly bool, err error) {
 	dropErr := s.dropDeletedBranches(ctx, p)
+	deleted, hourly, err = s.collect(ctx, p)
+	return deleted, hourly, errors.Join(dropErr, err)
+}
+
+func (s *Sweeper) collect(ctx context.Context, p memory.Project) (deleted memory.Reclaimed, hourly bool, err error) {
 	deleted, err = s.Memory.Collect(ctx, p, func() (blobs []string, err error) {
 		hourly = true
 		// Jobs are listed by kind, and so in the order in which they pass blobs on.
@@ -158,7 +173,7 @@ func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (deleted memory.Re
 		}
 		return blobs, err
 	})
-	return deleted, hourly, errors.Join(dropErr, err)
+	return deleted, hourly, err
 }
 
 func (s *Sweeper) tidyInstallation(ctx context.Context, report *Report) error {

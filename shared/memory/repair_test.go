@@ -1,0 +1,110 @@
+package memory_test
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"log/slog"
+	"os"
+	"path"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/tome/tome/shared/blob"
+	"github.com/tome/tome/shared/blob/dirblob"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/refresh"
+	"github.com/tome/tome/shared/source/dirsource"
+	"github.com/tome/tome/shared/store"
+	"github.com/tome/tome/shared/store/storetest"
+)
+
+// A depot is the rows and blobs of one indexed project.
+type depot struct {
+	store.Store
+	bucket  *countingBucket
+	at      memory.Place
+	scanErr error
+}
+
+func (d *depot) Scan(ctx context.Context, r store.Range) iter.Seq2[store.Row, error] {
+	if d.scanErr != nil {
+		return func(yield func(store.Row, error) bool) { yield(store.Row{}, d.scanErr) }
+	}
+	return d.Store.Scan(ctx, r)
+}
+
+type countingBucket struct {
+	blob.Bucket
+	manifests int // opened
+}
+
+func (b *countingBucket) Open(ctx context.Context, name string) (blob.Reader, error) {
+	if path.Ext(name) == ".manifest" {
+		b.manifests++
+	}
+	return b.Bucket.Open(ctx, name)
+}
+
+func (d *depot) process() *memory.Service {
+	return memory.New(memory.Config{Store: d, Blobs: d.bucket, Now: time.Now})
+}
+
+func newDepot(t *testing.T) *depot {
+	d, dir := &depot{Store: storetest.NewMemory(), bucket: &countingBucket{Bucket: must(dirblob.Open(t.TempDir()))}}, t.TempDir()
+	must(0, os.WriteFile(filepath.Join(dir, "cart.md"), []byte("# Cart\n"), 0o600))
+	m := d.process()
+	d.at = memory.Place{Head: memory.BranchHead("main"), Project: must(m.SaveProject(t.Context(), "shop", func(*memory.Project) error { return nil }))}
+	refresher := refresh.Refresher{Memory: m, Log: slog.New(slog.DiscardHandler)}
+	must(refresher.Sync(t.Context(), refresh.Target{Project: d.at.Project, Head: d.at.Head}, func(context.Context) (refresh.Tree, error) {
+		return refresh.Tree{Tree: dirsource.Open(dir), ID: "shop"}, nil
+	}))
+	return d
+}
+
+func TestAFailureThatIsNoBlobsKeepsTheCaches(t *testing.T) {
+	d := newDepot(t)
+	m, req := d.process(), client.SearchRequest{Query: "cart"}
+	must(m.Search(t.Context(), d.at, req))
+	for _, failure := range []error{context.Canceled, context.DeadlineExceeded, errors.New("the table is busy")} {
+		d.scanErr, d.bucket.manifests = failure, 0
+		if _, err := m.Search(t.Context(), d.at, req); !errors.Is(err, failure) {
+			t.Fatalf("got %v, want %v", err, failure)
+		}
+		d.scanErr = nil
+		if must(m.Search(t.Context(), d.at, req)); d.bucket.manifests > 0 {
+			t.Errorf("after %q the snapshot was opened again", failure)
+		}
+	}
+}
+
+func TestLostNotesAreMadeAgainFromTheJournal(t *testing.T) {
+	ctx := t.Context()
+	for way, meet := range map[string]func(*memory.Service, memory.Place){
+		"a read": func(m *memory.Service, at memory.Place) { must(m.RecallFile(ctx, at, "cart.md")) },
+		"a verification": func(m *memory.Service, at memory.Place) {
+			must(0, m.Mend(ctx, at.Project, must(m.Audit(ctx, at.Project))))
+		},
+	} {
+		d := newDepot(t)
+		m, p := d.process(), d.at.Project
+		hash := must(m.Manifest(ctx, must(m.HeadAt(ctx, d.at)))).Details[0].Hash
+		note := memory.Note{Hash: hash, Purpose: "Holds orders.", Model: "m"}
+		must(0, m.JournalNote(ctx, p, note))
+		must(0, m.PublishNotes(ctx, p, &memory.Notes{Files: map[string]memory.Note{hash: note}}))
+		for info, err := range d.bucket.List(ctx, "") {
+			if path.Ext(must(info, err).Name) == ".notes" {
+				must(0, d.bucket.Delete(ctx, info.Name))
+			}
+		}
+		meet(d.process(), d.at)
+		if damaged := must(d.process().Audit(ctx, p)).Damaged; len(damaged) > 0 {
+			t.Errorf("after %s: got the damage %v, want none", way, damaged)
+		}
+		if got := must(d.process().RecallFile(ctx, d.at, "cart.md")).Purpose; got != note.Purpose {
+			t.Errorf("after %s: got the purpose %q, want the model's", way, got)
+		}
+	}
+}
