@@ -56,48 +56,71 @@ func (d *Deployment) Publish(ctx context.Context) (URLs, error) {
 }
 
 // deploy runs Serverless Devs for one resource, and returns its URL if it has one.
-// That program prints the functions' variables, so its result goes to a private
-// file and its output is shown only after a failure, without the secrets.
+// That program prints and logs the functions' variables, so its result and its log
+// go to a private folder, and its output is shown only after a failure, without the
+// secrets.
 func (d *Deployment) deploy(ctx context.Context, name, webhookURL string) (url string, err error) {
 	scratch, err := os.MkdirTemp("", "tome-deploy-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	path := filepath.Join(scratch, "result.json")
-
-	cmd := exec.CommandContext(ctx, d.config.program(), name, "deploy",
-		"--access", accessAlias, "--assume-yes", "--output-format", "json", "--output-file", path)
-	cmd.Dir, cmd.Env = d.config.Dir, d.programEnviron(webhookURL)
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("`s %s deploy` failed (%w); mend the cause and deploy again:\n%s", name, err, d.hideSecrets(string(output)))
+	settings := map[string]string{
+		"TOME_WEBHOOK_URL": webhookURL,
+		// The log's folder has no setting, but is named by this id, below ~/.s/logs.
+		"serverless_devs_traceid": strings.Repeat("../", 32) + scratch,
+	}
+	for variable, content := range d.domainFiles {
+		settings[variable] = filepath.Join(scratch, variable)
+		if err := os.WriteFile(settings[variable], content, 0o600); err != nil {
+			return "", err
+		}
 	}
 
-	var result map[string]struct {
+	// Under --output-format, its other name, it would hide a failure and exit with 0.
+	path := filepath.Join(scratch, "result.json")
+	cmd := exec.CommandContext(ctx, d.config.program(), name, "deploy",
+		"--access", accessAlias, "--assume-yes", "--output", "json", "--output-file", path)
+	cmd.Dir, cmd.Env = d.config.Dir, d.programEnviron(settings)
+	output, err := cmd.CombinedOutput()
+	if err == nil {
+		url, err = readResult(path, name)
+	}
+	if err != nil {
+		return "", fmt.Errorf("`s %s deploy` failed (%w); mend the cause and deploy again:\n%s", name, err, d.hideSecrets(string(output)))
+	}
+	return url, nil
+}
+
+// readResult returns a resource's URL, if it has one. A component that did not
+// deploy every part of the resource returns nothing.
+func readResult(path, name string) (url string, err error) {
+	var result map[string]*struct {
 		URL struct {
 			System string `json:"system_url"`
 		}
 	}
 	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) { // an empty result is not written
-		return "", nil
-	} else if err == nil {
+	if err == nil {
 		err = json.Unmarshal(data, &result)
 	}
-	if err != nil {
-		return "", fmt.Errorf("read the result of `s %s deploy`: %w", name, err)
+	switch {
+	case err != nil && !errors.Is(err, os.ErrNotExist):
+		return "", fmt.Errorf("read its result: %w", err)
+	case result[name] == nil:
+		return "", errors.New("it gave no result")
 	}
 	return strings.TrimSuffix(result[name].URL.System, "/"), nil
 }
 
 // programEnviron passes on every setting as it was read here, since Serverless
 // Devs parses .env by rules of its own but prefers the environment.
-func (d *Deployment) programEnviron(webhookURL string) []string {
+func (d *Deployment) programEnviron(settings map[string]string) []string {
 	values := maps.Clone(d.environ)
 	for name := range d.file.values {
 		values[name] = d.Getenv(name)
 	}
-	values["TOME_WEBHOOK_URL"] = webhookURL
+	maps.Copy(values, settings)
 	key, _ := json.Marshal(struct { // strings always encode
 		AccountID, AccessKeyID, AccessKeySecret string
 		SecurityToken                           string `json:",omitempty"`
@@ -121,26 +144,4 @@ func (d *Deployment) hideSecrets(text string) string {
 		}
 	}
 	return redact.String(strings.TrimSpace(text))
-}
-
-func (d *Deployment) checkDomain() error {
-	domain := d.Getenv("TOME_DOMAIN")
-	if domain == "" {
-		return nil
-	}
-	var problems []error
-	if !strings.Contains(domain, ".") || strings.ContainsAny(domain, ":/* ") {
-		problems = append(problems, errors.New("TOME_DOMAIN must be a bare host name, such as tome.example.com"))
-	}
-	for _, name := range []string{"TOME_DOMAIN_CERT", "TOME_DOMAIN_KEY"} {
-		path := d.Getenv(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(d.config.Dir, path)
-		}
-		if info, err := os.Stat(path); err != nil || info.IsDir() {
-			// The value is not shown: it may be the key itself.
-			problems = append(problems, fmt.Errorf("%s must be the path of a PEM file that exists", name))
-		}
-	}
-	return errors.Join(problems...)
 }

@@ -48,6 +48,8 @@ type Deployment struct {
 	environ map[string]string
 	file    *envFile
 	plan    plan
+
+	domainFiles map[string][]byte // see [Deployment.readDomain]
 }
 
 // Run deploys, and prints the URLs and what to do next.
@@ -133,14 +135,15 @@ func (d *Deployment) check(getenv func(string) string) (err error) {
 		required = slices.DeleteFunc(required, func(name string) bool { return name == "ALIYUN_ACCOUNT_ID" || name == "ALIYUN_ROLE_ARN" })
 	}
 	if getenv("TOME_DOMAIN") != "" {
-		required = append(required, "TOME_DOMAIN_CERT", "TOME_DOMAIN_KEY")
+		required = append(required, domainCertName, domainKeyName)
 	}
 	if missing := slices.DeleteFunc(required, func(name string) bool { return getenv(name) != "" }); len(missing) > 0 {
 		slices.Sort(missing)
 		return fmt.Errorf("set these in .env (start from .env.example; docs/deployment.md says where each comes from):\n  %s", strings.Join(missing, "\n  "))
 	}
-	_, err = app.ReadSettings(getenv)
-	problems := []error{err, d.plan.checkVariables(), d.checkDomain()}
+	_, settingsErr := app.ReadSettings(getenv)
+	d.domainFiles, err = d.readDomain()
+	problems := []error{settingsErr, d.plan.checkVariables(), err}
 	if role := getenv("ALIYUN_ROLE_ARN"); role != "" && (!strings.HasPrefix(role, "acs:ram::") || !strings.Contains(role, ":role/")) {
 		problems = append(problems, errors.New("ALIYUN_ROLE_ARN must look like acs:ram::ACCOUNT_ID:role/tome"))
 	}

@@ -22,13 +22,26 @@ import (
 )
 
 // standIn takes the place of Serverless Devs. It notes each call, and like the
-// real one prints the variables. It fails for the resource that FAIL names.
+// real one prints the variables. It fails for the resource that FAIL names, which
+// the real one keeps to itself under --output-format, and it has no result for the
+// one that SKIP names. Like Function Compute, it refuses a key in PKCS#8.
 const standIn = `#!/bin/sh
 echo "$1" >>calls
 echo "$*" >"$1.args"
 env >"$1.env"
 echo "$TOME_SECRET_KEY $TOME_SIGNING_KEY $QWEN_API_KEY"
-[ "$1" = "$FAIL" ] && { echo "quota exceeded" >&2; exit 101; }
+fail() {
+	case " $arguments " in *" --output-format "* | *" -o "*) exit 0 ;; esac
+	echo "$1" >&2
+	exit 101
+}
+arguments=$*
+[ "$1" = "$FAIL" ] && fail "quota exceeded"
+[ "$1" = "$SKIP" ] && exit 0
+if [ "$1" = domain ]; then
+	cp "$TOME_DOMAIN_KEY" sent.key && cp "$TOME_DOMAIN_CERT" sent.crt
+	grep -Eq "BEGIN (RSA|EC) PRIVATE" sent.key || fail "'private key' has to be in PEM format"
+fi
 for result; do :; done
 case $1 in
 webhook | envoy) echo '{"'$1'": {"url": {"system_url": "https://'$1'.invalid"}}}' >"$result" ;;
@@ -234,13 +247,17 @@ func TestStorageOnlyNeedsNoRoleAndNoProgram(t *testing.T) {
 	}
 }
 
-func TestCustomDomain(t *testing.T) {
-	a := newAccount(t)
-	write(t, a.config.Dir, "tls.pem", "")
-	maps.Copy(a.settings, map[string]string{"TOME_DOMAIN": "tome.invalid", "TOME_DOMAIN_CERT": "tls.pem", "TOME_DOMAIN_KEY": "tls.pem"})
-	a.startAfresh()
-	a.wantDeployed("Deploying domain", "tome login https://tome.invalid")
-	wantWords(t, read(a.config.Dir, "envoy.env"), "TOME_WEBHOOK_URL=https://tome.invalid\n")
+func TestEveryFailureOfServerlessDevsStopsTheDeployment(t *testing.T) {
+	for _, name := range []string{"extract", "sweep", "envoy"} {
+		for fault, says := range map[string]string{"FAIL": "quota exceeded", "SKIP": "no result"} {
+			a := newAccount(t)
+			shown, err := a.deploy(fault + "=" + name)
+			if calls := read(a.config.Dir, "calls"); err == nil || !strings.HasSuffix(calls, name+"\n") {
+				t.Errorf("%s=%s: got %v after deploying %q, want it to stop there", fault, name, err, calls)
+			}
+			wantWords(t, shown, "`s "+name+" deploy` failed", says)
+		}
+	}
 }
 
 func TestBadSettingsChangeNothing(t *testing.T) {
