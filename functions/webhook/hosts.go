@@ -39,9 +39,9 @@ type host struct {
 }
 
 // hosts is in the order of recognition: Forgejo also sends Gitea's headers, and
-// both send GitHub's.
+// both send GitHub's. Codeup sends some of GitLab's.
 func hosts() []host {
-	return []host{gitea("Forgejo"), gitea("Gitea"), gitee(), codeup(), gitlab(), github()}
+	return []host{gitea("Forgejo"), gitea("Gitea"), gitee(), codeup("X-Codeup-Event"), codeup("Codeup-Event"), gitlab(), github()}
 }
 
 // A delivery is a request that has been read.
@@ -79,8 +79,9 @@ func (d delivery) read(secret string) (notice, error) {
 	var change struct {
 		Ref     string `json:"ref"`
 		RefType string `json:"ref_type"` // of a deletion, whose ref may be a short name
+		After   string `json:"after"`    // Codeup's test delivery has this, and no ref
 	}
-	if err := json.Unmarshal(d.payload(h.formField), &change); err != nil || change.Ref == "" {
+	if err := json.Unmarshal(d.payload(h.formField), &change); err != nil || change.Ref == "" && change.After == "" {
 		return notice{}, client.Errorf(client.CodeInvalid, "the body is not a push event: it must be JSON with a ref, alone or in a form's payload field")
 	}
 	if len(change.Ref) > maxRefBytes {

@@ -67,6 +67,10 @@ func asGiteeSigning(m message) headers {
 	return headers{"X-Gitee-Event": m.event, "X-Gitee-Timestamp": at, "X-Gitee-Token": base64MAC(m.key, at+"\n"+m.key)}
 }
 
+func asCodeup(m message) headers {
+	return headers{"X-Codeup-Event": m.event, "X-Codeup-Token": m.key, "X-Gitlab-Token": m.key}
+}
+
 func withToken(event, token string) func(message) headers {
 	return func(m message) headers { return headers{event: m.event, token: m.key} }
 }
@@ -92,7 +96,8 @@ func senders() []sender {
 		{"Gitee password", "gitee", "Push Hook", withToken("X-Gitee-Event", "X-Gitee-Token")},
 		{"Gitee signature", "gitee", "Push Hook", asGiteeSigning},
 		{"Gitee encoded signature", "gitee", "Push Hook", but(asGiteeSigning, "X-Gitee-Token", url.QueryEscape)},
-		{"Codeup", "codeup", "Push Hook", withToken("Codeup-Event", "X-Codeup-Token")},
+		{"Codeup", "codeup", "Push Hook", asCodeup},
+		{"Codeup as its manual has it", "codeup", "Push Hook", withToken("Codeup-Event", "X-Codeup-Token")},
 	}
 }
 
@@ -181,6 +186,7 @@ func TestHostPeculiarities(t *testing.T) {
 		{"GitLab signs with a token of its own", but(over(asGitLabSigning, "{}"), "X-Gitlab-Token", is(secret)), push, pushMain, "", 202, "main"},
 		{"Gitee signed another time", but(asGiteeSigning, "X-Gitee-Timestamp", is(fmt.Sprint(now().UnixMilli()+1))), push, pushMain, "", 401, ""},
 		{"Gitee's older form", asGiteeSigning, push, pushMain, "hook", 202, "main"},
+		{"Codeup's test button", asCodeup, push, `{"before": "6113728f", "after": "59b20b8d"}`, "", 200, ""},
 		{"a form with no payload", asGitHub, "push", pushMain, "other", 400, ""},
 		{"JSON labelled as a form", but(asGitea, "Content-Type", is("application/x-www-form-urlencoded")), "push", pushMain, "", 202, "main"},
 	} {
