@@ -111,7 +111,8 @@ func (a *App) eventFunction(events http.Handler) http.Handler {
 }
 
 // withRole takes the role's credentials out of a request. It believes them only
-// on Function Compute, where callers cannot send such headers.
+// on Function Compute, where callers cannot send such headers, and only whole: some
+// runtimes get the keys without their token.
 func (a *App) withRole(next http.HandlerFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.Clone(r.Context())
@@ -120,7 +121,7 @@ func (a *App) withRole(next http.HandlerFunc) http.Handler {
 			return r.Header.Get(name)
 		}
 		role := aliyun.Credentials{ID: take("x-fc-access-key-id"), Secret: take("x-fc-access-key-secret"), Token: take("x-fc-security-token")}
-		if a.Settings.Platform == FunctionCompute && role.ID != "" && role.Secret != "" {
+		if a.Settings.Platform == FunctionCompute && role.ID != "" && role.Secret != "" && role.Token != "" {
 			a.cloud.keys.Set(role)
 		}
 		next(w, r)

@@ -81,3 +81,12 @@ func TestRoleHeadersCountOnlyOnFunctionCompute(t *testing.T) {
 		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil))
 	}
 }
+
+func TestRoleKeysWithoutTheirTokenAreNotTaken(t *testing.T) {
+	a, r := host(FunctionCompute), httptest.NewRequest(http.MethodGet, "/", nil)
+	r.Header = http.Header{"X-Fc-Access-Key-Id": {"i"}, "X-Fc-Access-Key-Secret": {"s"}}
+	a.HTTPFunction(http.NotFoundHandler()).ServeHTTP(httptest.NewRecorder(), r)
+	if got := a.cloud.keys.Get().ID; got != "start" {
+		t.Errorf("got key %s, want the one that the process started with", got)
+	}
+}
