@@ -5,6 +5,7 @@ package githost
 import (
 	"bytes"
 	"crypto/subtle"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/cgi"
@@ -22,6 +23,10 @@ type Repository struct {
 	Name  string // served at /Name, such as "acme/shop.git"
 	Dir   string // a worktree's top or a bare repository
 	Token string // the password of basic authentication, with any user; empty for public
+
+	// Account makes the host behave as Gitee does: it takes the token with this
+	// user alone, and names the user at /api/v5/user.
+	Account string
 }
 
 // Handler serves the repositories. It answers 401 to a wrong or absent token,
@@ -29,6 +34,10 @@ type Repository struct {
 func Handler(repos ...Repository) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for _, repo := range repos {
+			if r.URL.Path == "/api/v5/user" && repo.Account != "" && r.Header.Get("Authorization") == "Bearer "+repo.Token {
+				fmt.Fprintf(w, `{"id": 7, "login": %q, "name": "A display name"}`, repo.Account)
+				return
+			}
 			if route, ok := strings.CutPrefix(r.URL.Path, "/"+repo.Name+"/"); ok {
 				repo.serve(w, r, route)
 				return
@@ -39,10 +48,14 @@ func Handler(repos ...Repository) http.Handler {
 }
 
 func (repo Repository) serve(w http.ResponseWriter, r *http.Request, route string) {
-	_, token, _ := r.BasicAuth()
+	user, token, _ := r.BasicAuth()
 	if repo.Token != "" && subtle.ConstantTimeCompare([]byte(token), []byte(repo.Token)) != 1 {
 		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
 		http.Error(w, "wrong or missing token", http.StatusUnauthorized)
+		return
+	}
+	if repo.Account != "" && user != repo.Account {
+		http.Error(w, "The token username invalid", http.StatusForbidden)
 		return
 	}
 	advertise := r.Method == http.MethodGet && route == "info/refs" && r.URL.RawQuery == "service=git-upload-pack"

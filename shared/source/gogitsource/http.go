@@ -59,7 +59,7 @@ func (r *Repo) explain(ctx context.Context, err error) error {
 	}
 	detail := r.config.URL + ": " + strings.TrimRight(err.Error(), ": \n")
 	if token := r.config.Token; token != "" {
-		basic := base64.StdEncoding.EncodeToString([]byte(r.config.User + ":" + token))
+		basic := base64.StdEncoding.EncodeToString([]byte(r.user() + ":" + token))
 		for _, secret := range []string{basic, url.QueryEscape(basic), token, url.QueryEscape(token), url.PathEscape(token)} {
 			detail = strings.ReplaceAll(detail, secret, "[token]")
 		}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
@@ -22,16 +23,13 @@ import (
 
 const (
 	defaultMaxFetchBytes = 400_000_000
-	// GitHub wants this name with an app's token. With a personal token it,
-	// GitLab and Gitea take any name.
-	defaultUser  = "x-access-token"
-	branchPrefix = "refs/heads/"
+	branchPrefix         = "refs/heads/"
 )
 
 // Config says where a repository is and how much of it to fetch.
 type Config struct {
 	URL           string // HTTPS, or HTTP to loopback; without credentials
-	User          string // sent with Token; the default suits GitHub, GitLab and Gitea
+	User          string // sent with Token; the default suits GitHub, GitLab, Gitea and Gitee
 	Token         string // empty for a public repository
 	TempDir       string // where fetches are kept; the system's by default
 	MaxFetchBytes int64  // 400 MB by default
@@ -40,8 +38,10 @@ type Config struct {
 
 // A Repo is a remote repository. It is safe for concurrent use.
 type Repo struct {
-	config   Config
-	endpoint transport.Endpoint
+	config    Config
+	url       *url.URL
+	endpoint  transport.Endpoint
+	foundUser atomic.Pointer[string]
 }
 
 // Open checks the configuration. It does not contact the host.
@@ -65,11 +65,10 @@ func Open(config Config) (*Repo, error) {
 		return nil, err
 	}
 	config.URL = u.String()
-	config.User = cmp.Or(config.User, defaultUser)
 	config.Token = strings.TrimSpace(config.Token)
 	config.MaxFetchBytes = cmp.Or(config.MaxFetchBytes, defaultMaxFetchBytes)
 	config.Depth = cmp.Or(config.Depth, 1)
-	return &Repo{config, *endpoint}, nil
+	return &Repo{config: config, url: u, endpoint: *endpoint}, nil
 }
 
 // Branches lists what the host advertises.
@@ -112,10 +111,24 @@ func (r *Repo) Open(ctx context.Context, branch string) (source.Tree, error) {
 
 // connect asks the host for its references. The session holds nothing open.
 func (r *Repo) connect(ctx context.Context) (transport.UploadPackSession, *packp.AdvRefs, error) {
+	if strings.EqualFold(r.url.Hostname(), "gitee.com") { // spare the account a refused login
+		r.findUser(ctx)
+	}
+	user := r.user()
+	session, refs, err := r.connectAs(ctx, user)
+	if errors.Is(err, source.ErrDenied) {
+		if r.findUser(ctx); r.user() != user {
+			return r.connectAs(ctx, r.user())
+		}
+	}
+	return session, refs, err
+}
+
+func (r *Repo) connectAs(ctx context.Context, user string) (transport.UploadPackSession, *packp.AdvRefs, error) {
 	var auth transport.AuthMethod
 	if r.config.Token != "" {
 		// go-git drops this when a redirect leaves the URL's origin.
-		auth = &githttp.BasicAuth{Username: r.config.User, Password: r.config.Token}
+		auth = &githttp.BasicAuth{Username: user, Password: r.config.Token}
 	}
 	endpoint := r.endpoint // a redirect rewrites it
 	session, err := githttp.NewClient(&http.Client{Transport: guard{}}).NewUploadPackSession(&endpoint, auth)
