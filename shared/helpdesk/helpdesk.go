@@ -54,11 +54,14 @@ type Message struct {
 	Attachments  []Attachment `json:"attachments,omitempty"`
 }
 
-// An Attachment is a file on a message. Its URL may expire.
+// An Attachment is a file on a message, or an image that was pasted into its
+// text. Its URL may expire.
 type Attachment struct {
 	Name        string `json:"name"`
 	URL         string `json:"url"`
 	ContentType string `json:"content_type,omitempty"`
+	// Minor marks a pasted image that is small enough to be a signature's logo.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // A Reply is a public answer to a ticket.

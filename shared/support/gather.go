@@ -3,6 +3,7 @@ package support
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -94,19 +95,29 @@ func (q *inquiry) fetch(ctx context.Context) (helpdesk.Desk, helpdesk.Ticket, er
 	return desk, t, err
 }
 
-// attachments reads the customer's latest files. It fetches the ticket afresh,
-// since their addresses expire.
+// attachments reads the customer's latest files, and what may be logos only if there
+// is room. It fetches the ticket afresh, since their addresses expire.
 func (q *inquiry) attachments(ctx context.Context) (readings []reading, err error) {
 	desk, t, err := q.fetch(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var files []helpdesk.Attachment
+	var minor, files []helpdesk.Attachment
 	for _, m := range t.Messages {
-		if m.FromCustomer && m.Public {
-			files = append(files, m.Attachments...)
+		for _, f := range m.Attachments {
+			switch {
+			case !m.FromCustomer || !m.Public:
+			case f.Minor:
+				minor = append(minor, f)
+			default:
+				files = append(files, f)
+			}
 		}
 	}
+	if len(files) > maxAttachments {
+		readings = []reading{{Name: fmt.Sprintf("The rest of the %d files", len(files)), Unread: fmt.Sprintf("only the last %d are", maxAttachments)}}
+	}
+	files = slices.Concat(minor, files)
 	for _, f := range files[max(0, len(files)-maxAttachments):] {
 		r := reading{Name: clip(f.Name, maxSubjectBytes)}
 		data, err := desk.Download(ctx, f)

@@ -46,11 +46,15 @@ type desk struct {
 	serial   int64
 	tickets  []*ticket
 	contacts []*contact
+	pasted   map[string]picture // by the path that serves it
 }
+
+// A picture is what is known of an image in a message's text.
+type picture struct{ width, height, bytes int }
 
 func newDesk(c Config, allowed func(*http.Request) bool) *desk {
 	mux := http.NewServeMux()
-	return &desk{Handler: c.wrap(mux), mux: mux, allowed: allowed}
+	return &desk{Handler: c.wrap(mux), mux: mux, allowed: allowed, pasted: map[string]picture{}}
 }
 
 // number returns id as a number, or a fresh one if it is none.
@@ -115,6 +119,16 @@ func (d *desk) Attach(name, contentType string, data []byte) helpdesk.Attachment
 	return helpdesk.Attachment{Name: name, URL: path, ContentType: contentType}
 }
 
+// Paste is Attach for an image in a message's text.
+func (d *desk) Paste(name string, width, height int, data []byte) helpdesk.Attachment {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	path := fmt.Sprint("/inline/attachment/", d.number(""))
+	d.route("GET "+path, "", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) })
+	d.pasted[path] = picture{width, height, len(data)}
+	return helpdesk.Attachment{Name: name, URL: path, ContentType: "image/png"}
+}
+
 func (d *desk) ticket(id string) *ticket {
 	if i := slices.IndexFunc(d.tickets, func(t *ticket) bool { return fmt.Sprint(t.id) == id }); i >= 0 {
 		return d.tickets[i]
@@ -175,11 +189,19 @@ func window[T any](items []T, from, size int, show func(T) object) (page []objec
 	return page, from+size < len(items)
 }
 
-// attachments shows a message's files under a product's names for the fields.
-func (m message) attachments(r *http.Request, nameField, urlField string) []object {
+// attachments shows a message's files under a product's names for the fields,
+// and its pasted images only if they are asked for.
+func (d *desk) attachments(r *http.Request, m message, nameField, urlField string, withPasted bool) []object {
 	files := []object{}
 	for _, a := range m.Attachments {
-		files = append(files, object{nameField: a.Name, urlField: absolute(r, a.URL), "content_type": a.ContentType})
+		file := object{nameField: a.Name, urlField: absolute(r, a.URL), "content_type": a.ContentType}
+		p, pasted := d.pasted[a.URL]
+		if pasted {
+			file["inline"], file["width"], file["height"], file["size"] = true, p.width, p.height, p.bytes
+		}
+		if !pasted || withPasted {
+			files = append(files, file)
+		}
 	}
 	return files
 }

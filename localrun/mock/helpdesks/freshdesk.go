@@ -3,6 +3,7 @@ package helpdesks
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -30,8 +31,8 @@ func NewFreshdesk(c Config) *Freshdesk {
 	})}
 	f.route("GET /api/v2/tickets/{id}", "", f.onTicket(func(w http.ResponseWriter, r *http.Request, t *ticket) {
 		shown, opening := freshdeskTicket(t), t.messages[0]
-		shown["description"], shown["description_text"] = html.EscapeString(opening.Text), opening.Text
-		shown["attachments"] = opening.attachments(r, "name", "attachment_url")
+		shown["description"], shown["description_text"] = f.body(r, opening), opening.Text
+		shown["attachments"] = f.attachments(r, opening, "name", "attachment_url", false)
 		write(w, http.StatusOK, shown)
 	}))
 	f.route("GET /api/v2/tickets", "requester_id updated_since order_by order_type page per_page", func(w http.ResponseWriter, r *http.Request) {
@@ -44,8 +45,8 @@ func NewFreshdesk(c Config) *Freshdesk {
 	f.route("GET /api/v2/tickets/{id}/conversations", "page per_page", f.onTicket(func(w http.ResponseWriter, r *http.Request, t *ticket) {
 		linkedPage(w, r, t.messages[1:], func(m message) object {
 			return object{
-				"id": m.id, "body": cmp.Or(m.html, html.EscapeString(m.Text)), "body_text": m.Text, "created_at": m.At,
-				"incoming": m.FromCustomer, "private": !m.Public, "attachments": m.attachments(r, "name", "attachment_url"),
+				"id": m.id, "body": f.body(r, m), "body_text": m.Text, "created_at": m.At,
+				"incoming": m.FromCustomer, "private": !m.Public, "attachments": f.attachments(r, m, "name", "attachment_url", false),
 			}
 		})
 	}))
@@ -58,6 +59,17 @@ func NewFreshdesk(c Config) *Freshdesk {
 
 func (f *Freshdesk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	f.desk.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), arrival{}, new(sync.Once))))
+}
+
+// body returns a message's HTML, which is the only place that has its pasted images.
+func (f *Freshdesk) body(r *http.Request, m message) string {
+	body := cmp.Or(m.html, html.EscapeString(m.Text))
+	for _, a := range m.Attachments {
+		if p, ok := f.pasted[a.URL]; ok {
+			body += fmt.Sprintf(`<img src="%s" alt="%s" width="%d" height="%d">`, absolute(r, a.URL), html.EscapeString(a.Name), p.width, p.height)
+		}
+	}
+	return body
 }
 
 func freshdeskTicket(t *ticket) object {

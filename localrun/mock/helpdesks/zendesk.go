@@ -29,7 +29,7 @@ func NewZendesk(c Config) *Zendesk {
 		write(w, http.StatusOK, object{"ticket": zendeskTicket(t)})
 	}))
 	z.route("PUT /api/v2/tickets/{id}", "", z.onTicket(z.update))
-	z.route("GET /api/v2/tickets/{id}/comments", "include page[size] page[after]", z.onTicket(zendeskComments))
+	z.route("GET /api/v2/tickets/{id}/comments", "include include_inline_images page[size] page[after]", z.onTicket(z.comments))
 	z.route("GET /api/v2/users/me", "", func(w http.ResponseWriter, _ *http.Request) {
 		write(w, http.StatusOK, object{"user": object{"id": 1, "name": "Agent", "role": "agent"}})
 	})
@@ -88,7 +88,7 @@ func cursorPage[T any](w http.ResponseWriter, r *http.Request, name string, item
 	return object{name: page, "meta": object{"has_more": more}, "links": object{"next": linkTo(r, "page[after]", strconv.Itoa(from+size))}}, true
 }
 
-func zendeskComments(w http.ResponseWriter, r *http.Request, t *ticket) {
+func (z *Zendesk) comments(w http.ResponseWriter, r *http.Request, t *ticket) {
 	var users []object
 	page, ok := cursorPage(w, r, "comments", t.messages, func(m message) object {
 		author := object{"id": m.id, "name": cmp.Or(m.Author, "Agent"), "role": "agent"}
@@ -98,7 +98,7 @@ func zendeskComments(w http.ResponseWriter, r *http.Request, t *ticket) {
 		users = append(users, author)
 		return object{
 			"id": m.id, "author_id": author["id"], "public": m.Public, "body": m.Text, "created_at": m.At,
-			"attachments": m.attachments(r, "file_name", "content_url"),
+			"attachments": z.attachments(r, m, "file_name", "content_url", r.FormValue("include_inline_images") == "true"),
 		}
 	})
 	if !ok {

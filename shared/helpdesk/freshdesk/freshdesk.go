@@ -56,7 +56,7 @@ func (e entry) message(text string, fromCustomer, public bool) helpdesk.Message 
 		m.Author = "Agent" // only an administrator's key may look agents up
 	}
 	for _, a := range e.Attachments {
-		m.Attachments = append(m.Attachments, helpdesk.Attachment(a))
+		m.Attachments = append(m.Attachments, helpdesk.Attachment{Name: a.Name, URL: a.URL, ContentType: a.ContentType})
 	}
 	return m
 }
@@ -67,6 +67,7 @@ type ticket struct {
 	Status      int
 	RequesterID int64  `json:"requester_id"`
 	Text        string `json:"description_text"`
+	Body        string `json:"description"` // HTML
 }
 
 type conversation struct {
@@ -85,17 +86,19 @@ func (d driver) Read(ctx context.Context, id string) (desk.Thread, error) {
 	if err := d.api.Get(ctx, "/api/v2/tickets/"+id, &t); err != nil {
 		return desk.Thread{}, err
 	}
+	pasted := desk.Pasted{}
 	thread := desk.Thread{Ticket: helpdesk.Ticket{
 		ID: id, URL: d.api.Link("/a/tickets/" + id), Subject: t.Subject, Status: status(t.Status),
 		Requester: helpdesk.Contact{ID: desk.ID(t.RequesterID)},
-		Messages:  []helpdesk.Message{t.message(t.Text, true, true)},
+		Messages:  []helpdesk.Message{d.withPasted(t.message(t.Text, true, true), t.Body, pasted)},
 	}}
 	first := fmt.Sprintf("/api/v2/tickets/%s/conversations?per_page=%d", id, desk.PageSize)
 	err := desk.Pages(first, func(target string) (string, error) {
 		var page []conversation
 		header, err := d.api.Do(ctx, rest.Request{Method: http.MethodGet, Target: target, Repeatable: true}, &page)
 		for _, c := range page {
-			thread.Messages = append(thread.Messages, c.message(c.Text, c.Incoming && !c.Private, !c.Private))
+			m := c.message(c.Text, c.Incoming && !c.Private, !c.Private)
+			thread.Messages = append(thread.Messages, d.withPasted(m, c.Body, pasted))
 			if !c.Incoming && !c.Private {
 				thread.Marks = append(thread.Marks, c.Body)
 			}

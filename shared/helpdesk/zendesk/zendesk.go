@@ -3,6 +3,7 @@ package zendesk
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -68,16 +69,25 @@ type comment struct {
 		Name        string `json:"file_name"`
 		URL         string `json:"content_url"`
 		ContentType string `json:"content_type"`
+
+		Inline        bool
+		Size          int64
+		Width, Height json.RawMessage // a number, a string or null
 	}
 }
 
-func (c comment) message(users []user, requester int64) helpdesk.Message {
+func (c comment) message(users []user, requester int64, pasted desk.Pasted) helpdesk.Message {
 	m := helpdesk.Message{ID: desk.ID(c.ID), Text: c.Body, Public: c.Public, At: c.CreatedAt, FromCustomer: c.AuthorID == requester}
 	if i := slices.IndexFunc(users, func(u user) bool { return u.ID == c.AuthorID }); i >= 0 {
 		m.Author, m.FromCustomer = users[i].Name, m.FromCustomer || users[i].Role == "end-user"
 	}
 	for _, a := range c.Attachments {
-		m.Attachments = append(m.Attachments, helpdesk.Attachment(a))
+		file := helpdesk.Attachment{Name: a.Name, URL: a.URL, ContentType: a.ContentType}
+		if a.Inline { // each copy has an address of its own
+			pasted.Add(&m, file, fmt.Sprint(a.Size, " ", a.Name), string(a.Width), string(a.Height))
+		} else {
+			m.Attachments = append(m.Attachments, file)
+		}
 	}
 	return m
 }
@@ -94,7 +104,8 @@ func (d driver) Read(ctx context.Context, id string) (desk.Thread, error) {
 		ID: id, URL: d.api.Link("/agent/tickets/" + id), Subject: t.Subject, Status: t.Status,
 		Requester: helpdesk.Contact{ID: desk.ID(t.RequesterID)},
 	}}
-	first := fmt.Sprintf("/api/v2/tickets/%s/comments?include=users&page%%5Bsize%%5D=%d", id, desk.PageSize)
+	first := fmt.Sprintf("/api/v2/tickets/%s/comments?include=users&include_inline_images=true&page%%5Bsize%%5D=%d", id, desk.PageSize)
+	pasted := desk.Pasted{}
 	err := desk.Pages(first, func(target string) (string, error) {
 		var page struct {
 			Comments []comment
@@ -106,7 +117,7 @@ func (d driver) Read(ctx context.Context, id string) (desk.Thread, error) {
 		}
 		err := d.api.Get(ctx, target, &page)
 		for _, c := range page.Comments {
-			thread.Messages = append(thread.Messages, c.message(page.Users, t.RequesterID))
+			thread.Messages = append(thread.Messages, c.message(page.Users, t.RequesterID, pasted))
 		}
 		if !page.Meta.HasMore { // the last page has a link too
 			return "", err
