@@ -41,7 +41,7 @@ type Person struct {
 
 // A Turn is one message of a conversation with a person.
 type Turn struct {
-	ID             string    `json:"id,omitempty" doc:"Unique in its conversation. By default a digest of the turn."`
+	ID             string    `json:"id,omitempty" doc:"Unique in its conversation. Without it or a time, the same words right after themselves count as a repeat."`
 	UserID         string    `json:"user_id" doc:"Whose history it is part of, whoever spoke."`
 	ConversationID string    `json:"conversation_id,omitempty"`
 	Speaker        string    `json:"speaker,omitempty"`

@@ -3,12 +3,9 @@ package people
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/redact"
 )
@@ -16,21 +13,22 @@ import (
 // Record stores turns, less their secrets. One whose user, conversation and id are
 // held already is passed over. If any turn is invalid, none is stored.
 func (d *Directory) Record(ctx context.Context, at memory.Place, turns []client.Turn) (client.AddedTurns, error) {
-	clean, now, seen := make([]client.Turn, len(turns)), d.app.Memory.Now(), map[string]int{}
+	clean, now := make([]client.Turn, len(turns)), d.app.Memory.Now()
 	for i, t := range turns {
 		if err := checkTurn(&t); err != nil {
 			return client.AddedTurns{}, client.Errorf(client.CodeOf(err), "turn %d: %v", i+1, err)
 		}
 		t.Text = redact.String(strings.ToValidUTF8(t.Text, "\uFFFD"))
-		if t.ID == "" { // the same words may be said twice
-			digest := record.IDOf(t.UserID, t.ConversationID, t.Speaker, t.Text, t.At.UTC().Format(time.RFC3339Nano))
-			seen[digest]++
-			t.ID = record.IDOf(digest, strconv.Itoa(seen[digest]))[:16]
-		}
-		if t.At.IsZero() {
-			t.At = now
-		}
 		clean[i] = t
+	}
+	clean, err := d.app.Memory.IdentifyTurns(ctx, at, clean)
+	if err != nil {
+		return client.AddedTurns{}, err
+	}
+	for i, t := range clean {
+		if t.At.IsZero() {
+			clean[i].At = now
+		}
 	}
 	added, err := d.app.Memory.AddTurns(ctx, at, clean)
 	return client.AddedTurns{Added: added, Repeated: len(turns) - added}, err

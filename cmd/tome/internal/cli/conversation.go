@@ -35,7 +35,7 @@ func (a *app) conversationCommand() *cobra.Command {
 		Short: "Read turns as JSON Lines",
 		Long: `Read turns as JSON Lines, from FILE or standard input.
 A turn has user_id and text, and may have id, conversation_id, speaker and at.
-Sending a turn again changes nothing, so a file can be mended and sent again whole.`,
+Sending the same input again changes nothing, so a file can be mended and sent again whole.`,
 		Example: `  tome conversation add turns.jsonl
   tome search "delivery address" --layer conversation --user c-17`,
 		Args: usage.Takes("[FILE]"),
