@@ -119,7 +119,13 @@ func TestALargeProjectMovesInPages(t *testing.T) {
 		text := strings.Repeat(`" `, 100_000)
 		must(from.Observe(ctx, client.Event{Scope: shop(), SessionID: "long", EventID: fmt.Sprint(i), SequenceNo: int64(i + 1), Actor: client.Tool, Text: text}))
 	}
-	must(from.AddDocument(ctx, client.AddDocumentRequest{Scope: shop(), Name: "unread.txt", Content: []byte("Hello")}))
+	late := func(ctx context.Context, req client.ExportRequest) (client.ExportedPage, error) {
+		page, err := from.Export(ctx, req)
+		if req.Cursor == "" {
+			must(from.AddDocument(ctx, client.AddDocumentRequest{Scope: shop(), Name: "unread.txt", Content: []byte("Hello")}))
+		}
+		return page, err
+	}
 
 	at := to.serve() // whose route refuses a page that is too large
 	remote := must(client.New(at.url, at.token))
@@ -127,7 +133,7 @@ func TestALargeProjectMovesInPages(t *testing.T) {
 		must(remote.Import(ctx, req))
 		return remote.Import(ctx, req)
 	}
-	must(archive.Import(ctx, twice, "", false, bytes.NewReader(must(export(t, from.Export)))))
+	must(archive.Import(ctx, twice, "", false, bytes.NewReader(must(export(t, late)))))
 	moved := memory.Place{Project: to.project("shop")}
 	if got := must(to.Memory.DocumentBlob(ctx, must(to.Memory.Document(ctx, moved, "big")).Segment)); !bytes.Equal(got, big) {
 		t.Error("the large blob differs")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/logbook"
+	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/shelf"
 	"github.com/tome/tome/shared/store"
 )
@@ -86,11 +87,14 @@ func (s *Service) ErasedAfter(ctx context.Context, p Project, seq int64) (bool, 
 	return false, nil
 }
 
-// AdoptHead returns a head's row with every blob that it names in p's own folder.
-func (p Project) AdoptHead(value []byte) ([]byte, error) {
+// AdoptHead checks the row of the head that has a name, and returns it with every blob
+// that it names in p's own folder.
+func (p Project) AdoptHead(name string, value []byte) ([]byte, error) {
 	var h Head
 	if err := json.Unmarshal(value, &h); err != nil {
 		return nil, err
+	} else if !h.sound(name) {
+		return nil, record.ErrMisshapen
 	}
 	p.adopt(&h.Manifest, &h.Summary.BlobRef)
 	for i := range h.Segments {
@@ -104,6 +108,9 @@ func (p Project) AdoptHead(value []byte) ([]byte, error) {
 func (p Project) AdoptEntry(value []byte) (_ []byte, seq int64, err error) {
 	var e logbook.Entry[entry]
 	if err := json.Unmarshal(value, &e); err != nil {
+		return nil, 0, err
+	}
+	if err := checkItems(e.Seq, e.Value.Items); err != nil {
 		return nil, 0, err
 	}
 	changed := false

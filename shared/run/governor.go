@@ -63,17 +63,24 @@ func (r *Runs) ShowPolicy(ctx context.Context, _ client.PolicyRequest) (client.P
 
 // SetPolicy implements [client.Runs]. A step that already waits goes on waiting.
 func (r *Runs) SetPolicy(ctx context.Context, req client.SetPolicyRequest) (client.Policy, error) {
-	if len(req.Rules) > maxPatterns {
-		return client.Policy{}, client.Errorf(client.CodeTooLarge, "a policy has at most %d rules", maxPatterns)
-	}
-	effects := []client.Effect{client.EffectRead, client.EffectAllow, client.EffectApprove, client.EffectBlock}
-	for i, rule := range req.Rules {
-		if err := checkPattern(rule.Tool); err != nil {
-			return client.Policy{}, err
-		}
-		if !slices.Contains(effects, rule.Effect) {
-			return client.Policy{}, invalid("the effect of rule %d is not one of read, allow, approve and block", i+1)
-		}
+	if err := checkRules(req.Rules); err != nil {
+		return client.Policy{}, err
 	}
 	return client.Policy{Rules: req.Rules, Defaults: defaults()}, r.policies().Put(ctx, policyRow, req.Rules, record.Forever)
+}
+
+func checkRules(rules []client.Rule) error {
+	if len(rules) > maxPatterns {
+		return client.Errorf(client.CodeTooLarge, "a policy has at most %d rules", maxPatterns)
+	}
+	effects := []client.Effect{client.EffectRead, client.EffectAllow, client.EffectApprove, client.EffectBlock}
+	for i, rule := range rules {
+		if err := checkPattern(rule.Tool); err != nil {
+			return err
+		}
+		if !slices.Contains(effects, rule.Effect) {
+			return invalid("the effect of rule %d is not one of read, allow, approve and block", i+1)
+		}
+	}
+	return nil
 }

@@ -2,21 +2,23 @@ package transfer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/index/container"
 	"github.com/tome/tome/shared/memory"
 )
 
-// piece fills the page with a stretch of a blob. One that is damaged is refused. One
-// that is lost stays so, for the project's new home to rebuild or report.
+// piece fills the page with a stretch of a blob. One that is damaged or lost is refused.
 func (e *export) piece(ctx context.Context, c cursor) error {
 	if err := checkBlobName(c.Blob); err != nil {
 		return err
@@ -37,7 +39,7 @@ func (e *export) piece(ctx context.Context, c cursor) error {
 			return err
 		}
 		if fmt.Sprintf("%x", sum.Sum(nil)) != c.Digest {
-			return client.Errorf(client.CodeConflict, "%s of %s is damaged; `tome refresh --verify` repairs it or names the document to add again, and then it can be exported", c.Blob, e.p.Name)
+			return e.refuse(c, "damaged")
 		}
 	}
 	data := make([]byte, max(0, min(r.Size()-c.Done, pageBytes)))
@@ -64,7 +66,11 @@ func (e *export) missing(ctx context.Context, c cursor) error {
 	if err == nil && (c.Done > 0 || !slices.ContainsFunc(refs, func(ref memory.BlobRef) bool { return ref.Name == e.p.BlobName(c.Blob) })) {
 		return changed("a document or a snapshot was replaced")
 	}
-	return err
+	return cmp.Or(err, e.refuse(c, "missing"))
+}
+
+func (e *export) refuse(c cursor, state string) error {
+	return client.Errorf(client.CodeConflict, "%s of %s is %s; `tome refresh --verify` repairs it or names the document to add again, and then it can be exported", c.Blob, e.p.Name, state)
 }
 
 func checkBlob(name string, r io.ReaderAt, size int64) error {
@@ -112,10 +118,24 @@ func (m *Mover) putPiece(ctx context.Context, p memory.Project, piece client.Blo
 	if err == nil {
 		err = m.putBlob(ctx, name, whole)
 	}
+	if err == nil {
+		ref := memory.BlobRef{Name: name, Size: int64(len(whole)), Digest: piece.Digest}
+		err = m.mem.NoteArrival(ctx, p, memory.Arrival{BlobRef: ref, Passages: passagesIn(name, whole)})
+	}
 	for offset := int64(0); err == nil && offset < piece.Offset; offset += pageBytes {
 		err = m.app.Blobs.Delete(ctx, part(offset))
 	}
 	return err
+}
+
+// passagesIn counts those of a document's segment, whose last entry holds their vectors.
+func passagesIn(name string, data []byte) int {
+	if path.Ext(name) == ".document" {
+		if segment, err := index.Open(bytes.NewReader(data), int64(len(data))); err == nil {
+			return segment.Len() - 1
+		}
+	}
+	return 0
 }
 
 func (m *Mover) putBlob(ctx context.Context, name string, data []byte) error {

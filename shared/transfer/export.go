@@ -110,8 +110,10 @@ func (e *export) header(ctx context.Context) error {
 	// An erasure is a job before it is an entry, so one that is in the log by now
 	// is either listed here or complete.
 	jobs, err := e.app.Jobs.List(ctx, p.ID)
-	if slices.ContainsFunc(jobs, func(j job.Job) bool { return j.Kind == job.Erase || j.Kind == job.ErasePerson }) {
-		return client.Errorf(client.CodeConflict, "an erasure in %s is unfinished; export again once `tome status` no longer shows it. A sweep finishes it, or on a laptop `tome refresh`", p.Name)
+	for _, j := range jobs {
+		if work := unfinished(j); work != "" {
+			return client.Errorf(client.CodeConflict, "%s in %s is unfinished; export again once `tome status` no longer shows it. A sweep finishes it, or on a laptop `tome refresh`", work, p.Name)
+		}
 	}
 	e.page.Header = &client.ArchiveHeader{
 		Format: client.ArchiveFormat, Name: cmp.Or(p.Alias, p.Name), Lineage: p.Lineage(), CreatedAt: p.CreatedAt,
@@ -119,6 +121,21 @@ func (e *export) header(ctx context.Context) error {
 	}
 	e.next = []cursor{{Step: stepRows, Start: start}}
 	return err
+}
+
+// unfinished names the work of a job that an export must wait for, since jobs do not move.
+// A document or a receipt that has been given up on has failed, here and there alike.
+func unfinished(j job.Job) string {
+	switch {
+	case j.Kind == job.Erase || j.Kind == job.ErasePerson:
+		return "an erasure"
+	case j.Kind == job.Document && !j.Parked:
+		return "the reading of a document"
+	case j.Kind == job.Close && !j.Parked:
+		return "the signing of a receipt"
+	default:
+		return ""
+	}
 }
 
 // scan fills the page from a range, and returns the name of the last row that it
@@ -145,7 +162,7 @@ func (e *export) scan(ctx context.Context, rows store.Range) (last string, err e
 
 func (e *export) rows(ctx context.Context, c cursor) (err error) {
 	for kinds := plainRows(); err == nil && len(e.page.Rows) == 0 && c.Step == stepRows; {
-		if c.After, err = e.scan(ctx, store.Range{Prefix: kinds[c.Kind], After: c.After, Limit: pageRows}); c.After != "" {
+		if c.After, err = e.scan(ctx, store.Range{Prefix: kinds[c.Kind].Prefix, After: c.After, Limit: pageRows}); c.After != "" {
 			break
 		}
 		if c.Kind++; c.Kind == len(kinds) {
@@ -181,8 +198,9 @@ func (e *export) heads(ctx context.Context, c cursor) error {
 	return nil
 }
 
+// want has blobs asked for in order.
 func (e *export) want(refs []memory.BlobRef) {
-	for _, ref := range refs {
+	for _, ref := range slices.Backward(refs) {
 		e.next = append(e.next, cursor{Step: stepBlob, Blob: path.Base(ref.Name), Digest: ref.Digest})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/notary"
 	"github.com/tome/tome/shared/origin"
+	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -93,6 +94,9 @@ func (m *Mover) put(ctx context.Context, req client.ImportRequest, p memory.Proj
 		return client.Import{}, client.Errorf(client.CodeTooLarge, "an import has at most %d GiB in %d pages", maxImportBytes>>30, maxImportPages)
 	}
 	entries, err := m.putRows(ctx, p, page.Rows)
+	if err == nil {
+		err = run.New(m.app).CheckLogs(ctx, p, page.Rows)
+	}
 	if err == nil && len(page.Receipts) > 0 {
 		err = notary.New(m.app).Import(ctx, p, int64(p.Staging.Contents.Receipts), page.Receipts)
 	}
@@ -120,7 +124,7 @@ func (m *Mover) put(ctx context.Context, req client.ImportRequest, p memory.Proj
 func (m *Mover) putRows(ctx context.Context, p memory.Project, archived []client.ArchivedRow) (entries int64, err error) {
 	entries = p.Staging.Entries
 	var rows []store.Row
-	seen := map[string]bool{}
+	seen, kinds := map[string]bool{}, plainRows()
 	for _, a := range archived {
 		row := store.Row{Key: store.Key{Partition: p.ID, Name: a.Name}, Value: a.Value, SavedAt: a.SavedAt, TTLDays: a.TTLDays, Format: a.Format}
 		switch {
@@ -129,15 +133,15 @@ func (m *Mover) putRows(ctx context.Context, p memory.Project, archived []client
 		case a.Format < 1 || a.TTLDays < 0 || seen[a.Name] || !json.Valid(a.Value):
 			err = errors.New("it is malformed or repeated")
 		case strings.HasPrefix(a.Name, headRows):
-			row.Value, err = p.AdoptHead(a.Value)
+			row.Value, err = p.AdoptHead(strings.TrimPrefix(a.Name, headRows), a.Value)
 		case strings.HasPrefix(a.Name, logRows):
 			var seq int64
 			row.Value, seq, err = p.AdoptEntry(a.Value)
 			if entries++; err == nil && (seq != entries || a.Name != entryName(seq) || a.TTLDays != record.Forever) {
 				err = errors.New("it is not the log's next entry")
 			}
-		case !isPlain(a.Name):
-			err = errors.New("no row of that kind moves")
+		default:
+			err = checkPlain(kinds, a)
 		}
 		if err = cmp.Or(err, row.Check()); err != nil {
 			return 0, invalid("the archive's row %.80q: %v", a.Name, err)
@@ -151,6 +155,9 @@ func (m *Mover) putRows(ctx context.Context, p memory.Project, archived []client
 }
 
 func (m *Mover) finish(ctx context.Context, req client.ImportRequest, staged memory.Project) (client.Import, error) {
+	if err := m.mem.CheckStaged(ctx, staged); err != nil {
+		return client.Import{}, err
+	}
 	p, replaced, err := m.mem.PublishStaged(ctx, staged, req.ProjectID)
 	if err != nil {
 		return client.Import{}, err

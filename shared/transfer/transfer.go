@@ -6,13 +6,18 @@
 package transfer
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/merge"
+	"github.com/tome/tome/shared/observe"
+	"github.com/tome/tome/shared/run"
 )
 
 // Limits of a page, of a blob, which is put together in memory, and of an import.
@@ -36,14 +41,19 @@ const (
 // they are read. A row comes before those that are written ahead of it, and all come
 // before the log, so what a row refers to is never missing.
 //
-// Left behind are the sweep's own notes, and its watches over unfinished runs, so
-// that nothing in an archive starts by itself. The rows of receipts are made again.
-func plainRows() []string {
-	return []string{"totals/", "trace/", "note/", "merged/", "watch/", "policy/", "run/", "run-log/", "run-person/", "pack/", "event/", "session/"}
+// Left behind are the sweep's own notes. The rows of receipts are made again.
+func plainRows() []record.Shape {
+	return slices.Concat(memory.ModelRows(), merge.Rows(), run.Rows(), memory.PackRows(), observe.Rows())
 }
 
-func isPlain(name string) bool {
-	return slices.ContainsFunc(plainRows(), func(kind string) bool { return strings.HasPrefix(name, kind) })
+// checkPlain refuses a row that is not of one of those kinds, or has not its shape.
+func checkPlain(kinds []record.Shape, row client.ArchivedRow) error {
+	for _, kind := range kinds {
+		if name, ok := strings.CutPrefix(row.Name, kind.Prefix); ok {
+			return kind.Check(name, row.Value)
+		}
+	}
+	return errors.New("no row of that kind moves")
 }
 
 // checkBlobName admits the blobs that move, which checkpoints and uploads do not.
