@@ -65,16 +65,17 @@ type chatReply struct {
 type chatModel struct {
 	context, output int
 	thinks          bool // unless told not to
+	sees            bool
 }
 
 func chatModelNamed(name string) (chatModel, bool) {
 	switch name {
 	case "qwen3.7-plus", "qwen3.6-flash", "qwen3.6-plus", "qwen3.5-plus", "qwen3.5-flash":
-		return chatModel{1_000_000, 64 << 10, true}, true
+		return chatModel{1_000_000, 64 << 10, true, true}, true
 	case "qwen-flash":
-		return chatModel{1_000_000, 32 << 10, false}, true
-	case visionModel, asrModel:
-		return chatModel{128 << 10, 8 << 10, false}, true
+		return chatModel{1_000_000, 32 << 10, false, false}, true
+	case asrModel:
+		return chatModel{128 << 10, 8 << 10, false, false}, true
 	}
 	return chatModel{}, false
 }
@@ -84,7 +85,7 @@ func (s *Server) chat(r chatRequest) (reply chatReply, _ *Refusal) {
 	if !ok {
 		return reply, unknownModel(r.Model)
 	}
-	file, badFile := r.file()
+	file, badFile := r.file(m.sees)
 	if refusal := cmp.Or(r.checkParameters(m), r.checkMessages(m), badFile); refusal != nil {
 		return reply, refusal
 	}

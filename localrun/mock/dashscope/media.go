@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	visionModel = "qwen-vl-max"
-	asrModel    = "qwen3-asr-flash"
+	asrModel = "qwen3-asr-flash"
 
 	maxDataURLBytes = 10_000_000
 	maxSeconds      = 5 * 60
@@ -57,14 +56,14 @@ func (m *message) UnmarshalJSON(data []byte) error {
 }
 
 // file checks each image or recording of a request, and describes the last.
-func (r chatRequest) file() (about string, refusal *Refusal) {
+func (r chatRequest) file(sees bool) (about string, refusal *Refusal) {
 	for _, m := range r.Messages {
 		if r.Model == asrModel && m.Role == "user" && (m.Content != "" || len(m.files) != 1) {
 			return "", invalid("The user message must hold one input_audio and nothing else.")
 		}
 		for _, p := range m.files {
 			switch {
-			case m.Role == "user" && p.Type == "image_url" && r.Model == visionModel:
+			case m.Role == "user" && p.Type == "image_url" && sees:
 				about, refusal = describe(p.Image.URL, "image/")
 			case m.Role == "user" && p.Type == "input_audio" && r.Model == asrModel:
 				about, refusal = describe(p.Audio.Data, "audio/")

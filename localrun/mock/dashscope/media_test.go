@@ -12,7 +12,7 @@ import (
 func TestMediaLimits(t *testing.T) {
 	const chat = BasePath + "/chat/completions"
 	ask := func(model, part string) string {
-		return `{"model":"` + model + `","messages":[{"role":"user","content":[` + part + `]}]}`
+		return `{"model":"` + model + `","enable_thinking":false,"messages":[{"role":"user","content":[` + part + `]}]}`
 	}
 	image := func(data string) string {
 		return `{"type":"image_url","image_url":{"url":"data:image/png;base64,` + base64.StdEncoding.EncodeToString([]byte(data)) + `"}}`
@@ -27,9 +27,10 @@ func TestMediaLimits(t *testing.T) {
 	}
 	const png = "\x89PNG\r\n\x1a\n"
 	for i, tt := range []struct{ path, body, want string }{
-		{chat, ask(visionModel, image(png)), mark},
-		{chat, ask(visionModel, image("text")), "illegal"},
-		{chat, ask(visionModel, image(png+strings.Repeat("x", 7_500_000))), "max bytes"},
+		{chat, ask("qwen3.6-flash", image(png)), mark},
+		{chat, ask("qwen3.6-flash", image("text")), "illegal"},
+		{chat, ask("qwen3.6-flash", image(png+strings.Repeat("x", 7_500_000))), "max bytes"},
+		{chat, ask("qwen-vl-max", image(png)), "model_not_found"},
 		{chat, ask("qwen-flash", image(png)), "takes no image_url"},
 		{chat, ask(asrModel, audio(300)), mark},
 		{chat, ask(asrModel, audio(301)), "too long"},

@@ -27,6 +27,7 @@ func Standin(c Chat) string {
 		{"You write a passage", replyWith(writePassage)},
 		{"You keep the lasting memory", replyWith(judge)},
 		{"You draw a lesson", replyWith(drawLesson)},
+		{"You repeat a word", func(data string) string { return data }},
 	} {
 		if strings.Contains(c.System, known.phrase) {
 			return known.reply(c.User)

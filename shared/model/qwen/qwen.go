@@ -42,7 +42,7 @@ type Config struct {
 
 	// Each of these may be "off". Speech is off unless BaseURL is shaped like
 	// DashScope's, since it is not part of OpenAI's protocol there.
-	Vision        string // qwen-vl-max
+	Vision        string // qwen3.6-flash
 	Transcription string // qwen3-asr-flash
 	Speech        string // qwen3-tts-flash
 
@@ -61,8 +61,8 @@ type Model struct {
 	firstWait time.Duration
 
 	// What the server has been found to lack.
-	noEmbeddings, noRerank                              atomic.Bool
-	noThinking, noTemperature, noMaxTokens, noDimension atomic.Bool
+	noEmbeddings, noRerank, noDimension atomic.Bool
+	lacks                               map[string]*lacks // by model
 }
 
 // New checks the configuration. It makes no call.
@@ -77,7 +77,7 @@ func New(c Config) (*Model, error) {
 	c.Dimensions = cmp.Or(c.Dimensions, 512)
 	c.Chat, c.Careful = setting(c.Chat, "qwen3.6-flash"), setting(c.Careful, "qwen3.7-plus")
 	c.Embedding, c.Rerank = unlessOff(setting(c.Embedding, "text-embedding-v4")), unlessOff(setting(c.Rerank, "qwen3-rerank"))
-	c.Vision, c.Transcription = unlessOff(setting(c.Vision, "qwen-vl-max")), unlessOff(setting(c.Transcription, "qwen3-asr-flash"))
+	c.Vision, c.Transcription = unlessOff(setting(c.Vision, "qwen3.6-flash")), unlessOff(setting(c.Transcription, "qwen3-asr-flash"))
 	c.Speech = unlessOff(setting(c.Speech, "qwen3-tts-flash"))
 
 	c.BaseURL = strings.TrimRight(setting(c.BaseURL, defaultBase), "/")
@@ -102,6 +102,7 @@ func New(c Config) (*Model, error) {
 		// A redirect would take the text to a host that the user was not told of.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
+	m.lacks = map[string]*lacks{c.Chat: {}, c.Careful: {}, c.Vision: {}, c.Transcription: {}}
 	m.noEmbeddings.Store(c.Embedding == "")
 	m.noRerank.Store(c.Rerank == "")
 	return m, nil

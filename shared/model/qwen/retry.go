@@ -25,6 +25,12 @@ type option struct {
 	names    []string // what a rejection would mention
 }
 
+// unheeded is a reply which shows that an option does not work, although the
+// server took it.
+type unheeded struct{ option *atomic.Bool }
+
+func (unheeded) Error() string { return "the server ignored a parameter" }
+
 // An endpoint is one kind of call.
 type endpoint struct {
 	model   string
@@ -59,6 +65,10 @@ func (m *Model) call(ctx context.Context, e endpoint, send func(without func(*at
 			return ctx.Err()
 		case ctx.Err() != nil:
 			return fmt.Errorf("%w: %s did not answer in time: %w", model.ErrUnavailable, m.host, ctx.Err())
+		}
+		if u, ok := errors.AsType[unheeded](err); ok {
+			dropped = append(dropped, u.option)
+			continue
 		}
 		r, refused := errors.AsType[*refusal](err)
 		if refused && e.absent != nil && r.noSuchEndpoint() {
