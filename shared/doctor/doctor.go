@@ -43,7 +43,7 @@ func Run(ctx context.Context, opts app.Options) client.Diagnosis {
 	return Check(ctx, a)
 }
 
-// Check checks an open installation. It makes one small call to each model.
+// Check checks an open installation. It makes a small call for each use of each model.
 func Check(ctx context.Context, a *app.App) client.Diagnosis {
 	probes := slices.Concat(installationProbes(a), modelProbes(a.Hosted), localModelProbes(a), projectProbes(ctx, a))
 	checks := make([]client.Check, len(probes))

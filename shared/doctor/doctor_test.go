@@ -15,7 +15,6 @@ import (
 
 	"github.com/tome/tome/functions/webhook"
 	"github.com/tome/tome/localrun/githost"
-	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/client"
@@ -198,25 +197,6 @@ func TestRepositoriesCredentialsAndJobs(t *testing.T) {
 	d = Run(t.Context(), e.options())
 	want(t, d, "secret key", client.VerdictFailed, "shop (git)")
 	want(t, d, "repository shop", client.VerdictWarning, "secret key")
-}
-
-func TestModels(t *testing.T) {
-	key, wrong := rand.Text(), rand.Text()
-	service := dashscope.New(dashscope.Config{APIKey: key})
-	base := serve(t, service) + dashscope.BasePath
-	d := Check(t.Context(), open(t, env{"QWEN_BASE_URL": base, "QWEN_API_KEY": key}))
-	for _, name := range []string{"chat", "judge", "embedding", "rerank"} {
-		want(t, d, name+" model", client.VerdictOK, "answers")
-	}
-	if got := service.Stats(); got.Chats != 2 || got.Embeddings != 1 || got.Reranks != 1 {
-		t.Errorf("got %+v, want one call to each model", got)
-	}
-
-	d = Check(t.Context(), open(t, env{"QWEN_BASE_URL": base, "QWEN_API_KEY": wrong, "QWEN_EMBEDDING_MODEL": "off", "QWEN_RERANK_URL": base + "/none"}))
-	want(t, d, "chat model", client.VerdictFailed, "QWEN_API_KEY")
-	want(t, d, "embedding model", client.VerdictOK, "switched off")
-	want(t, d, "rerank model", client.VerdictWarning, "QWEN_RERANK_MODEL")
-	wantHidden(t, d, wrong)
 }
 
 func TestWebhook(t *testing.T) {

@@ -4,60 +4,46 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/model"
 )
 
-// modelProbes returns one small call for each model that is in use.
+// modelProbes returns a small call of each kind that each model is used for.
 func modelProbes(m model.Set) []probe {
 	if m == (model.Set{}) {
 		return []probe{known("model", ok("none is configured, so answers are keyless"))}
 	}
-	chat := func(role model.Role, careful bool) func(context.Context) (model.Usage, error) {
-		return func(ctx context.Context) (model.Usage, error) {
-			_, usage, err := m.Chat.Chat(ctx, model.Prompt{
-				Role: role, Careful: careful, MaxTokens: 16, Instructions: `Reply with the JSON object {"ok": true}.`, Data: []byte("{}"),
-			})
-			return usage, err
-		}
-	}
+	session := model.NewSession(m, model.Budget{Calls: 20, Tokens: 200_000}, time.Now)
 	var probes []probe
-	add := func(name, configured, host, variable string, call func(context.Context) (model.Usage, error)) {
+	add := func(name, configured, host, variable string, try func(context.Context, *model.Session) error) {
 		probes = append(probes, probe{name + " model", func(ctx context.Context) client.Check {
-			_, err := call(ctx)
-			return judgeModel(fmt.Sprintf("%s at %s", configured, host), variable, err)
+			if configured == "" {
+				return ok("switched off")
+			}
+			return judgeModel(fmt.Sprintf("%s at %s", configured, host), variable, try(ctx, session))
 		}})
 	}
-	off := func(name string) { probes = append(probes, known(name+" model", ok("switched off"))) }
-	if m.Chat == nil {
-		off("chat")
-	} else {
-		info := m.Chat.Info()
-		add("chat", info.Chat, info.Host, "QWEN_CHAT_MODEL", chat(model.Answering, false))
-		if info.Careful != info.Chat {
-			add("judge", info.Careful, info.Host, "QWEN_JUDGE_MODEL", chat(model.Synthesis, true))
-		}
+	chat, embedder := session.Info(), session.EmbedderInfo()
+	var reranker model.RerankerInfo
+	if m.Reranker != nil {
+		reranker = m.Reranker.RerankerInfo()
 	}
-	if m.Embedder == nil {
-		off("embedding")
-	} else {
-		info := m.Embedder.EmbedderInfo()
-		add("embedding", info.Name, info.Host, "QWEN_EMBEDDING_MODEL", func(ctx context.Context) (model.Usage, error) {
-			_, usage, err := m.Embedder.Embed(ctx, []string{"trial"})
-			return usage, err
-		})
+	var media model.MediaInfo
+	if offered, ok := m.Chat.(model.Media); ok {
+		media = offered.MediaInfo()
 	}
-	if m.Reranker == nil {
-		off("rerank")
-	} else {
-		info := m.Reranker.RerankerInfo()
-		add("rerank", info.Name, info.Host, "QWEN_RERANK_MODEL", func(ctx context.Context) (model.Usage, error) {
-			_, usage, err := m.Reranker.Rerank(ctx, "trial", []string{"trial"})
-			return usage, err
-		})
+	add("chat", chat.Chat, chat.Host, "QWEN_CHAT_MODEL", tryChat)
+	if chat.Careful != chat.Chat {
+		add("judge", chat.Careful, chat.Host, "QWEN_JUDGE_MODEL", tryJudge)
 	}
+	add("embedding", embedder.Name, embedder.Host, "QWEN_EMBEDDING_MODEL", tryEmbedding)
+	add("rerank", reranker.Name, reranker.Host, "QWEN_RERANK_MODEL", tryRerank)
+	add("vision", media.Vision, chat.Host, "QWEN_VISION_MODEL", tryVision)
+	add("transcription", media.Transcription, chat.Host, "QWEN_ASR_MODEL", tryTranscription)
+	add("speech", media.Speech, chat.Host, "QWEN_TTS_MODEL", trySpeech)
 	return probes
 }
 
@@ -80,13 +66,17 @@ func judgeModel(which, variable string, err error) client.Check {
 		return ok("%s answers", which)
 	}
 	err = fmt.Errorf("%s: %w", which, err)
+	var orOff string
+	if variable != "QWEN_CHAT_MODEL" && variable != "QWEN_JUDGE_MODEL" {
+		orOff = " If you have no use for this model, set it to off."
+	}
 	switch {
 	case errors.Is(err, model.ErrUnsupported):
 		return warning(err.Error(), fmt.Sprintf("Tome works without it. Set %s to a model that the server has, or to off.", variable))
 	case errors.Is(err, model.ErrDenied):
-		return failed(err, fmt.Sprintf("Check QWEN_API_KEY, that QWEN_BASE_URL is in the key's region, the name in %s, and the account's balance.", variable))
-	case errors.Is(err, model.ErrRejected):
-		return failed(err, fmt.Sprintf("Set %s to a model of the right kind that the server has.", variable))
+		return failed(err, fmt.Sprintf("Check QWEN_API_KEY, that QWEN_BASE_URL is in the key's region, the name in %s, and the account's balance.%s", variable, orOff))
+	case errors.Is(err, model.ErrRejected), errors.Is(err, model.ErrInvalid):
+		return failed(err, fmt.Sprintf("Set %s to a model of the right kind that the server has.%s", variable, orOff))
 	}
 	return failed(err, "Check QWEN_BASE_URL and the network, or try again later. Until then answers are keyless.")
 }
