@@ -140,13 +140,13 @@ func (s *server) caller(r *http.Request) (client.Tome, error) {
 	return s.Authenticate(r.Context(), token)
 }
 
-// admit checks a request's route and token without touching its body, and
+// admit checks a request's route and token before it touches its body, and
 // returns it with the caller's Tome in its context.
 func (s *server) admit(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
-	if !s.serves(r.Method, r) {
+	if !s.serves(methodOf(r), r) {
 		return nil, s.noRoute(w, r)
 	}
-	if r.URL.Path == healthPath || r.URL.Path == documentPath {
+	if r.Method != http.MethodPost && (r.URL.Path == healthPath || r.URL.Path == documentPath) {
 		return r, nil
 	}
 	tome, err := s.caller(r)
@@ -156,7 +156,7 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request) (*http.Request, e
 	r = r.Clone(WithCaller(r.Context(), tome))
 	// A body is JSON whatever it is labelled, so that a plain `curl -d` works.
 	r.Header.Set("Content-Type", jsonType)
-	return r, nil
+	return r, restoreGet(w, r)
 }
 
 // serves reports whether r's path has a route for the method. A path that

@@ -12,11 +12,14 @@ import (
 	"net/url"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 )
 
 const (
 	maxReplyBytes = 32 << 20
+	// maxURLBytes keeps within the 4 KB that Function Compute takes.
+	maxURLBytes = 4000
 	// maxWait is how long one call waits, in all, for a rate limit to let it through.
 	maxWait = 2 * time.Minute
 )
@@ -67,15 +70,21 @@ func call[Result any](ctx context.Context, h *HTTP, method, target string, body 
 
 func callOnce[Result any](ctx context.Context, h *HTTP, method, target string, body []byte) (Result, error) {
 	var result, none Result
+	header := http.Header{}
+	if path, query, _ := strings.Cut(target, "?"); method == http.MethodGet && len(h.base+target) > maxURLBytes {
+		method, target, body = http.MethodPost, path, []byte(query)
+		header.Set("X-HTTP-Method-Override", http.MethodGet)
+		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	} else if body != nil {
+		header.Set("Content-Type", "application/json")
+	}
 	req, err := http.NewRequestWithContext(ctx, method, h.base+target, bytes.NewReader(body))
 	if err != nil {
 		return none, err
 	}
+	req.Header = header
 	req.Header.Set("Accept", "application/json, application/problem+json")
 	req.Header.Set("Authorization", "Bearer "+h.token)
-	if body != nil {
-		req.Header.Set("Content-Type", "application/json")
-	}
 	resp, err := h.client.Do(req)
 	if err != nil {
 		return none, h.unreachable(ctx, err)
