@@ -107,7 +107,7 @@ func TestTOMLKeepsItsLayout(t *testing.T) {
 	} {
 		m.write(file, text, 0o600)
 		m.roundTrip(only("codex"), func() {
-			if added, ok := strings.CutPrefix(m.read(file), text); !ok || !strings.Contains(added, `args = ["mcp"]`) {
+			if added, ok := strings.CutPrefix(m.read(file), text); !ok || !strings.Contains(added, `args = ["mcp"]`) || !strings.Contains(added, `"QWEN_CHAT_MODEL"`) {
 				t.Errorf("%q: got %q", text, m.read(file))
 			}
 		})
