@@ -116,9 +116,11 @@ func TestLimitsOnFiles(t *testing.T) {
 		"HTML tags":       {func() files { return files{"a.html": fill("<p>a", 19*mib)} }, 1024, "kb add a.html", "HTML tags"},
 		"HTML nesting":    {func() files { return files{"a.html": fill("<div>", mib)} }, 1024, "kb add a.html", "512"},
 		"HTML formatting": {func() files { return files{"a.html": "<p>" + numbered("<b a=%d>", 400) + fill("<p>x", mib)} }, 1024, "kb add a.html", "Added"},
-		// The cap counts what is mapped: PDFium's 512 MiB, on top of the heap that compiling it left idle.
-		"a PDF bomb": {func() files { return files{"a.pdf": pdfBomb()} }, 1536, "kb add a.pdf", "512 MiB"},
-		"variables":  {func() files { return files{"a": "A=x\n" + fill("A=$A$A\n", 700)} }, 256, "--env-file a status", "16 MiB"},
+		"a PDF bomb": {func() files {
+			bomb := pdfBomb()
+			return files{"a.pdf": bomb, "b.pdf": bomb, "c.pdf": bomb}
+		}, 1024, "kb add a.pdf b.pdf c.pdf", "c.pdf: the PDF is broken, cut short, no PDF at all or over 256 MiB"},
+		"variables": {func() files { return files{"a": "A=x\n" + fill("A=$A$A\n", 700)} }, 256, "--env-file a status", "16 MiB"},
 		"receipts": {func() files {
 			key := "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEA" + fill("A", 43) + "=\n-----END PUBLIC KEY-----\n"
 			return files{"key.pem": key, "a.json": "[" + fill("0,", 50*mib) + "0]"}

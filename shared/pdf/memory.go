@@ -1,6 +1,10 @@
 package pdf
 
-import "github.com/tetratelabs/wazero/experimental"
+import (
+	"runtime/debug"
+
+	"github.com/tetratelabs/wazero/experimental"
+)
 
 // smallMemory is the most that a memory grows to by copying.
 const smallMemory = 128 << 20
@@ -19,6 +23,7 @@ func (m *memory) Reallocate(size uint64) []byte {
 	if size > uint64(cap(m.data)) {
 		room := 2 * size
 		if room > smallMemory {
+			debug.FreeOSMemory() // or it would come on top of the compiler's garbage, and of the last file's memory
 			room = m.limit
 		}
 		grown := make([]byte, size, room)

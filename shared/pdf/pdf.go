@@ -24,10 +24,11 @@ import (
 	"github.com/tome/tome/shared/internal/document"
 )
 
-// What one file may take.
+// What one file may take. Compiling PDFium leaves up to 600 MiB mapped, and the
+// two together must fit a function of 1 GiB.
 const (
 	patience    = 3 * time.Minute
-	memoryPages = 512 << 20 >> 16 // of 64 KiB
+	memoryPages = 256 << 20 >> 16 // of 64 KiB
 )
 
 // A Reader reads PDFs, one at a time. It is safe for concurrent use.
@@ -82,7 +83,8 @@ func (r *Reader) ReadPDF(ctx context.Context, data []byte) (document.PDF, error)
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
 		return pdf, client.Errorf(client.CodeInvalid, "the PDF is encrypted; save a copy that needs no password")
 	case client.CodeOf(err) == client.CodeInternal:
-		return pdf, client.Errorf(client.CodeInvalid, "the PDF is broken, cut short, no PDF at all or over %d MiB unpacked (%.80s); get another copy", memoryPages>>4, err)
+		cause, _, _ := strings.Cut(err.Error(), "\n") // a stack trace may follow
+		return pdf, client.Errorf(client.CodeInvalid, "the PDF is broken, cut short, no PDF at all or over %d MiB unpacked (%.80s); get another copy", memoryPages>>4, cause)
 	}
 	return pdf, err
 }
