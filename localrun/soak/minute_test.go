@@ -9,8 +9,9 @@ import (
 	"time"
 )
 
-// A footprint is what the process holds while it is idle.
-type footprint struct{ heapKiB, files, goroutines int }
+// A footprint is what the process holds while it is idle. The heap is counted without
+// the envoys' caches of checkpoints, which have a bound of their own.
+type footprint struct{ heapKiB, cachedKiB, files, goroutines int }
 
 func (s *site) footprint() footprint {
 	s.http.CloseIdleConnections()
@@ -22,7 +23,14 @@ func (s *site) footprint() footprint {
 	runtime.ReadMemStats(&stats)
 	files, err := os.ReadDir("/dev/fd")
 	s.must(err)
-	return footprint{int(stats.HeapAlloc >> 10), len(files), runtime.NumGoroutine()}
+	cached := 0
+	for _, a := range s.apps {
+		size, limit := a.Memory.CheckpointCache()
+		if cached += size; size > limit || limit > 16<<20 {
+			s.Errorf("an envoy caches %d of %d bytes of checkpoints, want at most 16 MiB", size, limit)
+		}
+	}
+	return footprint{(int(stats.HeapAlloc) - cached) >> 10, cached >> 10, len(files), runtime.NumGoroutine()}
 }
 
 func TestCrowdForAMinute(t *testing.T) {
@@ -35,12 +43,9 @@ func TestCrowdForAMinute(t *testing.T) {
 	early := after(15 * time.Second)
 	late := after(time.Minute)
 	t.Logf("early %+v, late %+v", early, late)
-	// Each envoy's caches may still be filling: they keep up to 96 segments open, and
-	// blocks of a checkpoint that grows with each write. Each core gets a compressor.
+	// Whatever is written, each envoy keeps at most 8 snapshots and 96 segments open, which
+	// may still be filling, and each core gets a compressor.
 	allowedKiB := 6<<10 + runtime.GOMAXPROCS(0)<<10
-	for _, v := range visitors {
-		allowedKiB += len(v.memories) + len(v.tasks)
-	}
 	if late.heapKiB > early.heapKiB+allowedKiB || late.files > early.files+2*96 || late.goroutines > early.goroutines+10 {
 		t.Error("the footprint has grown")
 	}

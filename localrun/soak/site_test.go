@@ -41,6 +41,7 @@ func scope() client.Scope { return client.Scope{ProjectID: project} }
 type site struct {
 	*testing.T
 	app    *app.App // the first envoy's
+	apps   []*app.App
 	envoys []string
 	token  string
 	http   *http.Client
@@ -87,7 +88,7 @@ func (s *site) serve(env map[string]string) *app.App {
 	doors.Handle("/", envoy.Handler(a))
 	doors.Handle(webhook.Prefix, webhook.Handler(a))
 	server := httptest.NewServer(doors)
-	s.envoys = append(s.envoys, server.URL)
+	s.apps, s.envoys = append(s.apps, a), append(s.envoys, server.URL)
 
 	pipeline := &refresh.Pipeline{Refresher: refresh.Refresher{Memory: a.Memory, Log: a.Log}, Jobs: a.Jobs, Repo: a.Repo}
 	var workers sync.WaitGroup

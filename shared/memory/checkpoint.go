@@ -10,6 +10,12 @@ import (
 	"github.com/tome/tome/shared/internal/shelf"
 )
 
+// checkpointCacheBytes bounds what a process keeps of all projects' checkpoints.
+const checkpointCacheBytes = 16 << 20
+
+// CheckpointCache returns the bytes of checkpoints that are cached, and their bound.
+func (s *Service) CheckpointCache() (size, limit int) { return s.tiers.Size() }
+
 // A Checkpoint is the sum of a project's log up to an entry: its last tier, which
 // lies on the others.
 type Checkpoint struct {
@@ -85,7 +91,7 @@ func (s *Service) openTier(ctx context.Context, ref Tier) (*shelf.Tier, error) {
 	if err != nil {
 		return nil, err
 	}
-	tier, err := shelf.OpenTier(r, r.Size())
+	tier, err := shelf.OpenTier(r, r.Size(), s.tiers)
 	if err != nil {
 		r.Close()
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/seal"
+	"github.com/tome/tome/shared/internal/shelf"
 	"github.com/tome/tome/shared/model"
 	"github.com/tome/tome/shared/model/encoder"
 	"github.com/tome/tome/shared/store"
@@ -86,6 +87,7 @@ type Service struct {
 	notes     *lru.Cache[string, *Notes]
 
 	shelves *lru.Cache[string, openShelf] // by project id; each read catches up
+	tiers   *shelf.Cache
 	recent  *lru.Cache[string, recentProject]
 
 	judging sync.Map // a project's id, to a semaphore of one
@@ -106,6 +108,7 @@ func New(cfg Config) *Service {
 		encoder:   cfg.Encoder,
 		notes:     newCache[*Notes](cachedSnapshots),
 		shelves:   newCache[openShelf](cachedSnapshots),
+		tiers:     shelf.NewCache(checkpointCacheBytes),
 		recent:    newCache[recentProject](cachedSegments),
 		contents:  newCache[*contents](cachedSnapshots),
 		segments:  newCache[*index.Segment](cachedSegments),

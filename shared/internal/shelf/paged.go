@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"io"
 	"sort"
-	"sync/atomic"
 
 	"github.com/tome/tome/shared/index/container"
 )
@@ -14,19 +13,20 @@ const pageSize = 4096
 
 var le = binary.LittleEndian
 
-// A section is part of a tier. It keeps the pages that small reads have fetched.
+// A section is part of a tier. It caches the pages that small reads fetch.
 type section struct {
 	name  string
 	r     *io.SectionReader
-	pages []atomic.Pointer[[]byte]
+	pages []slot
+	cache *Cache
 }
 
-func openSection(f *container.File, name string) (*section, error) {
+func openSection(f *container.File, name string, cache *Cache) (*section, error) {
 	r, err := f.Section(name)
 	if err != nil {
 		return nil, err
 	}
-	return &section{name: name, r: r, pages: make([]atomic.Pointer[[]byte], r.Size()/pageSize+1)}, nil
+	return &section{name: name, r: r, pages: make([]slot, r.Size()/pageSize+1), cache: cache}, nil
 }
 
 func (s *section) size() int { return int(s.r.Size()) }
@@ -62,7 +62,7 @@ func (s *section) peek(at span) ([]byte, error) {
 			return nil, err
 		}
 		page = &data
-		s.pages[n].Store(page)
+		s.cache.fill(&s.pages[n], data)
 	}
 	data := (*page)[at.start%pageSize:]
 	if size := at.end - at.start; size <= len(data) {

@@ -21,8 +21,9 @@ import (
 	"github.com/tome/tome/shared/internal/vector"
 )
 
+// openTier gives a tier a cache that the larger ones overflow.
 func openTier(data []byte) (*shelf.Tier, error) {
-	return shelf.OpenTier(bytes.NewReader(data), int64(len(data)))
+	return shelf.OpenTier(bytes.NewReader(data), int64(len(data)), shelf.NewCache(64<<10))
 }
 
 func checkpointed(s *shelf.Shelf, keep int) *shelf.Shelf {

@@ -120,6 +120,7 @@ func (s *stack) occurrences(prefix string, sh *share, term string) (*occurrences
 		return o, nil
 	}
 	o := &occurrences{lists: make([][fields]postings, len(s.tiers))}
+	size := 0
 	for i, t := range s.tiers {
 		if sh.docs[i].start >= sh.docs[i].end {
 			continue
@@ -129,11 +130,15 @@ func (s *stack) occurrences(prefix string, sh *share, term string) (*occurrences
 			return nil, err
 		}
 		for f, p := range lists {
+			size += len(p.data)
 			p = p.within(sh.docs[i])
 			o.lists[i][f] = p
 			o.holders[f] += p.len() - p.among(sh.hidden[i])
 		}
 	}
-	s.terms.Add([2]string{prefix, term}, o)
+	terms, key := s.terms, [2]string{prefix, term}
+	if terms.Add(key, o); size > 0 {
+		s.tiers[0].cache.keep(size, func() { terms.Remove(key) })
+	}
 	return o, nil
 }

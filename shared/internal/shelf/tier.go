@@ -5,8 +5,6 @@ import (
 	"sort"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/tome/tome/shared/index/container"
 )
 
@@ -29,7 +27,6 @@ const (
 const (
 	// valueBlockSize is small, since a search reads hundreds of items that lie apart.
 	valueBlockSize = 3 << 10
-	cachedBlocks   = 1024
 	valueStrings   = 5
 	totalsSize     = 4 * (1 + fields)
 	hiddenSize     = 4 * (2 + fields)
@@ -42,14 +39,15 @@ type Tier struct {
 	keys, values, terms, postings      list
 	totals, starts, hidden, embeddings *section
 
-	blocks   *lru.Cache[int, []byte]
+	cache    *Cache
+	blocks   []slot // of values, decompressed
 	loading  sync.Mutex
 	embedded []embedding // nil until they are read
 }
 
 // OpenTier reads only a table of contents, so r must stay readable. A checkpoint
 // of the earlier kind, which was one index segment, counts as damaged.
-func OpenTier(r io.ReaderAt, size int64) (*Tier, error) {
+func OpenTier(r io.ReaderAt, size int64, cache *Cache) (*Tier, error) {
 	file, err := container.Open(r, size)
 	if err != nil {
 		return nil, err
@@ -62,7 +60,7 @@ func OpenTier(r io.ReaderAt, size int64) (*Tier, error) {
 	}
 	open := func(name string) (s *section) {
 		if err == nil {
-			s, err = openSection(file, name)
+			s, err = openSection(file, name, cache)
 		}
 		return s
 	}
@@ -77,8 +75,8 @@ func OpenTier(r io.ReaderAt, size int64) (*Tier, error) {
 	} else if t.keys.len() < 0 {
 		return nil, damage(sectionKeys)
 	}
-	t.blocks, err = lru.New[int, []byte](cachedBlocks)
-	return t, err
+	t.cache, t.blocks = cache, make([]slot, max(0, t.values.len()))
+	return t, nil
 }
 
 func (t *Tier) span(prefix string) (s span, err error) {
@@ -143,15 +141,17 @@ func (t *Tier) item(doc int, key string) (Item, error) {
 }
 
 func (t *Tier) block(n int) ([]byte, error) {
-	if block, ok := t.blocks.Get(n); ok {
-		return block, nil
+	if n < 0 {
+		return nil, damage(sectionStarts)
+	} else if block := t.blocks[n].Load(); block != nil {
+		return *block, nil
 	}
 	block, err := t.values.read(n)
 	if err == nil {
 		block, err = container.Decompress(block)
 	}
 	if err == nil {
-		t.blocks.Add(n, block)
+		t.cache.fill(&t.blocks[n], block)
 	}
 	return block, err
 }
