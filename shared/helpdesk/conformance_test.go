@@ -72,7 +72,7 @@ func repliesOnce(s *site) {
 	const text = "Hi Mei,\n\nuse <b>Save</b> & \"retry\" if 1 < 2. 谢谢"
 	for range 20 {
 		r := s.draft(text)
-		s.wantErr(s.desk.Reply(s.Context(), r), nil)
+		s.send(r)
 		s.Comment(r.TicketID, said("Thanks"))
 		s.wantErr(s.open(secret).Reply(s.Context(), r), nil)
 		r.Version = s.read(r.TicketID).Version
@@ -81,9 +81,9 @@ func repliesOnce(s *site) {
 
 		next := r
 		next.Key += "/next"
-		s.wantErr(s.desk.Reply(s.Context(), next), nil)
+		s.send(next)
 		r.Text, r.Version = "Edited", s.read(r.TicketID).Version
-		s.wantErr(s.desk.Reply(s.Context(), r), nil)
+		s.send(r)
 		s.wantReplies(r, text, text)
 	}
 }
@@ -95,7 +95,7 @@ func holdsBackAStaleReply(s *site) {
 		s.wantErr(s.desk.Reply(s.Context(), r), helpdesk.ErrChanged)
 		s.wantReplies(r)
 		r.Version = s.read(r.TicketID).Version
-		s.wantErr(s.desk.Reply(s.Context(), r), nil)
+		s.send(r)
 		s.wantReplies(r, "Done")
 	}
 	s.wantErr(s.desk.Reply(s.Context(), s.draft(" \n")), helpdesk.ErrRefused)

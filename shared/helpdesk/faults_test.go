@@ -1,6 +1,7 @@
 package helpdesk_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -35,10 +36,32 @@ func TestReplySurvivesAnUnknownOutcome(t *testing.T) {
 				return true
 			})
 			r := s.draft("Done")
+			if !carriedOut && s.product == "freshdesk" { // it might yet show, so only the caller may post again
+				if err := s.desk.Reply(s.Context(), r); err == nil || errors.Is(err, helpdesk.ErrRefused) || posts.Load() != 1 {
+					s.Fatalf("got %v after %d posts, want one of unknown outcome", err, posts.Load())
+				}
+			}
 			s.wantErr(s.desk.Reply(s.Context(), r), nil)
 			s.wantReplies(r, "Done")
 		}
 	})
+}
+
+func TestARefundIsRefusedOnlyIfItWasSurelyNotPaid(t *testing.T) {
+	for _, tc := range []struct {
+		statuses []int
+		refused  bool
+	}{{[]int{422}, true}, {[]int{409}, true}, {[]int{429, 401}, true}, {[]int{502, 422}, true}, {[]int{502, 401}, false}, {[]int{502, 409}, false}} {
+		var tries atomic.Int32
+		url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(tc.statuses[tries.Add(1)-1]) }))
+		payer, err := refunds.New(refunds.Config{URL: url, After: atOnce})
+		if err == nil {
+			_, err = payer.Refund(t.Context(), helpdesk.Refund{OrderID: "A-1", Amount: "5", Key: "k"})
+		}
+		if err == nil || errors.Is(err, helpdesk.ErrRefused) != tc.refused {
+			t.Errorf("%v: got %v", tc.statuses, err)
+		}
+	}
 }
 
 func TestReplyIsFoundWithoutItsMark(t *testing.T) {

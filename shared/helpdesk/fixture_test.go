@@ -14,6 +14,7 @@ import (
 	"github.com/tome/tome/localrun/mock/helpdesks"
 	"github.com/tome/tome/shared/helpdesk"
 	"github.com/tome/tome/shared/helpdesk/freshdesk"
+	"github.com/tome/tome/shared/helpdesk/internal/rest"
 	"github.com/tome/tome/shared/helpdesk/zendesk"
 )
 
@@ -121,6 +122,16 @@ func (s *site) draft(text string) helpdesk.Reply {
 	s.Helper()
 	t := s.read(s.Add(ticketFrom("mei@example.com", said("Help"))))
 	return helpdesk.Reply{TicketID: t.ID, Text: text, Key: "run/" + t.ID, Version: t.Version}
+}
+
+// send repeats a reply to Freshdesk whose outcome is unknown, as an approver would.
+func (s *site) send(r helpdesk.Reply) {
+	s.Helper()
+	err := s.desk.Reply(s.Context(), r)
+	for tries := 0; s.product == "freshdesk" && errors.Is(err, rest.ErrUncertain) && tries < 5; tries++ {
+		err = s.desk.Reply(s.Context(), r)
+	}
+	s.wantErr(err, nil)
 }
 
 func (s *site) wantErr(got, want error) {

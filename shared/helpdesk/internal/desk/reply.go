@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxPosts = 4
+	maxTries = 4
 	maxReply = 64 << 10 // Zendesk cuts a longer comment short
 	// settle is how long a write whose answer was lost is given to show.
 	settle = 2 * time.Second
@@ -31,7 +31,8 @@ func version(thread []helpdesk.Message) string {
 }
 
 // Reply reads the thread before every post, since neither product takes an
-// idempotency key for a reply.
+// idempotency key for a reply. Where a write cannot be made conditional, one whose
+// answer was lost may still show at any time, so it is waited for and not repeated.
 func (d desk) Reply(ctx context.Context, r helpdesk.Reply) error {
 	switch {
 	case !isID(r.TicketID) || r.Key == "" || r.Version == "":
@@ -42,19 +43,25 @@ func (d desk) Reply(ctx context.Context, r helpdesk.Reply) error {
 	key := sha256.Sum256([]byte(r.Key))
 	mark := fmt.Sprintf("tome_reply_%x", key[:8])
 	var failure error
-	for posts := 0; ; posts++ {
+	for tries := 0; ; tries++ {
 		thread, err := d.Read(ctx, r.TicketID)
 		switch {
+		case err != nil && errors.Is(failure, rest.ErrUncertain): // which a refusal of this read does not settle
+			return fmt.Errorf("%w, and then: %s", failure, err.Error())
 		case err != nil:
 			return errors.Join(failure, err)
 		case thread.holds(r, mark):
 			return nil
+		case thread.Stamp == "" && errors.Is(failure, rest.ErrUncertain) && tries < maxTries:
+		case thread.Stamp == "" && errors.Is(failure, rest.ErrUncertain):
+			return failure
 		case version(thread.Messages) != r.Version:
 			return helpdesk.ErrChanged
-		case posts == maxPosts:
+		case tries == maxTries:
 			return failure
+		default:
+			failure = d.Post(ctx, thread, r.Text, mark)
 		}
-		failure = d.Post(ctx, thread, r.Text, mark)
 		if errors.Is(failure, rest.ErrUncertain) {
 			if err := d.api.Wait(ctx, settle); err != nil {
 				return errors.Join(failure, err)

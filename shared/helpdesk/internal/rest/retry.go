@@ -19,6 +19,7 @@ const (
 // persist sends a request until its answer is final, or tries or patience run out.
 func (c *Client) persist(ctx context.Context, r Request, u *url.URL) (response, error) {
 	var waited time.Duration
+	var doubt error // about a try that may have had its effect
 	for try := 1; ; try++ {
 		got, err := c.sendAuthorized(ctx, r, u)
 		wait := firstWait << (try - 1)
@@ -28,9 +29,13 @@ func (c *Client) persist(ctx context.Context, r Request, u *url.URL) (response, 
 			if err == nil && errors.Is(got.failure(), ErrUncertain) {
 				err = got.failure()
 			}
+			if err == nil && r.Key != "" && doubt != nil && !got.settlesKey() {
+				return got, fmt.Errorf("%w, and then HTTP %d", doubt, got.status)
+			}
 			if !r.Repeatable || !errors.Is(err, ErrUncertain) {
 				return got, err
 			}
+			doubt = err
 		}
 		if seconds, bad := strconv.ParseUint(got.header.Get("Retry-After"), 10, 32); bad == nil {
 			wait = max(wait, time.Duration(seconds)*time.Second)
@@ -43,6 +48,12 @@ func (c *Client) persist(ctx context.Context, r Request, u *url.URL) (response, 
 			return got, fmt.Errorf("%w: %w", stopped, err)
 		}
 	}
+}
+
+// settlesKey reports whether the service has looked at the request, and so at its
+// idempotency key. Any other answer says nothing of what an earlier try did.
+func (r response) settlesKey() bool {
+	return r.status/100 == 2 || r.status == http.StatusBadRequest || r.status == http.StatusPaymentRequired || r.status == http.StatusUnprocessableEntity
 }
 
 func (c *Client) sendAuthorized(ctx context.Context, r Request, u *url.URL) (response, error) {
