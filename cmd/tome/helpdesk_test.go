@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -11,15 +13,30 @@ import (
 )
 
 // "helpdesks SECRET" serves the mocks on loopback, and sets $ZENDESK,
-// $FRESHDESK and $REFUNDS. Zendesk has the ticket 4711.
+// $FRESHDESK and $REFUNDS. Zendesk has the ticket 4711, two that ask for one
+// refund (21 and 22), and one whose refund is refused (23). $WORK/paid lists the payments.
 func serveHelpdesks(ts *testscript.TestScript, _ bool, args []string) {
 	c := helpdesks.Config{Secret: args[0], ClientID: "tome", Email: "agent@example.com"}
 	zendesk := helpdesks.NewZendesk(c)
 	zendesk.Add(helpdesk.Ticket{ID: "4711", Subject: "Export", Requester: helpdesk.Contact{Name: "Ada", Email: "ada@example.com"}, Messages: []helpdesk.Message{
 		{Text: "My CSV export times out.", FromCustomer: true, Public: true}, {Text: "This is OPS-4411."},
 	}})
+	for id, order := range map[string]string{"21": "B-77", "22": "b77", "23": helpdesks.DisputedOrder} {
+		zendesk.Add(helpdesk.Ticket{ID: id, Subject: "Damaged", Requester: helpdesk.Contact{Name: "Ben", Email: "ben@example.com"}, Messages: []helpdesk.Message{
+			{Text: "Order " + order + " arrived damaged. Please refund 80.00 EUR.", FromCustomer: true, Public: true},
+		}})
+	}
+	refunds, paidFile := helpdesks.NewRefunds(c), ts.Getenv("WORK")+"/paid"
+	listPaid := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		refunds.ServeHTTP(w, r)
+		var paid []byte
+		for _, refund := range refunds.Refunds() {
+			paid = fmt.Appendln(paid, refund.OrderID, refund.Amount)
+		}
+		_ = os.WriteFile(paidFile, paid, 0o600) // or else the script fails to read it
+	})
 	for name, mock := range map[string]http.Handler{
-		"ZENDESK": zendesk, "FRESHDESK": helpdesks.NewFreshdesk(c), "REFUNDS": helpdesks.NewRefunds(c),
+		"ZENDESK": zendesk, "FRESHDESK": helpdesks.NewFreshdesk(c), "REFUNDS": listPaid,
 	} {
 		server := httptest.NewServer(mock)
 		ts.Defer(server.Close)

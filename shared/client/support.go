@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 )
 
 // Support is the built-in support agent.
 type Support interface {
-	// Investigate starts the agent's run on a ticket. On an envoy it returns at
-	// once, and [Runs.ShowRun] follows the run.
+	// Investigate starts the agent's run on a ticket, or returns the one that is open
+	// on it. On an envoy it returns at once, and [Runs.ShowRun] follows the run.
 	Investigate(context.Context, InvestigateRequest) (Investigation, error)
 	// DemoRecovery takes the agent through a crash, on made-up data in a scratch
 	// installation, and tells what happened.
@@ -57,10 +58,11 @@ type Proposal struct {
 	Query     string       `json:"query,omitempty"`
 	Draft     string       `json:"draft,omitempty"`
 	Refund    *RefundArgs  `json:"refund,omitempty"`
+	Earlier   []Payment    `json:"earlier_refunds,omitempty" doc:"Of that refund's order, the oldest first."`
 	Citations []Source     `json:"citations,omitempty"`
 	Lessons   []UsedLesson `json:"lessons,omitempty" doc:"The lessons that it was planned with."`
 	Language  string       `json:"language,omitempty" doc:"The customer's."`
-	MadeBy    string       `json:"made_by" doc:"The rules or the model."`
+	MadeBy    string       `json:"made_by" doc:"The rules, the model or the approver."`
 }
 
 // A UsedLesson is a lesson that reached a run.
@@ -76,10 +78,21 @@ type ReplyArgs struct {
 
 // RefundArgs are the arguments of refund_order.
 type RefundArgs struct {
-	OrderID  string `json:"order_id"`
-	Amount   string `json:"amount" doc:"A decimal number, such as 49.90."`
-	Currency string `json:"currency"`
-	Reason   string `json:"reason,omitempty"`
+	OrderID      string `json:"order_id"`
+	Amount       string `json:"amount" doc:"A decimal number, such as 49.90."`
+	Currency     string `json:"currency"`
+	Reason       string `json:"reason,omitempty"`
+	InAdditionTo string `json:"in_addition_to,omitempty" doc:"The id of the order's latest refund, if it has any. Only an approver's edit sets it, and without it the order is not paid again."`
+}
+
+// A Payment is a refund that has gone to the refund endpoint.
+type Payment struct {
+	ID        string    `json:"id" doc:"Its Idempotency-Key."`
+	RunID     string    `json:"run_id"`
+	Amount    string    `json:"amount"`
+	Currency  string    `json:"currency"`
+	At        time.Time `json:"at"`
+	Confirmed bool      `json:"confirmed" doc:"The endpoint said that it paid. Otherwise it may have."`
 }
 
 // InvestigationOf reads the latest proposal out of a run's steps.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/helpdesk"
@@ -16,10 +17,66 @@ const changed = "the ticket changed after it was read"
 // An effect is the result of a step that was approved.
 type effect struct {
 	// Held says why nothing was done, so that a person must be asked again.
-	Held     string             `json:"held,omitempty"`
+	Held string `json:"held,omitempty"`
+	// Edit is what the approver made of the arguments of a step that was held.
+	Edit json.RawMessage `json:"edit,omitempty"`
+	// Escalate is set if nobody approves this tool, so that asking again cannot help.
+	Escalate bool `json:"escalate,omitempty"`
+
 	Sent     string             `json:"sent,omitempty"`
 	Paid     *client.RefundArgs `json:"paid,omitempty"`
 	RefundID string             `json:"refund_id,omitempty"`
+}
+
+// An edit is an approver's version of a proposal, until it has been carried out or denied.
+type edit struct {
+	of   client.Proposal
+	args json.RawMessage
+}
+
+// proposal is the one that was edited, with the edit in place of the agent's words.
+func (e edit) proposal() client.Proposal {
+	p := client.Proposal{Action: e.of.Action, Diagnosis: "The approver's edit is kept.", Citations: e.of.Citations, MadeBy: "the approver"}
+	if p.Action == client.ToolRefund {
+		r, _ := refundIn(e.args)
+		p.Refund = &r
+	} else {
+		var r client.ReplyArgs
+		_ = json.Unmarshal(e.args, &r) // the step shows it as it was given
+		p.Draft = r.Text
+	}
+	return p
+}
+
+// act takes the step of a proposal, with the arguments of an edit if one was held.
+func (q *inquiry) act(ctx context.Context, p client.Proposal, args any, do func(context.Context, client.Step) (effect, error)) (effect, error) {
+	if q.edit != nil {
+		args = q.edit.args
+	}
+	e, err := take(ctx, q, p.Action, args, func(ctx context.Context, step client.Step) (e effect, err error) {
+		isEdit := func(a client.Approval) bool { return a.Edited }
+		// Under one key, the other side would take an edit for what an earlier attempt sent.
+		if retries := step.Approvals[max(0, len(step.Approvals)-step.Attempts+1):]; slices.ContainsFunc(retries, isEdit) {
+			e.Held = "an attempt before the edit may have had its effect"
+		} else {
+			e, err = do(ctx, step)
+		}
+		if e.Held != "" && slices.ContainsFunc(step.Approvals, isEdit) {
+			e.Edit = step.Args
+		}
+		return e, err
+	})
+	if e.Held == "" {
+		q.edit = nil
+	} else if e.Edit != nil {
+		q.edit = &edit{p, e.Edit}
+	}
+	return e, err
+}
+
+// wasCutOff reports whether a step that ended with no result has an attempt of unknown outcome.
+func wasCutOff(step client.Step) bool {
+	return step.Attempts > 1 || step.Attempts == 1 && step.State != client.StepFailed
 }
 
 // reply returns how the run ends, or nil if it goes on.
@@ -27,8 +84,10 @@ func (q *inquiry) reply(ctx context.Context, p client.Proposal) (*client.Outcome
 	if q.in.Given != nil {
 		return q.outcome(client.Passed, "Drafted a reply, and sent nothing. "+p.Diagnosis), nil
 	}
-	e, err := take(ctx, q, client.ToolReply, client.ReplyArgs{Text: p.Draft}, q.send)
+	e, err := q.act(ctx, p, client.ReplyArgs{Text: p.Draft}, q.send)
 	switch why := refusal(err); {
+	case why != "" && wasCutOff(stepOf(err)):
+		return q.outcome(client.Abandoned, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
 	case why != "":
 		return q.outcome(client.Abandoned, "Escalated to a person, as the reply was not sent: "+why+"."), nil
 	case err != nil:
@@ -55,42 +114,6 @@ func (q *inquiry) send(ctx context.Context, step client.Step) (effect, error) {
 		return effect{Held: changed}, nil
 	}
 	return effect{Sent: args.Text}, err
-}
-
-func (q *inquiry) refund(ctx context.Context, r client.RefundArgs) error {
-	e, err := take(ctx, q, client.ToolRefund, r, q.pay)
-	switch why := refusal(err); {
-	case why != "":
-		q.file.RefundRefused, q.file.Again = why, ""
-		return nil
-	case err != nil:
-		return err
-	case e.Held != "":
-		return q.reconsider(ctx, e.Held)
-	}
-	q.file.Refunded, q.file.Again = e.Paid, ""
-	return nil
-}
-
-func (q *inquiry) pay(ctx context.Context, step client.Step) (effect, error) {
-	var r client.RefundArgs
-	if json.Unmarshal(step.Args, &r) != nil || checkRefund(r) != nil {
-		return effect{Held: "the edit needs order_id, amount and currency, each as a string"}, nil //nolint:nilerr // the approver is asked again
-	}
-	// A later attempt may follow one that paid, so it must go out under this key.
-	if step.Attempts == 1 {
-		if _, t, err := q.fetch(ctx); err != nil {
-			return effect{}, err
-		} else if t.Version != q.file.Ticket.version() {
-			return effect{Held: changed}, nil
-		}
-	}
-	payer, err := q.Refunder(q.run.At.Project)
-	if err != nil {
-		return effect{}, err
-	}
-	id, err := payer.Refund(ctx, helpdesk.Refund{OrderID: r.OrderID, Amount: r.Amount, Currency: r.Currency, Reason: r.Reason, Key: step.Key})
-	return effect{Paid: &r, RefundID: id}, err
 }
 
 // reconsider prepares the next proposal after an approval that was not acted on.

@@ -122,7 +122,7 @@ func (d dossier) asksAgain(sentence string) bool {
 
 func checkRefund(r client.RefundArgs) error {
 	if strings.TrimSpace(r.OrderID) == "" || !decimal().MatchString(r.Amount) || strings.Trim(r.Amount, "0.") == "" || !currency().MatchString(r.Currency) {
-		return errors.New("a refund needs an order_id, an amount above zero such as 49.90, and a currency such as EUR")
+		return errors.New("a refund needs an order_id, an amount above zero with a point and no comma, such as 49.90, and a currency such as EUR")
 	}
 	return nil
 }

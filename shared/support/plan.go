@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -49,21 +50,12 @@ type choice struct {
 	client.RefundArgs
 }
 
-// propose decides what to do next: by the model if its answer passes, or else by the rules.
+// propose decides what to do next, and says what an approver should know of it.
 func (q *inquiry) propose(ctx context.Context) (client.Proposal, error) {
 	d := q.file
-	_, noPayer := q.Refunder(q.run.At.Project)
-	b := briefing{d, noPayer == nil && q.in.Given == nil && d.Refunded == nil && d.RefundRefused == ""}
-	p := d.byRules(b.MayRefund)
-	if session := q.app.Memory.ChatSession(model.Budget{Calls: 2, Tokens: 200_000}); session != nil {
-		if planned, err := b.ask(ctx, session); err == nil {
-			p = planned
-		} else {
-			q.app.Log.WarnContext(ctx, "the fixed plan is followed, as the model failed", "error", redact.Personal(redact.String(err.Error())))
-		}
-		if _, err := q.app.Memory.Trace(ctx, q.run.At.Project, session); err != nil {
-			return p, err
-		}
+	p, err := q.choose(ctx)
+	if err != nil {
+		return p, err
 	}
 	if d.Again != "" {
 		p.Diagnosis = "An earlier approval was not acted on: " + d.Again + ". " + p.Diagnosis
@@ -73,8 +65,39 @@ func (q *inquiry) propose(ctx context.Context) (client.Proposal, error) {
 			p.Diagnosis += fmt.Sprintf(" %s was not read: %s.", r.Name, strings.TrimSuffix(r.Unread, "."))
 		}
 	}
+	if p.Refund != nil {
+		err = q.showEarlier(ctx, &p)
+	}
 	p.Lessons, p.Language = d.Lessons, d.language()
-	return p, ctx.Err()
+	return p, cmp.Or(err, ctx.Err())
+}
+
+// choose keeps an approver's edit. Otherwise it goes by the model if its answer passes, or else by the rules.
+func (q *inquiry) choose(ctx context.Context) (client.Proposal, error) {
+	d := q.file
+	if q.edit != nil {
+		p := q.edit.proposal()
+		if d.Ticket.answered() {
+			p.Diagnosis += " Staff wrote last, so the customer may have been answered."
+		}
+		return p, nil
+	}
+	_, noPayer := q.Refunder(q.run.At.Project)
+	b := briefing{d, noPayer == nil && q.in.Given == nil && d.Refunded == nil && d.RefundRefused == ""}
+	session := q.app.Memory.ChatSession(model.Budget{Calls: 4, Tokens: 400_000})
+	if session == nil {
+		return d.byRules(b.MayRefund), nil
+	}
+	p, err := b.ask(ctx, session)
+	if err == nil && p.Action == client.ToolReply && d.holdsInternal() {
+		p, err = d.rewrite(ctx, session, p)
+	}
+	if err != nil {
+		q.app.Log.WarnContext(ctx, "the fixed plan is followed, as the model failed", "error", redact.Personal(redact.String(err.Error())))
+		p = d.byRules(b.MayRefund)
+	}
+	_, err = q.app.Memory.Trace(ctx, q.run.At.Project, session)
+	return p, err
 }
 
 func (b briefing) ask(ctx context.Context, session *model.Session) (client.Proposal, error) {
@@ -97,7 +120,7 @@ func (b briefing) ask(ctx context.Context, session *model.Session) (client.Propo
 	case client.ToolReply:
 		p.Draft = c.Reply
 	case client.ToolRefund:
-		c.Reason = b.Ticket.Subject
+		c.Reason, c.InAdditionTo = b.Ticket.Subject, ""
 		p.Refund = &c.RefundArgs
 	}
 	return p, nil

@@ -58,15 +58,16 @@ type input struct {
 	Attached    []reading `json:"attached,omitempty"`
 }
 
-// Launch starts a run. It reads the ticket first, so that a wrong id is refused
-// at once, and the run is its person's from the start.
+// Launch starts a run, or returns the one that is open on a helpdesk's ticket. It reads
+// the ticket first, so that a wrong id is refused at once, and the run is its person's
+// from the start.
 func (a *Agent) Launch(ctx context.Context, at memory.Place, caller access.Caller, req client.InvestigateRequest) (client.Run, error) {
 	t, err := a.open(ctx, at.Project, req)
 	if err != nil {
 		return client.Run{}, err
 	}
 	in, th := input{UserID: strings.TrimSpace(req.UserID)}, threadOf(t)
-	start := client.StartRunRequest{Key: cmp.Or(req.Key, rand.Text()), Name: "support-draft", Contract: client.Contract{
+	start := client.StartRunRequest{Key: req.Key, Name: "support-draft", Contract: client.Contract{
 		Goal:            goalPrefix + redact.Personal(th.Subject),
 		AllowedTools:    []string{toolTicket, toolAttachments, toolProfile, toolEarlier, toolLessons, client.ToolSearch, client.ToolPlan},
 		SuccessCriteria: []string{"The reply rests on the knowledge base", "It repeats no internal note and no answered question"},
@@ -100,7 +101,16 @@ func (a *Agent) Launch(ctx context.Context, at memory.Place, caller access.Calle
 	if err != nil {
 		return client.Run{}, err
 	}
-	return a.Runner().Launch(ctx, at, caller, client.SupportAgent, start, data)
+	if in.Given != nil {
+		start.Key = cmp.Or(start.Key, rand.Text())
+		return a.Runner().Launch(ctx, at, caller, client.SupportAgent, start, data)
+	}
+	return a.Runner().Join(ctx, at, caller, client.SupportAgent, start, data, func(open client.Run) error {
+		if len(in.Attached) > 0 || strings.TrimSpace(req.UserID) != "" && in.UserID != open.UserID {
+			return client.Errorf(client.CodeConflict, "run %s is open on ticket %s, and takes no further file or person; end it first with `tome run deny %[1]s`", open.ID, t.ID)
+		}
+		return nil
+	})
 }
 
 // open returns the ticket that a request names or holds.
@@ -109,7 +119,7 @@ func (a *Agent) open(ctx context.Context, p memory.Project, req client.Investiga
 	if given := cmp.Or(ref, text, goal); given == "" || given != ref+text+goal {
 		return helpdesk.Ticket{}, invalid("give one of ticket, ticket_text and goal")
 	} else if ref == "" {
-		return parseTicket(given)
+		return parseTicket(ctx, given)
 	}
 	var t helpdesk.Ticket
 	desk, err := a.Desk(p)

@@ -65,7 +65,7 @@ func TestEscalates(t *testing.T) {
 
 	w = newWorld(t, timeout)
 	w.write(helpdesk.Message{Text: w.investigate().Draft, Public: true})
-	contains(t, w.investigate().Diagnosis, "Staff wrote last")
+	contains(t, w.approve("").Diagnosis, "Staff wrote last")
 	w.write(helpdesk.Message{Text: "That changed nothing.", FromCustomer: true, Public: true})
 	contains(t, w.investigate().Diagnosis, "only what the customer has been told")
 }
@@ -93,7 +93,7 @@ func TestLessonReachesOnlyRelatedTickets(t *testing.T) {
 	w.want(client.RunFailed)
 	for question, want := range map[string]int{"My CSV export never ends": 1, "Please reply: my support ticket on a parcel was denied": 0} {
 		w.ticket.Subject, w.ticket.Messages[0].Text = question, question
-		if got := w.investigate().Lessons; len(got) != want {
+		if got := w.another().Lessons; len(got) != want {
 			t.Errorf("%q got the lessons %q, want %d", question, got, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestModelPlans(t *testing.T) {
 		answers       []string
 		madeBy, draft string
 	}{
-		"a search, and then a repair": {[]string{search, leak, reply("Export one month.")}, "scripted", "Export one month."},
+		"a search, and then a repair": {[]string{search, leak, reply("A month."), reply("Export one month.")}, "scripted", "Export one month."},
 		"a note twice":                {[]string{leak, leak}, memory.Keyless, "narrow the date range"},
 		"an order nobody named":       {[]string{refund, refund}, memory.Keyless, "narrow the date range"},
 	} {
@@ -189,13 +189,13 @@ func TestParseTicket(t *testing.T) {
 		"\ufeffFROM: Ada <ada@example.com>\r\nsubject: Export\r\n\r\nIt fails.\r\n",
 		`{"subject": "Export", "requester": {"email": "ada@example.com"}, "messages": [{"text": "It fails.", "from_customer": true}, {"text": "A note"}]}`,
 	} {
-		ticket := must(parseTicket(given))
+		ticket := must(parseTicket(t.Context(), given))
 		if th := threadOf(ticket); th.problem() != "Export\nIt fails." || th.answered() || ticket.Requester.Email != "ada@example.com" {
 			t.Errorf("%q: got %+v", given, ticket)
 		}
 	}
 	for _, given := range []string{`{"subject": `, `{"subject": "Export"}`, "a\x00b"} {
-		if _, err := parseTicket(given); client.CodeOf(err) != client.CodeInvalid {
+		if _, err := parseTicket(t.Context(), given); client.CodeOf(err) != client.CodeInvalid {
 			t.Errorf("%q: got %v, want a refusal", given, err)
 		}
 	}

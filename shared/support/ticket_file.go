@@ -2,8 +2,8 @@ package support
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
-	"net/mail"
 	"slices"
 	"strings"
 
@@ -14,9 +14,8 @@ import (
 
 const maxTicketBytes = 1 << 20
 
-// parseTicket reads a ticket that a person saved: JSON, or a customer's message
-// under optional From and Subject lines.
-func parseTicket(given string) (t helpdesk.Ticket, err error) {
+// parseTicket reads a ticket that a person saved: JSON, an email, or a customer's message.
+func parseTicket(ctx context.Context, given string) (t helpdesk.Ticket, err error) {
 	if len(given) > maxTicketBytes {
 		return t, client.Errorf(client.CodeTooLarge, "a ticket has at most %d KiB", maxTicketBytes>>10)
 	}
@@ -25,7 +24,7 @@ func parseTicket(given string) (t helpdesk.Ticket, err error) {
 		return t, invalid("the ticket is not text: %v", err)
 	}
 	if text := unwrapJSON(strings.TrimSpace(string(data))); !strings.HasPrefix(text, "{") {
-		t = parseText(text)
+		t = parseMail(ctx, text)
 	} else if t, err = parseJSON(text); err != nil {
 		return t, invalid("the ticket's JSON cannot be read: %v", err)
 	}
@@ -50,25 +49,6 @@ func unwrapJSON(text string) string {
 		return inner
 	}
 	return text
-}
-
-func parseText(text string) (t helpdesk.Ticket) {
-	for {
-		line, rest, _ := strings.Cut(text, "\n")
-		switch name, value, _ := strings.Cut(line, ":"); strings.ToLower(name) {
-		case "subject":
-			t.Subject = value
-		case "from":
-			t.Requester.Name = strings.TrimSpace(value)
-			if from, err := mail.ParseAddress(value); err == nil {
-				t.Requester = helpdesk.Contact{Name: from.Name, Email: from.Address}
-			}
-		default:
-			t.Messages = []helpdesk.Message{{Text: cmp.Or(text, t.Subject), FromCustomer: true, Public: true}}
-			return t
-		}
-		text = strings.TrimSpace(rest)
-	}
 }
 
 // parseJSON takes a message of staff for a note unless it is marked public.

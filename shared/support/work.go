@@ -46,6 +46,7 @@ type inquiry struct {
 	run  run.Assignment
 	in   input
 	file dossier
+	edit *edit
 }
 
 func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outcome, error) {
@@ -66,7 +67,7 @@ func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outco
 		case client.ToolSearch:
 			err = q.search(ctx, p.Query)
 		case client.ToolRefund:
-			err = q.refund(ctx, *p.Refund)
+			end, err = q.refund(ctx, p)
 		case client.ToolReply:
 			end, err = q.reply(ctx, p)
 		default:
@@ -127,6 +128,12 @@ func refusal(err error) string {
 		return ""
 	}
 	return strings.TrimSuffix(cmp.Or(e.Step.Error, e.Step.Reason, "no reason given"), ".")
+}
+
+// stepOf returns the step of an error that has a [refusal].
+func stepOf(err error) client.Step {
+	e, _ := errors.AsType[*client.StepError](err)
+	return e.Step
 }
 
 // optional lets a run go on without a step that has no result.

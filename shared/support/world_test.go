@@ -39,7 +39,12 @@ type world struct {
 	sent      map[string]string // by key
 	paid      []helpdesk.Refund
 	loseReply bool
-	run       client.Investigation
+	// paying, if set, is called once in the middle of a payment. It is not paid if
+	// that refuses it, and its answer is lost if that fails in another way.
+	paying func() error
+	cutOff bool // a job may fail
+	model  *script
+	run    client.Investigation
 }
 
 // newWorld has a model if it is given answers for one.
@@ -56,7 +61,8 @@ func newWorld(t *testing.T, question string, answers ...string) *world {
 	must(kb.New(a).Add(t.Context(), w.at, "handbook.md", []byte(handbook)))
 	must(kb.New(a).Finish(t.Context(), w.at.Project, "handbook.md", nil))
 	if len(answers) > 0 {
-		a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Now: a.Now, Lifetimes: a.Settings.Lifetimes, Hosted: model.Set{Chat: &script{answers: answers}}})
+		w.model = &script{answers: answers}
+		a.Memory = memory.New(memory.Config{Store: a.Store, Blobs: a.Blobs, Now: a.Now, Lifetimes: a.Settings.Lifetimes, Hosted: model.Set{Chat: w.model}})
 	}
 	return w
 }
@@ -84,14 +90,35 @@ func (w *world) Reply(_ context.Context, r helpdesk.Reply) error {
 	return nil
 }
 
-func (w *world) Refund(_ context.Context, r helpdesk.Refund) (string, error) {
-	w.paid = append(w.paid, r)
-	return "r1", nil
+func (w *world) Refund(_ context.Context, r helpdesk.Refund) (id string, err error) {
+	if paying := w.paying; paying != nil {
+		w.paying, w.cutOff = nil, true
+		err = paying()
+	}
+	if !errors.Is(err, helpdesk.ErrRefused) && !slices.ContainsFunc(w.paid, func(p helpdesk.Refund) bool { return p.Key == r.Key }) {
+		w.paid = append(w.paid, r)
+	}
+	return "r1", err
 }
 
 func (w *world) investigate() client.Proposal {
-	w.run.Run = must(w.agent.Launch(w.Context(), w.at, access.Owner("ann"), client.InvestigateRequest{Ticket: "7"}))
+	w.run.Run = must(w.agent.Launch(w.Context(), w.at, access.Owner("ann"), client.InvestigateRequest{Ticket: w.ticket.ID}))
 	return w.advance()
+}
+
+// another investigates the same thread as a new ticket.
+func (w *world) another() client.Proposal {
+	w.ticket.ID += "1"
+	return w.investigate()
+}
+
+// waiting returns the arguments that the run waits on.
+func (w *world) waiting() string {
+	w.Helper()
+	if w.run.Status != client.RunWaiting {
+		w.Fatalf("got a run that is %s, want one that waits: %s", w.run.Status, w.run.Summary)
+	}
+	return string(w.run.Steps[len(w.run.Steps)-1].Args)
 }
 
 func (w *world) decide(req client.DecideStepRequest) client.Proposal {
@@ -112,7 +139,7 @@ func (w *world) advance() client.Proposal {
 		for _, j := range must(a.Jobs.List(w.Context(), w.at.Project.ID)) {
 			if handlers[j.Kind] == nil {
 				continue
-			} else if err := a.Jobs.Work(w.Context(), j.ID(), handlers); err != nil && !w.loseReply {
+			} else if err := a.Jobs.Work(w.Context(), j.ID(), handlers); err != nil && !w.loseReply && !w.cutOff {
 				w.Fatal(err)
 			}
 		}
@@ -134,6 +161,7 @@ func (w *world) want(status client.RunStatus, sent ...string) {
 // A script is a model that plans with its answers in turn.
 type script struct {
 	answers []string
+	shown   []string
 }
 
 func (*script) Info() model.Info { return model.Info{Chat: "scripted"} }
@@ -142,7 +170,7 @@ func (s *script) Chat(_ context.Context, p model.Prompt) (answer string, _ model
 	if p.Tool == nil || !json.Valid(p.Tool.Parameters) || len(s.answers) == 0 {
 		return "", model.Usage{}, model.ErrUnavailable
 	}
-	answer, s.answers = s.answers[0], s.answers[1:]
+	answer, s.answers, s.shown = s.answers[0], s.answers[1:], append(s.shown, string(p.Data))
 	return answer, model.Usage{InputTokens: 1}, nil
 }
 

@@ -9,6 +9,9 @@ import (
 	"github.com/tome/tome/shared/helpdesk"
 )
 
+// DisputedOrder is the order that [Refunds] refuses to pay.
+const DisputedOrder = "D-13"
+
 // Refunds is a refund endpoint, at any path.
 type Refunds struct {
 	http.Handler
@@ -50,6 +53,10 @@ func (e *Refunds) pay(w http.ResponseWriter, r *http.Request) {
 	refund := helpdesk.Refund{OrderID: req.OrderID, Amount: req.Amount, Currency: req.Currency, Reason: req.Reason, Key: r.Header.Get("Idempotency-Key")}
 	if refund.OrderID == "" || refund.Amount == "" || refund.Key == "" {
 		refuse(w, http.StatusBadRequest, "a refund needs order_id, amount and an Idempotency-Key")
+		return
+	}
+	if refund.OrderID == DisputedOrder {
+		refuse(w, http.StatusUnprocessableEntity, "the charge is disputed")
 		return
 	}
 	e.mu.Lock()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -98,6 +99,32 @@ func (a *app) investigate(ctx context.Context, c *conn.Conn, req client.Investig
 	}
 	c.HideProgress()
 	return output(a, found, (*render.Page).Investigation)
+}
+
+// A supportEdit is what an approver's flags change in a step of the support agent.
+type supportEdit struct{ text, inAdditionTo string }
+
+// apply returns the arguments to approve, given those of --args. None leaves the step as it is.
+func (e supportEdit) apply(r client.Run, step client.Step, args json.RawMessage) (json.RawMessage, error) {
+	is := func(tool string) bool { return r.Agent == client.SupportAgent && step.Tool == tool }
+	switch {
+	case e.text != "" && !is(client.ToolReply):
+		return nil, fmt.Errorf("%s waits on %s, which is not a draft of the support agent; edit it with --args", r.ID, step.Tool)
+	case e.inAdditionTo != "" && !is(client.ToolRefund):
+		return nil, fmt.Errorf("%s waits on %s, which is not a refund of the support agent", r.ID, step.Tool)
+	case e.text != "":
+		return json.Marshal(client.ReplyArgs{Text: e.text})
+	case e.inAdditionTo == "":
+		return args, nil
+	case len(args) == 0:
+		args = step.Args
+	}
+	var refund client.RefundArgs
+	if json.Unmarshal(args, &refund) != nil {
+		return nil, usage.Errorf("give --args with order_id, amount and currency, each as a string")
+	}
+	refund.InAdditionTo = e.inAdditionTo
+	return json.Marshal(refund)
 }
 
 // hasModel reports whether one is configured where the connection leads.

@@ -40,12 +40,24 @@ func (p *Page) findings(found client.Investigation) {
 		p.gap()
 		p.line("Refund: %s %s on order %s", r.Amount, r.Currency, r.OrderID)
 	}
+	p.section("Earlier refunds of this order", len(proposal.Earlier), rows(proposal.Earlier, func(e client.Payment) row {
+		return row{e.Amount + " " + e.Currency, choice(e.Confirmed, "paid", "perhaps paid"), moment(e.At), "by run " + e.RunID}
+	}))
 	if proposal.Draft != "" {
 		p.gap()
 		p.line("Draft, by %s", proposal.MadeBy)
 		for line := range strings.SplitSeq(proposal.Draft, "\n") {
 			p.line("  %s", line)
 		}
+	}
+}
+
+// approveHint says how to allow a step. A further refund of an order must name the latest.
+func (p *Page) approveHint(r client.Run, step client.Step) {
+	if proposal := client.InvestigationOf(r).Proposal; r.Agent == client.SupportAgent && proposal != nil && len(proposal.Earlier) > 0 {
+		p.line("To pay again: tome run approve %s --digest %s --in-addition-to %s", r.ID, step.ArgsDigest, proposal.Earlier[len(proposal.Earlier)-1].ID)
+	} else {
+		p.line("To allow it:  tome run approve %s --digest %s", r.ID, step.ArgsDigest)
 	}
 }
 

@@ -1,8 +1,11 @@
 // The step that a run waits on, and a person's decision about it.
 
 import {post} from '../api.js';
-import {button, code, field, h, notice, prose, reload, sentence, toast} from '../ui.js';
+import {button, code, field, h, notice, prose, reload, sentence, time, toast} from '../ui.js';
 import {json, link, standing} from '../work.js';
+
+/** What has been typed into each step's fields, so that drawing a page again never brings the original back. */
+const typed = new Map();
 
 /** `named` says which run it is, for a page that shows several. */
 export function approval(run, {named = false, decided = reload} = {}) {
@@ -34,15 +37,26 @@ export function approval(run, {named = false, decided = reload} = {}) {
 }
 
 /** What is to be approved. `edit` gives the arguments if the person has changed them. */
-function subject(run, {tool, args}) {
+function subject(run, step) {
+  const {tool} = step;
+  const args = step.args ?? {};
   if (run.agent === 'support' && tool === 'send_reply') {
     const text = h('textarea', {class: 'draft', rows: 8, dir: 'auto', required: true}, args.text);
-    return {title: 'Send this reply?', nodes: field('Draft, which you may edit', text), edit: editor(args, {text})};
+    return {title: 'Send this reply?', nodes: field('Draft, which you may edit', text), edit: editor(step, {text})};
   }
   if (run.agent === 'support' && tool === 'refund_order') {
     const labels = {order_id: 'Order', amount: 'Amount', currency: 'Currency', reason: 'Refunded for'};
     const inputs = Object.fromEntries(Object.keys(labels).map(name => [name, h('input', {value: args[name], required: name !== 'reason'})]));
-    return {title: 'Pay this refund?', edit: editor(args, inputs), nodes: [
+    const edited = editor(step, inputs);
+    const earlier = run.steps.at(-2).result?.earlier_refunds ?? [];
+    const again = h('input', {type: 'checkbox'});
+    const edit = () => {
+      if (again.checked) return {...edited() ?? args, in_addition_to: earlier.at(-1).id};
+      if (earlier.length > 0 && inputs.order_id.value === args.order_id) throw new Error('this order has been refunded; tick the box to pay it again, or deny the step');
+      return edited();
+    };
+    return {title: 'Pay this refund?', edit, nodes: [
+      earlier.length > 0 && notice('warn', earlier.map(payment), h('label', {}, again, ' Refund this order again')),
       h('div', {class: 'fields'}, Object.entries(inputs).map(([name, input]) => field(labels[name], input))),
       h('p', {}, 'Tome cannot look an order up, so check the order and the amount.'),
     ]};
@@ -53,8 +67,15 @@ function subject(run, {tool, args}) {
   ]};
 }
 
-function editor(args, controls) {
+const payment = ({amount, currency, confirmed, at, run_id: id}) => h('p', {},
+  `This order ${confirmed ? 'was' : 'may have been'} refunded ${amount} ${currency} on `, time(at), ', by ', link(`run ${id}`, 'support', {id}), '.');
+
+function editor({args, args_digest: digest}, controls) {
   const fields = Object.entries(controls).map(([name, control]) => ({name, control, was: control.value}));
+  for (const {name, control} of fields) {
+    control.value = typed.get(`${digest} ${name}`) ?? control.value;
+    control.addEventListener('input', () => typed.set(`${digest} ${name}`, control.value));
+  }
   return () => {
     const changed = fields.filter(({control, was}) => control.value !== was);
     if (changed.some(({control}) => control.required && !control.value.trim())) throw new Error('fill in what is empty, or deny the step');
