@@ -118,6 +118,11 @@ func serve(treat func(request) treatment) http.Handler {
 		if err != nil || t.calls && len(r.Tools) == 0 {
 			t.refusal = "The request is malformed."
 		}
+		for _, m := range r.Messages {
+			if strings.Contains(string(m.Content), `"type":"input_audio"`) {
+				t.refusal = "This model takes no audio."
+			}
+		}
 		w.Header().Set("Content-Type", "application/json")
 		if t.refusal != "" {
 			w.WriteHeader(http.StatusBadRequest)

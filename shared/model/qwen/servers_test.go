@@ -2,6 +2,7 @@ package qwen
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -66,6 +67,9 @@ func TestOtherServers(t *testing.T) {
 			}
 			if bytes.Contains(last, []byte("tool_choice")) != tc.calls || !bytes.Contains(last, []byte("properties")) {
 				t.Errorf("got %s, want the schema, in a tool only if the server calls one", last)
+			}
+			if _, _, err := m.Transcribe(t.Context(), model.File{Type: "audio/wav"}); !errors.Is(err, model.ErrRejected) {
+				t.Errorf("a recording: got %v, want it rejected", err)
 			}
 		})
 	}
