@@ -79,8 +79,8 @@ func underKey(key, value string, clean func(string) string) string {
 	if key == "" || value == "" || cursorKey().MatchString(key) {
 		return clean(value)
 	}
-	if secretKey().MatchString(key) && !isTemplate(value) && !strings.Contains(value, marker) {
-		return marker
+	if secretKey().MatchString(key) && !isTemplate(value) && !strings.Contains(value, Marker) {
+		return Marker
 	}
 	lead := `"` + key + `": "`
 	if redacted, ok := strings.CutPrefix(clean(lead+value+`"`), lead); ok {

@@ -13,7 +13,7 @@ func TestJSONValueNamedByTheOneBefore(t *testing.T) {
 		`[{"name":"password"},{"value":"kept"}]`,
 		`{"fields":["password","email"],"argv":["--password","--verbose","-n","5"]}`,
 	} {
-		got, want := JSON([]byte(strings.ReplaceAll(form, "?", password)), false), strings.ReplaceAll(form, "?", marker)
+		got, want := JSON([]byte(strings.ReplaceAll(form, "?", password)), false), strings.ReplaceAll(form, "?", Marker)
 		if string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

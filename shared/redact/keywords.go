@@ -42,8 +42,8 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	return index
 })
 
-func find(text []byte) []span {
-	index, s := keywords(), search{text: text}
+func find(text []byte, d Dialect) []span {
+	index, s := keywords(), search{text: text, dialect: d}
 	for start := 0; ; start++ {
 		skipped, rules := index.next(text[start:])
 		if rules == nil {

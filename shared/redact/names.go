@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A kind says what a name promises about its value. Later kinds promise less.
@@ -28,13 +30,15 @@ func nameRules() []rule {
 		}
 	}
 	anywhere := func(*search, int) bool { return true }
-	add(password, anywhere, "password", "passwd", "passphrase", "secret", "密码", "密碼", "口令")
-	add(password, (*search).startsWord, "pwd")
+	add(password, anywhere, "password", "passwd", "passphrase", "passcode", "secret", "密码", "密碼", "口令")
+	add(password, (*search).startsWord, "pwd", "psw", "pw:", "pw=", "pw ")
 	add(password, (*search).endsSetting, "pass")
+	add(token, (*search).endsOption, "pass")
 	add(token, anywhere, "token", "credential", "authorization", "密钥", "秘钥", "密鑰", "令牌")
 	add(token, (*search).startsWord, "auth", "pass")
 	add(token, (*search).isSecretKey, "key")
-	add(unknownKey, func(s *search, at int) bool { return s.endsSetting(at) && isUpper(s.text[at]) }, "key")
+	add(unknownKey, (*search).endsSetting, "key")
+	add(unknownKey, (*search).startsWord, "certificate", "cert", "salt", "pepper")
 	add(token, (*search).startsParameter, "sig=", "signature=")
 	return rules
 }
@@ -47,6 +51,12 @@ func (s *search) startsWord(at int) bool {
 // endsSetting tells DB_PASS from the other meanings of "pass".
 func (s *search) endsSetting(at int) bool {
 	return at > 0 && s.text[at-1] == '_'
+}
+
+// endsOption finds the "pass" of storepass, keypass and requirepass.
+func (s *search) endsOption(at int) bool {
+	before := s.behind(at, 7)
+	return bytes.HasSuffix(before, []byte("store")) || bytes.HasSuffix(before, []byte("key")) || bytes.HasSuffix(before, []byte("require"))
 }
 
 func (s *search) startsParameter(at int) bool {
@@ -66,51 +76,100 @@ func (s *search) isSecretKey(at int) bool {
 	})
 }
 
-// link matches what leads from a keyword to its value. Other endings of the name
-// than these (token_type, password_file) say that the value is something else.
-var link = lazy(`^(?i:s?(?:[_.-]?(?:value|string|str|data|base|base64|b64|prod|production|staging|dev|test|old|new|\d{1,2}))?)(?:` +
+// These match what leads from a keyword to its value. Other endings of the name
+// than theirs (token_type, password_file) say that the value is something else.
+var (
+	link        = lazy(`^(?i:s?(?:[_.-]?(?:value|string|str|data|base|base64|b64|prod|production|staging|dev|test|old|new|\d{1,2}))?)` + signs)
+	chineseLink = lazy(`^(?:\d\b)?` + signs)
+)
+
+const signs = `(?:` +
 	`(?:[\\"'` + "`" + `\]*]{0,3}[ \t]*(?:` +
-	// 1: an assignment, perhaps with a type, or a Kubernetes variable
-	`((?:: *&?[\w.\[\]]+ | string )?(?::=|\?=|=>|=)|:\*\*|:|：|\r?\n[ \t]+value:)|` +
+	// 1: an assignment, perhaps with a type; a default; a Kubernetes variable; an XML attribute
+	`((?:: *&?[\w.\[\]]+ | string )?(?::=|\?=|=>|=)|:\*\*|:-?|[：＝]|\)? ?(?:\|\||\?\?)|\r?\n[ \t]+value:|value=)|` +
 	// 2: a sentence
-	`((?i:(?:(?:for|of|on|to) (?:[\w.@'-]+ ){1,4}?)?(?:is|was|to)(?: now| set to| still)?(?::| ))|(?:就?是|为|(?:设置|设|改)[为成])[:：]?)` +
+	`((?i:(?:(?:for|of|on|to|in) (?:[\w.@'-]+ ){1,4}?)?(?:` + english + `)(?::| )|(?:for|of) (?:[\w.@'-]+ ){0,3}[\w.@'-]+: )|(?:` + chinese + `)[:：]?)` +
 	`)[ \t]*)|` +
 	// 3: an argument, or a comparison
-	`(["']?(?:, ?|\(| ?[=!]==? ?))["']|` +
+	`(["']?(?:, ?| ?\(| ?[=!]==? ?))["']|` +
 	// 4: an XML element; 5: mere space
-	`(>)|([ \t]*))`)
+	`(>)|([ \t]*))`
+
+// The verbs that give a value.
+const (
+	english = `(?:(?:is|was|'s|’s|remains|has been|(?:should|will|must|would) be)(?: (?:now|still|already|just|simply|currently|also|always|actually))?` +
+		`(?: ` + given + `)?)|` + given + `|to`
+	given   = `(?:(?:re)?set|configured|changed|updated|hard-?coded|defaults) (?:to|as)`
+	chinese = `(?:默认|就|也|都|还|已经?|统一|暂时|现在|应该){0,2}(?:[是为為]|(?:设置|设定|配置|重置|修改|更改|设|改|换)(?:[为成]|的是)?|使?用(?:的是)?|填)`
+)
 
 // comparison is checked apart, since link would take its start for an assignment.
 var comparison = lazy(`^==? ?["']`)
 
 const linkWindow = 96
 
-// named looks for a value after the keyword that lies between start and end.
+// A mention is a name that may be given a secret.
+type mention struct {
+	kind       kind
+	start, end int    // of its keyword
+	keyword    string // in small letters
+	name       string // up to the end of the keyword
+	link       string // from there to the value
+	how        style
+	plural     bool
+	argument   bool // the value is the next of a call or a list
+}
+
+func (m mention) nameStart() int { return m.end - len(m.name) }
+
+func (m mention) isChinese() bool { return m.keyword[0] >= utf8.RuneSelf }
+
+// isVariable reports whether the name is written as an environment variable's.
+func (m mention) isVariable() bool {
+	return isUpper(m.name[len(m.name)-1]) && !strings.ContainsFunc(m.name[strings.LastIndexByte(m.name, '.')+1:], unicode.IsLower)
+}
+
+// named looks for a value of the keyword that lies between start and end.
 func (s *search) named(k kind, start, end int) {
-	if s.text[end-1] == '=' {
+	if last := s.text[end-1]; last < utf8.RuneSelf && !isLetter(last) {
 		end--
 	}
-	m := link().FindSubmatchIndex(s.ahead(end, linkWindow))
-	at, how := end+m[1], prose
+	m := mention{kind: k, start: start, end: end, how: prose}
+	m.name = string(s.text[start-len(s.name(start)) : end])
+	m.keyword = strings.ToLower(m.name[len(m.name)-(end-start):])
+	if m.keyword == "password" {
+		s.givenBefore(m)
+	}
+	if (k == password || m.keyword == "credential") && s.paired(m) {
+		return
+	}
+	lead := link
+	if m.isChinese() {
+		lead = chineseLink
+	}
+	found := lead().FindSubmatchIndex(s.ahead(end, linkWindow))
+	at := end + found[1]
 	switch {
-	case m[2] >= 0:
+	case found[2] >= 0:
 		if compared := comparison().Find(s.ahead(at, 4)); compared != nil {
 			at += len(compared) - 1
 		}
-		how = s.assignmentStyle(start, string(s.text[end:at]))
-	case m[4] >= 0:
-	case m[6] >= 0:
-		at, k = at-1, max(k, token)
-	case m[8] >= 0:
-		how = literal
-	case m[10] == m[11] && s.text[end-1] < 0x80:
+		m.how = s.assignmentStyle(start, string(s.text[end:at]))
+	case found[4] >= 0:
+	case found[6] >= 0:
+		at, m.argument = at-1, true
+	case found[8] >= 0:
+		m.how = literal
+	case found[10] == found[11] && !m.isChinese():
 		return // the name goes on
-	case bytes.HasPrefix(s.name(start), []byte("--")):
-		how = literal
+	case strings.HasPrefix(m.name, "-"):
+		m.how = literal
 	default:
-		how = adjacent
+		m.how = adjacent
 	}
-	s.value(at, k, how)
+	m.link = string(s.text[end:at])
+	m.plural = at > end && s.text[end]|0x20 == 's'
+	s.value(at, m)
 }
 
 // name returns the part of the name that stands before its keyword.
@@ -128,6 +187,9 @@ func (s *search) name(keyword int) []byte {
 func (s *search) assignmentStyle(keyword int, link string) style {
 	if s.text[keyword] >= 0x80 {
 		return prose
+	}
+	if strings.HasPrefix(link, ":") && !strings.HasSuffix(link, " ") && bytes.HasSuffix(s.behind(keyword-len(s.name(keyword)), 2), []byte("${")) {
+		return literal // the default of ${NAME:-default}
 	}
 	if !strings.HasSuffix(link, "=") || strings.ContainsAny(link, " :") {
 		return code

@@ -15,6 +15,7 @@ func placeRules() []rule {
 	const (
 		user       = `[^\s:/?#"'<>\\\[\]` + "`]"
 		pass       = `([^\s/"'<>\\` + "`]+)"
+		options    = `(?:[^\n|;&]*? )?`
 		credential = `([\w.~+/=:-]+)`
 	)
 	userinfo := func(v string) bool { return !isTemplate(v) && !portAndQuery().MatchString(v) }
@@ -22,7 +23,16 @@ func placeRules() []rule {
 		place("://", user+`*:`+pass+`@[\w\[${%<]`, '@', userinfo),
 		place("://", `([[:alnum:]]{20,})@\w`, '@', isRandom),
 		place("curl ", `(?:[^\n]*? )?(?:-u ?|--user[ =])["']?`+user+`+:`+pass, 'u', userinfo),
-		place("mysql", `(?:dump|admin)? (?:[^\n|;&]*? )?-p["']?`+pass, '-', userinfo),
+		place("mysql", `(?:dump|admin)? `+options+`-p["']?`+pass, '-', userinfo),
+		place("mariadb", `(?:-dump|-admin)? `+options+`-p["']?`+pass, '-', userinfo),
+		place("sshpass ", `-p ?["']?`+pass, 0, isArgument),
+		place("redis-cli ", options+`-a ["']?`+pass, '-', isArgument),
+		place("docker login ", options+`-p ["']?`+pass, '-', isArgument),
+		place("mongo", `(?:sh|dump|restore|export|import)? `+options+`(?:-u|--username) \S+ `+options+`-p ["']?`+pass, '-', isArgument),
+		place("sqlcmd ", options+`-P ?["']?`+pass, '-', isArgument),
+		place("htpasswd ", `-[a-zA-Z]*b[a-zA-Z]* \S+ \S+ ["']?`+pass, 0, isArgument),
+		place("echo ", `["']?\w+:`+pass+`["']? ?\| ?(?:sudo )?chpasswd`, '|', isArgument),
+		place("identified ", `(?i:(?:with \w+ )?by) \\?["']`+pass, 0, isArgument),
 		place("bearer ", ` *`+credential, 0, isCredential),
 		place("authorization", `[\\"'\]]*[ \t]*[:=,]?[ \t]*[\[\\"'`+"`"+`]*(?i:basic|token|bot|apikey|api-key|ssws|negotiate|ntlm|oss|aws) +`+credential, 0, isCredential),
 		{"@tcp(", mysqlPassword},
@@ -51,6 +61,9 @@ func (s *search) addGroup(pattern *regexp.Regexp, at int, secret func(string) bo
 	}
 	s.add(at+m[2], end)
 }
+
+// isArgument judges what a command takes as a password.
+func isArgument(v string) bool { return !isTemplate(v) && v[0] != '-' && !standIn().MatchString(v) }
 
 // portAndQuery matches what follows the colon in http://host:80?to=a@b.
 var portAndQuery = lazy(`^\d+[?#,]`)

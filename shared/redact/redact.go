@@ -3,9 +3,9 @@
 //
 // It knows a secret by its shape (a vendor's token, a private key), by its place
 // (the password in a URL, an Authorization header) or by its name (password =
-// ...). A named value must also look like a secret, so variables, types,
-// placeholders and plain words stay. It does not decode anything, and does not
-// find a secret that has none of these signs.
+// ...). A named value must look like a secret, or stand where only a password
+// would, so variables, types, placeholders and remarks stay. It does not decode
+// anything, and does not find a secret that has none of these signs.
 //
 // One pass looks for keywords, and patterns run only where one is found.
 package redact
@@ -16,16 +16,22 @@ import (
 	"slices"
 )
 
-const marker = "[REDACTED]"
+// Marker stands in the place of a secret.
+const Marker = "[REDACTED]"
 
 // Secrets returns text with each secret replaced by "[REDACTED]". Quotes, escaped
 // line breaks and the number of lines are kept, and redacting the result changes
 // nothing. It never modifies text, and returns text itself if that is clean.
-func Secrets(text []byte) []byte {
+func Secrets(text []byte) []byte { return secrets(text, mixed) }
+
+// File is [Secrets] for a file of a repository, whose path tells settings from code.
+func File(path string, text []byte) []byte { return secrets(text, DialectOf(path)) }
+
+func secrets(text []byte, d Dialect) []byte {
 	// A replacement changes what its neighbours look like. The loop ends because
 	// each round consumes bytes that are not part of a marker.
 	for {
-		spans := find(text)
+		spans := find(text, d)
 		if len(spans) == 0 {
 			return text
 		}
@@ -46,12 +52,13 @@ type span struct{ start, end int }
 
 // A search collects the secrets of one text.
 type search struct {
-	text  []byte
-	spans []span
+	text    []byte
+	dialect Dialect
+	spans   []span
 }
 
 func (s *search) add(start, end int) {
-	if start < end && !bytes.Contains(s.text[start:end], []byte(marker[:len(marker)-1])) {
+	if start < end && !bytes.Contains(s.text[start:end], []byte(Marker[:len(Marker)-1])) {
 		s.spans = append(s.spans, span{start, end})
 	}
 }
@@ -76,11 +83,11 @@ func (s *search) behind(at, n int) []byte {
 // replace puts one marker in the place of each group of overlapping spans.
 func replace(text []byte, spans []span) []byte {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	out := make([]byte, 0, len(text)+len(marker))
+	out := make([]byte, 0, len(text)+len(Marker))
 	done := 0
 	for _, s := range spans {
 		if s.start >= done {
-			out = append(append(out, text[done:s.start]...), marker...)
+			out = append(append(out, text[done:s.start]...), Marker...)
 		}
 		done = max(done, s.end)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -33,7 +34,7 @@ func draw(alphabet string, n int) string {
 // check puts secret in each § of form, and wants just those places redacted.
 func check(t *testing.T, form, secret string) {
 	t.Helper()
-	in, want := strings.ReplaceAll(form, "§", secret), strings.ReplaceAll(form, "§", marker)
+	in, want := strings.ReplaceAll(form, "§", secret), strings.ReplaceAll(form, "§", Marker)
 	if got := String(in); got != want {
 		t.Errorf("%q:\n got %q\nwant %q", in, got, want)
 	}
@@ -114,7 +115,7 @@ func TestPrivateKeys(t *testing.T) {
 			check(t, armour(form, label), line)
 		}
 		got := String(armour("«\n"+line+"\nabcd\n=Ab1c\n»", label))
-		if want := armour("«\n"+strings.Repeat(marker+"\n", 3)+"»", label); got != want {
+		if want := armour("«\n"+strings.Repeat(Marker+"\n", 3)+"»", label); got != want {
 			t.Errorf("short last lines: got %q, want %q", got, want)
 		}
 	}
@@ -128,7 +129,7 @@ func harmless() []string {
 		"accessKey = s3AccessKey2", `SORT_KEY = "a1b2c3d4"`, "mysql -u root -p db", "MAX_TOKENS=128000",
 		"const secretValue = 0x12c345_67c890", `"secret": "\u3299\ufe0f"`, "--- PASS: TestOutputOfNested/sub_test2/sub2",
 		"TOKEN=${TOKEN}", "PASSWORD=$DB_PASS1", "token: ${{ secrets.TOKEN2 }}", `password: "{{ vault_pw1 }}"`, `password = "<password1>"`,
-		`api_key = "your-api-key-123"`, `password = "********"`, "POSTGRES_PASSWORD=postgres", `password = ""`, "--password=PASSWORD",
+		`api_key = "your-api-key-123"`, `password = "********"`, `password = ""`, "--password=PASSWORD",
 		`password_file: /run/secrets/db1`, `PWD=/home/me2`, `token_type = "bearer123"`, `cacheKey = "a1b2c3d4e5"`, `bypass = "a1b2c3d4e5"`,
 		`FieldPassword = "db_password"`, `"password": "Enter 8 or more letters"`, `url + "&token="+t1+"&n=2"`, `print("password:", pw12)`,
 		"postgres://user:${PASS}@host", "postgres://%s:%s@%s/db", "http://host:8080/a@b", "http://host:80?to=a@b", "ssh://git@host/repo",
@@ -158,7 +159,7 @@ func TestSourceStillParses(t *testing.T) {
 }
 
 func FuzzSecrets(f *testing.F) {
-	for _, form := range append(append(namedForms(), keyForms()...), harmless()...) {
+	for _, form := range slices.Concat(namedForms(), plainForms(), keyForms(), harmless(), harmlessWords()) {
 		f.Add([]byte(strings.ReplaceAll(armour(form, "PRIVATE KEY"), "§", draw(base62, 40))))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
