@@ -22,8 +22,8 @@ import (
 const suffix = ".ossblob"
 
 // A cache keeps copies of blobs in a folder that processes may share. A file is
-// a blob followed by its CRC-32C, and its modification time is its last use.
-// Nothing depends on a copy, so a failure here is only a miss.
+// a blob under its [copyKey], followed by a CRC-32C, and its modification time is its
+// last use. Nothing depends on a copy, so a failure here is only a miss.
 type cache struct {
 	dir   string
 	limit int64
@@ -36,7 +36,7 @@ type cache struct {
 }
 
 func (c *cache) path(name string) string {
-	sum := sha256.Sum256([]byte(c.scope + name))
+	sum := sha256.Sum256([]byte("copy of " + c.scope + name))
 	return filepath.Join(c.dir, hex.EncodeToString(sum[:])+suffix)
 }
 
@@ -76,7 +76,7 @@ func (c *cache) open(name string) blob.Reader {
 		return nil
 	}
 	_ = os.Chtimes(f.Name(), time.Time{}, time.Now())
-	return onDisk{io.NewSectionReader(f, 0, size), f}
+	return onDisk{io.NewSectionReader(deciphered{f, c.key(name)}, 0, size), f}
 }
 
 func verify(f *os.File) (size int64, sound bool) {
@@ -103,8 +103,14 @@ func (c *cache) add(name string, data []byte) {
 	if err != nil {
 		return
 	}
-	_, err = f.Write(data)
-	err = errors.Join(err, binary.Write(f, binary.BigEndian, crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))), f.Close())
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	key, piece := c.key(name), make([]byte, min(len(data), 1<<20))
+	for done := 0; err == nil && done < len(data); done += len(piece) {
+		piece = piece[:min(len(piece), len(data)-done)]
+		key.apply(piece, data[done:done+len(piece)], int64(done))
+		_, err = io.MultiWriter(f, sum).Write(piece)
+	}
+	err = errors.Join(err, binary.Write(f, binary.BigEndian, sum.Sum32()), f.Close())
 	if err != nil || os.Chtimes(f.Name(), time.Time{}, time.Now()) != nil || os.Rename(f.Name(), c.path(name)) != nil {
 		_ = os.Remove(f.Name())
 	}
