@@ -103,6 +103,10 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	if err != nil {
 		return nil, err
 	}
+	began, err := r.Memory.Exclusions(ctx, r.project)
+	if err != nil {
+		return nil, err
+	}
 	files, err := survey(snapshots)
 	if err != nil {
 		return nil, err
@@ -130,7 +134,7 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	if err = errors.Join(err, traceErr); r.changed && ctx.Err() == nil {
 		err = errors.Join(err, r.Memory.PublishNotes(ctx, r.project, r.notes))
 	}
-	return stopped, err
+	return stopped, errors.Join(err, r.Memory.RecheckNotes(context.WithoutCancel(ctx), r.project, began))
 }
 
 // stops are the errors that end a run without failing it.

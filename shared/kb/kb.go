@@ -37,6 +37,11 @@ func New(a *app.App) *Keeper { return &Keeper{app: a} }
 // read again, unless it is damaged or lacks vectors that the model could give.
 // It may be repeated, and should be after a failure.
 func (k *Keeper) Add(ctx context.Context, at memory.Place, name string, content []byte) (client.Document, error) {
+	return k.AddFile(ctx, at, name, "", content)
+}
+
+// AddFile is [Keeper.Add] for content that may have been read from a path of the repository.
+func (k *Keeper) AddFile(ctx context.Context, at memory.Place, name, path string, content []byte) (client.Document, error) {
 	name, err := cleanName(name)
 	if err == nil {
 		err = document.CheckSize(int64(len(content)))
@@ -49,10 +54,15 @@ func (k *Keeper) Add(ctx context.Context, at memory.Place, name string, content 
 	if err != nil {
 		return client.Document{}, err
 	}
+	source, err := mem.SourceOf(ctx, at, name, path, content)
+	if err != nil {
+		return client.Document{}, err
+	}
 	if k.serves(ctx, held, content) {
 		now, err := mem.EditDocument(ctx, at, name, func(d *memory.StoredDocument) {
 			if d.Segment == held.Segment {
 				d.State, d.Error, d.Upload = client.DocumentReady, "", memory.BlobRef{}
+				d.Source = source.Or(d.Source)
 			}
 		})
 		if err != nil || now.Segment == held.Segment {
@@ -66,6 +76,7 @@ func (k *Keeper) Add(ctx context.Context, at memory.Place, name string, content 
 	}
 	staged, err := mem.EditDocument(ctx, at, name, func(d *memory.StoredDocument) {
 		d.Name, d.State, d.Error, d.Upload = name, client.DocumentPending, "", upload
+		d.UploadSource = source
 	})
 	if err != nil {
 		return client.Document{}, err

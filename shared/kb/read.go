@@ -69,6 +69,7 @@ func (k *Keeper) read(ctx context.Context, p memory.Project, staged memory.Store
 		Name: staged.Name, Title: doc.Title, Digest: staged.Upload.Digest, Pages: doc.Pages, Chunks: len(doc.Chunks),
 		State: client.DocumentReady, SavedAt: mem.Now(), Replaced: staged.Digest != "" && staged.Digest != staged.Upload.Digest,
 	}
+	next.Source = staged.UploadSource
 	passages := make([]memory.Passage, len(doc.Chunks))
 	for i, chunk := range doc.Chunks {
 		passages[i].Chunk = chunk

@@ -90,11 +90,12 @@ func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch
 		deciding = cmp.Or(branch, w.checkout.Branch)
 	}
 	if p.ID != "" {
-		head, err := s.memory.Head(ctx, p, last.Head)
+		last.Project, last.Checkout = p, true
+		settled, err := s.refresher.Settled(ctx, last.Target, last.treeID)
 		if err != nil {
 			return memory.Place{}, err
 		}
-		if refresh.Current(head, last.treeID) {
+		if settled {
 			return memory.Place{Project: p, Head: last.Head}, s.follow(ctx, p, w, views, deciding)
 		}
 	}
@@ -131,7 +132,10 @@ func (s *site) Refresh(ctx context.Context, scope client.Scope, rebuild bool) (c
 	if err != nil {
 		return client.Refresh{}, err
 	}
-	_, report, err := s.sync(ctx, p, w, views, "", rebuild)
+	p, report, err := s.sync(ctx, p, w, views, "", rebuild)
+	if err == nil {
+		err = errors.Join(s.upgradeHeads(ctx, p), s.memory.RedactAgain(ctx, p))
+	}
 	return report, err
 }
 
@@ -154,7 +158,7 @@ func (s *site) sync(ctx context.Context, p memory.Project, w *workdir, views []v
 	}
 	for i := 0; err == nil && i < len(views); i++ {
 		target := views[i].Target
-		target.Project, target.Rebuild = p, rebuild
+		target.Project, target.Rebuild, target.Checkout = p, rebuild, i == len(views)-1
 		var report client.Refresh
 		if report, err = s.refresher.Sync(ctx, target, views[i].open); i == 0 {
 			first = report

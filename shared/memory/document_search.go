@@ -48,8 +48,8 @@ type library struct {
 // findPassages returns the best passages for a text: by keyword, and with a
 // model also by meaning, and then reranked.
 func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text string, limit int) ([]passageHit, error) {
-	all, err := documentsOn(v.logged)
-	l := library{documents: slices.DeleteFunc(all, func(d StoredDocument) bool { return d.Segment.Name == "" })}
+	all, err := v.documents()
+	l := library{documents: slices.DeleteFunc(all, func(d StoredDocument) bool { return d.Segment.Name == "" || d.Stale })}
 	if err != nil || len(l.documents) == 0 {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ type StoredDocument struct {
 	Upload   BlobRef `json:"upload,omitzero"`    // the version that waits to be read
 	// Moderated is how many passages Embedder refused when they were last offered.
 	Moderated int `json:"moderated,omitempty"`
+
+	Source       DocumentSource `json:"source,omitzero"` // of Segment
+	UploadSource DocumentSource `json:"upload_source,omitzero"`
 }
 
 func (d StoredDocument) blobs() []BlobRef { return []BlobRef{d.Segment, d.Upload} }
@@ -40,9 +43,9 @@ func documentsOn(logged *shelf.Shelf) ([]StoredDocument, error) {
 	return all, nil
 }
 
-// Documents returns a project's documents, by name.
+// Documents returns a project's documents by name, with those marked that are stale at the place.
 func (s *Service) Documents(ctx context.Context, at Place) ([]StoredDocument, error) {
-	return view(ctx, s, at, func(v *View) ([]StoredDocument, error) { return documentsOn(v.logged) })
+	return view(ctx, s, at, func(v *View) ([]StoredDocument, error) { return v.documents() })
 }
 
 // Document returns the document that has a name, or one with no name.

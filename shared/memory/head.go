@@ -45,6 +45,13 @@ type Head struct {
 	// Extractor is the version of the code that made the cards.
 	Extractor int `json:"extractor,omitempty"`
 
+	// Rules is the digest of the tree's .tomeignore files, and Borrowed that of the
+	// project's [Exclusions] which were applied besides.
+	Rules    string `json:"rules,omitempty"`
+	Borrowed string `json:"borrowed,omitempty"`
+	// Unpurged says that its rules have changed, and what they exclude may still be stored.
+	Unpurged bool `json:"unpurged,omitempty"`
+
 	Manifest BlobRef   `json:"manifest,omitzero"`
 	Segments []BlobRef `json:"segments,omitempty"`
 	Summary  Summary   `json:"summary,omitzero"`
@@ -127,6 +134,15 @@ func (s *Service) Publish(ctx context.Context, p Project, next Head) (Head, erro
 		h.Generation++
 		h.SavedAt = s.Now()
 	})
+}
+
+// Republish is [Service.Publish] for a snapshot of the same tree, which keeps its age.
+func (s *Service) Republish(ctx context.Context, p Project, next Head) error {
+	_, err := s.updateHead(ctx, p, next, func(h *Head) {
+		*h = next
+		h.Generation++
+	})
+	return err
 }
 
 // Confirm records that h is still right, by moving its generation on, so that

@@ -18,6 +18,7 @@ type grounds struct {
 	view      *View
 	code      func() (codeDigests, error)
 	decisions func() (string, error)
+	blobOf    blobFinder
 }
 
 // codeDigests are those of the project and its components, without and with a
@@ -35,7 +36,7 @@ func (s *Service) groundsIn(ctx context.Context, v *View) *grounds {
 		v.notes.Project.apply(&o)
 		return codeDigests{keyless: keyless, noted: wikipage.NewCode(o, files).Digests}, err
 	}
-	return &grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(v.decisionsDigest)}
+	return &grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(v.decisionsDigest), blobOf: v.blobFinder()}
 }
 
 // changed names what makes the page at a path stale.
@@ -51,14 +52,41 @@ func (g *grounds) changed(name string, page *manifest.Page) ([]string, error) {
 				return was, err
 			}
 			return code.noted[key], err
+		case kind+":" == wikipage.OriginalPrefix:
+			return g.original(name, root, was, page)
 		default:
 			return g.digest(kind+":", name, root, was)
 		}
 	})
 }
 
+// original returns was unless the file that a source was copied from has changed. The
+// copy outlives one that is gone.
+func (g *grounds) original(name, root, was string, page *manifest.Page) (string, error) {
+	if file, ok := g.view.Manifest.Find(name); ok {
+		card, err := g.view.Card(file)
+		if card.Digest == "" || wikipage.SameSource(was, card.Digest) {
+			return was, err
+		}
+		return card.Digest, err
+	}
+	hash, err := g.blobOf(name)
+	if hash == "" || wikipage.BlobDigests(was).Has(hash) {
+		return was, err
+	}
+	// A page that records no blobs has a copy that is the same blob.
+	for key, digest := range page.RestsOn {
+		if raw, ok := strings.CutPrefix(key, wikipage.SourcePrefix); ok && digest == was {
+			if copied, err := g.blobOf(path.Join(root, raw)); copied == hash || err != nil {
+				return was, err
+			}
+		}
+	}
+	return hash, nil
+}
+
 // digest returns that of one memory or file, or was if the snapshot cannot tell:
-// a source may be a PDF, or may have been kept out of the repository.
+// a copy may be a PDF, or may have been kept out of the repository.
 func (g *grounds) digest(prefix, name, root, was string) (string, error) {
 	v := g.view
 	switch prefix {

@@ -2,7 +2,7 @@ package outline
 
 // Version is part of the key under which a card is stored. Raise it when a
 // change to extraction should reach files that are already indexed.
-const Version = 4
+const Version = 5
 
 // A Card is what is remembered of one file's content. It depends on the
 // content and the language alone, never on the path, so it survives a rename.

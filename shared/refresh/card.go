@@ -24,18 +24,14 @@ const (
 // makes it searchable and stores it. Nothing else sees the text unredacted.
 // data is the file before it was decoded.
 func (r *Refresher) makeCard(path string, data, text []byte) (manifest.Card, index.Document, error) {
-	var digest string
-	if !outline.Detect(path).IsCode() {
-		digest = wikipage.SourceDigest(data)
-	}
-	text = redact.Secrets(text)
+	text = redact.File(path, text)
 	if page, ok := wikipage.Recognize(text); ok && outline.Detect(path) == outline.Markdown {
 		card, body := pageCard(page, bytes.Count(text, []byte("\n")))
 		card.SavedAt = r.Memory.Now()
 		stored, err := json.Marshal(card)
 		return card, index.Document{Body: body, Names: page.Title, Stored: stored}, err
 	}
-	card := manifest.Card{Card: outline.Extract(outline.Detect(path), text, r.Grammar), Digest: digest, SavedAt: r.Memory.Now()}
+	card := manifest.Card{Card: outline.Extract(outline.Detect(path), text, r.Grammar), Digest: wikipage.SourceDigest(data), SavedAt: r.Memory.Now()}
 	if kind := buildfile.Detect(path); kind != "" {
 		card.Facts = buildfile.Read(kind, text)
 	}

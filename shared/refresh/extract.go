@@ -83,6 +83,12 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 		Commit: tree.Commit(), Tree: tree.ID, Dirty: tree.Dirty, Extractor: outline.Version,
 		Segments: known.refs, Files: len(d.Files), Extracted: min(progress.Cards, len(d.Files)),
 	}
+	d.Rules, d.head.Rules = known.rules, known.rules.Digest()
+	d.head.Borrowed = digestOf(known.borrowed, d.head.Rules)
+	d.head.Unpurged = head.Unpurged || head.Indexed() && d.head.Rules != "" && d.head.Rules != head.Rules
+	if err := r.tieDocuments(ctx, t, head, tree, entries); err != nil {
+		return nil, err
+	}
 	return d, r.follow(ctx, d, known.before, tree)
 }
 

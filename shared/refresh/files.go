@@ -25,11 +25,12 @@ const (
 
 const ignoreFile = ".tomeignore"
 
-// listFiles returns the tree's entries, less those that .tomeignore excludes.
-func listFiles(ctx context.Context, tree source.Tree) ([]source.Entry, error) {
+// listFiles returns the tree's entries, less those that its own rules or borrowed ones
+// exclude, and its own rules.
+func listFiles(ctx context.Context, tree source.Tree, borrowed ...ignore.Files) ([]source.Entry, ignore.Files, error) {
 	entries, err := tree.Entries(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var ruleFiles []source.Entry
 	for _, e := range entries {
@@ -37,24 +38,30 @@ func listFiles(ctx context.Context, tree source.Tree) ([]source.Entry, error) {
 			ruleFiles = append(ruleFiles, e)
 		}
 	}
+	var own ignore.Files
 	if len(ruleFiles) > 0 {
-		excluded, err := readRules(ctx, tree, ruleFiles)
+		if own, err = readRules(ctx, tree, ruleFiles); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(own)+len(borrowed) > 0 {
+		excluded, err := ignore.UnionOf(append(borrowed, own)...)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		entries = slices.DeleteFunc(slices.Clone(entries), func(e source.Entry) bool {
 			return excluded.Ignored(e.Path, e.Kind == source.Submodule)
 		})
 	}
 	if len(entries) > MaxFiles {
-		return nil, client.Errorf(client.CodeTooLarge, "the tree has %d files and the limit is %d; exclude some in %s", len(entries), MaxFiles, ignoreFile)
+		return nil, nil, client.Errorf(client.CodeTooLarge, "the tree has %d files and the limit is %d; exclude some in %s", len(entries), MaxFiles, ignoreFile)
 	}
-	return entries, nil
+	return entries, own, nil
 }
 
 // readRules fails on rules that it cannot read, rather than index what someone
 // meant to keep out.
-func readRules(ctx context.Context, tree source.Tree, files []source.Entry) (*ignore.Matcher, error) {
+func readRules(ctx context.Context, tree source.Tree, files []source.Entry) (ignore.Files, error) {
 	var blobs []source.Blob
 	err := tree.Read(ctx, files, MaxFileBytes, func(b source.Blob) error {
 		blobs = append(blobs, b)
@@ -63,17 +70,18 @@ func readRules(ctx context.Context, tree source.Tree, files []source.Entry) (*ig
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(blobs, func(a, b source.Blob) int { return len(a.Path) - len(b.Path) }) // a folder's rules override its parent's
-	var m ignore.Matcher
+	slices.SortFunc(blobs, func(a, b source.Blob) int { return strings.Compare(a.Path, b.Path) })
+	var rules ignore.Files
 	for _, b := range blobs {
 		if b.Err == nil {
-			b.Err = m.Add(strings.TrimSuffix(strings.TrimSuffix(b.Path, ignoreFile), "/"), b.Data)
+			b.Data, b.Err = plaintext.Decode(b.Data)
 		}
 		if b.Err != nil {
 			return nil, client.Errorf(client.CodeRepository, "cannot read %s: %v", printable(b.Path), b.Err)
 		}
+		rules = append(rules, ignore.File{Dir: strings.TrimSuffix(strings.TrimSuffix(b.Path, ignoreFile), "/"), Rules: b.Data})
 	}
-	return &m, nil
+	return rules, nil
 }
 
 // skipUnread returns the reason to skip an entry that needs no look at its

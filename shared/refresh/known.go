@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/index"
+	"github.com/tome/tome/shared/internal/ignore"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
@@ -26,6 +27,9 @@ type known struct {
 	// its cards cannot be used.
 	before *draft
 
+	borrowed []ignore.Files // the project's rules that hold for the target
+	rules    ignore.Files   // the tree's own, once it is listed
+
 	refs     []memory.BlobRef
 	based    int              // how many of refs are the base's
 	segments []*index.Segment // the start of refs, opened when a key is first sought
@@ -37,6 +41,11 @@ type known struct {
 func (r *Refresher) gather(ctx context.Context, t Target, own memory.Head, done []memory.BlobRef) (*known, error) {
 	k := &known{memory: r.Memory, base: &draft{Manifest: &manifest.Manifest{}}}
 	k.before = k.base
+	exclusions, err := r.Memory.Exclusions(ctx, t.Project)
+	if err != nil {
+		return nil, err
+	}
+	k.borrowed = t.borrows(exclusions)
 	heads, err := r.Memory.Heads(ctx, t.Project)
 	if err != nil {
 		return nil, err

@@ -15,9 +15,11 @@ import (
 func (k *known) list(ctx context.Context, tree source.Tree) ([]source.Entry, []verdict, error) {
 	changed, ok := k.edits(ctx, tree)
 	if !ok {
-		entries, err := listFiles(ctx, tree)
+		entries, rules, err := listFiles(ctx, tree, k.borrowed...)
+		k.rules = rules
 		return entries, k.carry(entries), err
 	}
+	k.rules = k.base.Rules
 	entries := make([]source.Entry, 0, len(k.base.Files)+len(k.base.Skipped))
 	for i, f := range k.base.Files {
 		if e, ok := changed[f.Path]; !ok {
@@ -35,10 +37,10 @@ func (k *known) list(ctx context.Context, tree source.Tree) ([]source.Entry, []v
 }
 
 // edits returns how a tree differs from the base, if that is only in files that the
-// base has. Any other path might be excluded, by rules that the base does not keep.
+// base has. Any other path might be excluded.
 func (k *known) edits(ctx context.Context, tree source.Tree) (map[string]source.Entry, bool) {
 	differ, ok := tree.(source.Differ)
-	if h := k.base.head; !ok || h.Dirty || h.Commit == "" || slices.ContainsFunc(k.base.Skipped, wasMissing) {
+	if h := k.base.head; !ok || h.Dirty || h.Commit == "" || h.Tree == "" || h.Borrowed != digestOf(k.borrowed, h.Rules) || slices.ContainsFunc(k.base.Skipped, wasMissing) {
 		return nil, false
 	}
 	changed, err := differ.Since(ctx, k.base.head.Commit)

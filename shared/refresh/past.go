@@ -35,6 +35,9 @@ type change struct{ old, fresh []edition }
 // follow gives a draft its past and its records, which continue those of the
 // snapshot before it, if there is one.
 func (r *Refresher) follow(ctx context.Context, d, before *draft, tree Tree) error {
+	if before.head.Extractor != outline.Version {
+		redactAgain(before.Manifest)
+	}
 	var err error
 	if d.Past.Commits, err = history(ctx, tree, before.Past.Commits); err != nil {
 		return err
@@ -62,6 +65,12 @@ func (r *Refresher) follow(ctx context.Context, d, before *draft, tree Tree) err
 		d.Past.Edits = latest(c.edits(before.Past.Edits, commit), maxEdits)
 	}
 
+	d.resolve(step)
+	return nil
+}
+
+// resolve gives a draft the records that its files state.
+func (d *draft) resolve(step decisionfile.Step) {
 	var stating []decisionfile.File
 	for i, detail := range d.Details {
 		if detail.Stated != nil {
@@ -69,7 +78,6 @@ func (r *Refresher) follow(ctx context.Context, d, before *draft, tree Tree) err
 		}
 	}
 	d.Records = decisionfile.Resolve(stating, step)
-	return nil
 }
 
 func latest[T any](list []T, limit int) []T { return list[max(0, len(list)-limit):] }

@@ -98,8 +98,12 @@ func (pl *Pipeline) Synthesize(ctx context.Context, j *job.Job) error {
 	}
 	return pl.work(ctx, j, in.order, func(ctx context.Context, _ *job.Job, t Target) error {
 		d, err := pl.load(ctx, t.Project, in.Draft)
+		if err != nil {
+			return err
+		}
+		head, err := pl.publish(ctx, t.Project, d)
 		if err == nil {
-			_, err = pl.publish(ctx, t.Project, d)
+			err = pl.enforce(ctx, t, head, d.Rules)
 		}
 		if err != nil {
 			return err

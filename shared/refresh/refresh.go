@@ -63,6 +63,9 @@ type Target struct {
 	Like memory.HeadName
 	// Rebuild reuses nothing, because what is stored is damaged.
 	Rebuild bool
+	// Checkout says that the tree is a working folder as it stands, whose rules then
+	// hold for the project's other heads.
+	Checkout bool
 }
 
 // Current reports whether a head already holds the tree with the given ID.
@@ -121,7 +124,7 @@ func (r *Refresher) syncOnce(ctx context.Context, t Target, head memory.Head, op
 		r.Log.DebugContext(ctx, "what was replaced is left to a sweep", "error", err)
 	}
 	r.Log.DebugContext(ctx, "published", "head", head.Name, "commit", head.Commit, "files", head.Files, "extracted", head.Extracted)
-	return head.Report(t.Project, d.Ledger), nil
+	return head.Report(t.Project, d.Ledger), r.enforce(ctx, t, head, d.Rules)
 }
 
 // confirm reports whether a head needs no new snapshot, having checked that its
@@ -131,6 +134,9 @@ func (r *Refresher) syncOnce(ctx context.Context, t Target, head memory.Head, op
 func (r *Refresher) confirm(ctx context.Context, t Target, h memory.Head, treeID string) (manifest.Ledger, bool, error) {
 	if t.Rebuild || !Current(h, treeID) || h.Branch != t.Branch {
 		return manifest.Ledger{}, false, nil
+	}
+	if exclusions, err := r.Memory.Exclusions(ctx, t.Project); err != nil || !t.obeys(h, exclusions) {
+		return manifest.Ledger{}, false, err
 	}
 	ledger, err := r.Memory.Ledger(ctx, h)
 	if err != nil || slices.ContainsFunc(ledger.Skipped, wasMissing) {
@@ -142,6 +148,9 @@ func (r *Refresher) confirm(ctx context.Context, t Target, h memory.Head, treeID
 	}
 	if err == nil {
 		err = r.Memory.Confirm(ctx, t.Project, h)
+	}
+	if err == nil {
+		err = r.enforce(ctx, t, h, ledger.Rules)
 	}
 	return ledger, err == nil, err
 }

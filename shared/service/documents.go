@@ -11,7 +11,7 @@ import (
 // AddDocument implements [client.Documents].
 func (s *Service) AddDocument(ctx context.Context, req client.AddDocumentRequest) (client.Document, error) {
 	return write(ctx, s, req.Scope, func(at memory.Place) (client.Document, error) {
-		return kb.New(s.app).Add(ctx, at, req.Name, req.Content)
+		return kb.New(s.app).AddFile(ctx, at, req.Name, req.Path, req.Content)
 	})
 }
 

@@ -153,13 +153,16 @@ func (s *Sweeper) Reclaim(ctx context.Context, p memory.Project) error {
 	if err != nil || !hourly {
 		return err
 	}
-	return s.dropDeletedBranches(ctx, p)
+	return errors.Join(s.dropDeletedBranches(ctx, p), s.Memory.RedactAgain(ctx, p))
 }
 
 // tidy also reports whether the project's hourly pass was due.
 func (s *Sweeper) tidy(ctx context.Context, p memory.Project) (deleted memory.Reclaimed, hourly bool, err error) {
 	dropErr := s.dropDeletedBranches(ctx, p)
 	deleted, hourly, err = s.collect(ctx, p)
+	if hourly {
+		err = errors.Join(err, s.Memory.RedactAgain(ctx, p))
+	}
 	return deleted, hourly, errors.Join(dropErr, err)
 }
 

@@ -16,8 +16,6 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/document"
 	"github.com/tome/tome/shared/internal/wikipage"
-	"github.com/tome/tome/shared/plaintext"
-	"github.com/tome/tome/shared/redact"
 )
 
 // A File is a source to ingest.
@@ -95,24 +93,20 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 		return nil, err
 	}
 	s := &source{name: oneLine(f.Name)}
-	if f.InRepository && op.Repository != "" {
-		s.original = wikipage.SourceDigest(data)
-	}
-	s.take(doc)
-	ending := strings.ToLower(path.Ext(s.name))
 	s.page = op.pathFor(wikipage.Source, s.name, "sources", strings.TrimSuffix(s.name, path.Ext(s.name)))
-
-	var redacted bool
-	if doc.Pages > 0 {
-		ending = ".pdf"
-	} else if decoded, err := plaintext.Decode(data); err == nil {
-		if clean := redact.Secrets(slices.Clone(decoded)); !bytes.Equal(clean, decoded) {
-			data, redacted = clean, true
+	copied, ending := copyOf(s.name, data, doc)
+	redacted := !bytes.Equal(copied, data)
+	if f.InRepository && op.Repository != "" {
+		if s.original = wikipage.SourceDigest(data); redacted || doc.Pages > 0 {
+			s.original = wikipage.OriginalDigest(data)
 		}
 	}
-	if !slices.Contains([]string{".pdf", ".md", ".markdown", ".mdx", ".html", ".htm", ".xhtml", ".rst"}, ending) {
-		ending = ".txt" // so that a copy is never indexed as the project's code
+	if data = copied; redacted { // it is read as it will be from now on
+		if doc, err = document.Read(ctx, readAs(s.name, ending), data, nil); err != nil {
+			return nil, err
+		}
 	}
+	s.take(doc)
 	s.digest = wikipage.SourceDigest(data)
 	stem := strings.TrimSuffix(path.Base(s.name), path.Ext(s.name))
 	for n := 1; ; n++ {
@@ -150,7 +144,7 @@ func (op *operation) withEarlier(ctx context.Context, sources []*source) ([]*sou
 			} else if err != nil {
 				return nil, err
 			}
-			doc, err := document.Read(ctx, p.Subject, data, op.PDF)
+			doc, err := document.Read(ctx, readAs(p.Subject, path.Ext(raw)), data, op.PDF)
 			if err != nil {
 				op.fail(filepath.Join(op.Dir, raw), err)
 				continue

@@ -95,7 +95,7 @@ func remedy(page wikipage.Page) string {
 func (op *operation) changed(restsOn map[string]string, survey func() (*project, error)) ([]string, error) {
 	return wikipage.Changed(restsOn, func(key, was string) (string, error) {
 		if name, ok := strings.CutPrefix(key, wikipage.OriginalPrefix); ok {
-			return cmp.Or(op.originalDigest(name), was), nil // the copy outlives it
+			return op.originalDigest(name, was), nil
 		}
 		if digest, local := op.digest(key); local {
 			return digest, nil
@@ -108,18 +108,19 @@ func (op *operation) changed(restsOn map[string]string, survey func() (*project,
 	})
 }
 
-// originalDigest returns that of a file of the repository, or "" if it cannot be read.
-func (w *Wiki) originalDigest(name string) string {
+// originalDigest returns was unless a file of the repository has changed. A copy
+// outlives one that is gone.
+func (w *Wiki) originalDigest(name, was string) string {
 	root, err := os.OpenRoot(filepath.Join(w.Dir, w.Repository))
 	if err != nil {
-		return ""
+		return was
 	}
 	defer root.Close()
 	data, err := root.ReadFile(name)
-	if err != nil {
-		return ""
+	if digest := wikipage.SourceDigest(data); err == nil && !wikipage.SameSource(was, digest) {
+		return digest
 	}
-	return wikipage.SourceDigest(data)
+	return was
 }
 
 // digest reports whether a key names something in the folder, and if it is still

@@ -107,7 +107,7 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 		return nil, err
 	}
 	sources = slices.DeleteFunc(sources, func(s *source) bool {
-		return s.original != "" && cmp.Or(op.originalDigest(s.name), s.original) != s.original
+		return s.original != "" && op.originalDigest(s.name, s.original) != s.original
 	})
 	found, err := op.passages(sources, p)
 	if err != nil {

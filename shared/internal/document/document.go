@@ -46,10 +46,10 @@ func Read(ctx context.Context, name string, data []byte, pdf PDFReader) (Documen
 	}
 	var o outline
 	var err error
-	if ending := strings.ToLower(path.Ext(name)); ending == ".pdf" || bytes.HasPrefix(data, []byte("%PDF-")) {
+	if strings.EqualFold(path.Ext(name), ".pdf") || bytes.HasPrefix(data, []byte("%PDF-")) {
 		err = o.readPDF(ctx, data, pdf)
 	} else {
-		err = o.readText(ending, data)
+		err = o.readText(name, data)
 	}
 	if err != nil {
 		return Document{}, err
@@ -73,20 +73,20 @@ func CheckSize(size int64) error {
 	return nil
 }
 
-func (o *outline) readText(ending string, data []byte) error {
+func (o *outline) readText(name string, data []byte) error {
 	text, err := plaintext.Decode(data)
 	if errors.Is(err, plaintext.ErrEncoding) {
 		return client.Errorf(client.CodeInvalid, "it is not in UTF-8 or UTF-16; save it as UTF-8")
 	} else if err != nil {
 		return client.Errorf(client.CodeInvalid, "it is a binary file; give text, Markdown, HTML or PDF")
 	}
-	switch ending {
+	switch strings.ToLower(path.Ext(name)) {
 	case ".html", ".htm", ".xhtml":
 		return o.readHTML(text)
 	case ".md", ".markdown", ".mdx":
 		o.readMarkdown(redact.Secrets(text))
 	default:
-		o.body.Write(text)
+		o.body.Write(redact.File(name, text))
 	}
 	return nil
 }

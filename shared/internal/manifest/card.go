@@ -11,6 +11,7 @@ import (
 	"github.com/tome/tome/shared/internal/buildfile"
 	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/outline"
+	"github.com/tome/tome/shared/redact"
 )
 
 // A Card is all that is kept of a file's content.
@@ -20,7 +21,7 @@ type Card struct {
 	Stated *decisionfile.Reading `json:"stated,omitempty"`
 	Page   *Page                 `json:"page,omitempty"` // set if Wiki is
 
-	// Digest is of a file that is not code, as a wiki takes that of a source.
+	// Digest is of the file, as a wiki takes that of a source.
 	Digest string `json:"digest,omitempty"`
 
 	// Excerpts holds the opening words of each stretch of
@@ -39,7 +40,7 @@ func (c Card) Detail(hash string) Detail {
 // read, so a rename keeps the key.
 func CardKey(path, hash string) string {
 	return hash + "/" + string(outline.Detect(path)) + "/" + string(buildfile.Detect(path)) + "/" +
-		string(decisionfile.Detect(path)) + "/" + strconv.Itoa(outline.Version)
+		string(decisionfile.Detect(path)) + "/" + strconv.Itoa(int(redact.DialectOf(path))) + "/" + strconv.Itoa(outline.Version)
 }
 
 // ReadCard returns the card that ref points at.

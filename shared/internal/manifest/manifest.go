@@ -29,6 +29,7 @@ import (
 	"github.com/tome/tome/shared/internal/buildfile"
 	"github.com/tome/tome/shared/internal/decisionfile"
 	"github.com/tome/tome/shared/internal/graph"
+	"github.com/tome/tome/shared/internal/ignore"
 	"github.com/tome/tome/shared/outline"
 )
 
@@ -66,6 +67,8 @@ type Ledger struct {
 
 	// Warnings are build files that have a card but could not be read as such.
 	Warnings []Skip
+	// Rules are the tree's own .tomeignore files.
+	Rules ignore.Files
 }
 
 // A Skip is a path that has no card.

@@ -26,6 +26,18 @@ func (it Item) lines() string {
 	return lines.String()
 }
 
+// Paths returns the files that a pack's text has a line on.
+func Paths(text string) (paths []string) {
+	for line := range strings.Lines(text) {
+		if rest, ok := strings.CutSuffix(strings.TrimPrefix(line, "- "), " [file]\n"); ok {
+			rest, _, _ = strings.Cut(rest, " | ")
+			rest, _, _ = strings.Cut(rest, ":")
+			paths = append(paths, rest)
+		}
+	}
+	return paths
+}
+
 // line keeps text on one line, so that it cannot pass for a heading or for
 // another item.
 func line(text, tag string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -86,12 +87,20 @@ func (a *app) documentNames(files []string, given string) (names []string, err e
 func (a *app) addDocuments(ctx context.Context, files, names []string) error {
 	added := client.DocumentList{Documents: []client.Document{}}
 	var status error
-	err := a.connect(ctx, func(c *conn.Conn) error {
+	dir, err := a.folder()
+	if err != nil {
+		return err
+	}
+	err = a.connect(ctx, func(c *conn.Conn) error {
 		for i, file := range files {
+			var path string
+			if name, inside := sourceName(dir, file); inside {
+				path = filepath.ToSlash(name)
+			}
 			d := client.Document{Name: names[i], State: client.DocumentFailed}
 			if content, err := readUpload(file); err != nil {
 				d.Error = err.Error()
-			} else if d, err = c.AddAndWait(ctx, client.AddDocumentRequest{Name: names[i], Content: content}); err != nil {
+			} else if d, err = c.AddAndWait(ctx, client.AddDocumentRequest{Name: names[i], Path: path, Content: content}); err != nil {
 				return fmt.Errorf("%s: %w", file, err)
 			}
 			if added.Documents = append(added.Documents, d); d.State == client.DocumentFailed {

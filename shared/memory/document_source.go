@@ -1,0 +1,141 @@
+package memory
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tome/tome/shared/internal/manifest"
+	"github.com/tome/tome/shared/internal/wikipage"
+)
+
+// A DocumentSource is the repository's file that a document was read from. The zero
+// value is that of a document from elsewhere.
+type DocumentSource struct {
+	Path  string               `json:"path"`
+	Blobs wikipage.BlobDigests `json:"blobs"` // of the file while it is unchanged
+
+	// Listed says that the snapshot had the file, which was then not excluded.
+	Listed bool `json:"listed,omitempty"`
+
+	// Where it was committed, if it was. Only there does its absence mean a deletion.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// Or returns the earlier source of the same content, unless s says more.
+func (s DocumentSource) Or(earlier DocumentSource) DocumentSource {
+	if s.Path == earlier.Path && s.Blobs == earlier.Blobs && earlier.Commit != "" {
+		return earlier
+	}
+	return s
+}
+
+// A blobFinder returns the git hash of a path, indexed or skipped, or "".
+type blobFinder func(path string) (string, error)
+
+func (c *contents) blobFinder() blobFinder {
+	ledger := sync.OnceValues(c.Manifest.Ledger)
+	return func(path string) (string, error) {
+		if file, ok := c.Manifest.Find(path); ok {
+			details, err := c.Details()
+			if err != nil {
+				return "", err
+			}
+			return details[file].Hash, nil
+		}
+		l, err := ledger()
+		if i, ok := slices.BinarySearchFunc(l.Skipped, path, func(s manifest.Skip, path string) int { return strings.Compare(s.Path, path) }); ok && len(l.Skipped[i].Hash) > 1 {
+			return l.Skipped[i].Hash, err
+		}
+		return "", err
+	}
+}
+
+// SourceOf returns the source of a document's content: the file at path or, with no
+// path, the one that has the document's name and that very content.
+func (s *Service) SourceOf(ctx context.Context, at Place, name, path string, content []byte) (DocumentSource, error) {
+	return view(ctx, s, at, func(v *View) (DocumentSource, error) {
+		source := DocumentSource{Path: path, Blobs: wikipage.BlobDigestsOf(content)}
+		if path == "" {
+			source.Path = name
+		}
+		hash, err := v.blobFinder()(source.Path)
+		if err != nil || path == "" && !source.Blobs.Has(hash) {
+			return DocumentSource{}, err
+		}
+		// The content may be newer than what an envoy has, or have passed through a filter of git's.
+		source.Blobs, source.Listed = source.Blobs.With(hash), hash != ""
+		committed, err := s.committed(ctx, v, source.Path)
+		if committed {
+			source.Branch, source.Commit = v.Head.Branch, v.Head.Commit
+		}
+		return source, err
+	})
+}
+
+// LoggedDocuments returns a project's documents without opening any snapshot.
+func (s *Service) LoggedDocuments(ctx context.Context, p Project) ([]StoredDocument, error) {
+	return onLog(ctx, s, p, documentsOn)
+}
+
+// TieDocument gives a source to a document that has none, if it still has a digest.
+func (s *Service) TieDocument(ctx context.Context, p Project, name, digest string, source DocumentSource) error {
+	_, err := s.EditDocument(ctx, Place{Project: p}, name, func(d *StoredDocument) {
+		if d.Digest == digest && d.Source.Path == "" {
+			d.Source = source
+		}
+	})
+	return err
+}
+
+// committed reports whether the commit of a view has a path.
+func (s *Service) committed(ctx context.Context, v *View, path string) (bool, error) {
+	heads, err := s.Heads(ctx, v.Project)
+	i := slices.IndexFunc(heads, func(h Head) bool { return !h.Dirty && h.Commit != "" && h.Commit == v.Head.Commit })
+	if err != nil || i < 0 {
+		return false, err
+	}
+	snap, err := s.Open(ctx, v.Project, heads[i])
+	if err != nil {
+		return false, err
+	}
+	hash, err := snap.blobFinder()(path)
+	return hash != "", err
+}
+
+// documents returns the project's documents, and marks those whose source has changed.
+func (v *View) documents() ([]StoredDocument, error) {
+	all, err := documentsOn(v.logged)
+	blobOf := v.blobFinder()
+	for i := 0; err == nil && i < len(all); i++ {
+		d := &all[i]
+		if d.Stale, err = v.sourceChanged(d.Source, blobOf); d.Stale {
+			d.Notice = d.Source.Path + " has changed since it was read, so the document is not quoted; add it again, or remove it."
+		}
+	}
+	return all, err
+}
+
+func (v *View) sourceChanged(source DocumentSource, blobOf blobFinder) (bool, error) {
+	if source.Path == "" || !v.Head.Indexed() {
+		return false, nil
+	}
+	hash, err := blobOf(source.Path)
+	if err != nil || hash != "" || source.Commit == "" {
+		return hash != "" && !source.Blobs.Has(hash), err
+	}
+	past, err := v.past()
+	if err != nil || v.Head.Branch != source.Branch && !slices.ContainsFunc(past.Commits, func(c manifest.Commit) bool { return c.Hash == source.Commit }) {
+		return false, err // this branch never had it
+	}
+	details, err := v.Details()
+	if err != nil {
+		return false, err
+	}
+	ledger, err := v.Manifest.Ledger()
+	renamed := slices.ContainsFunc(details, func(d manifest.Detail) bool { return source.Blobs.Has(d.Hash) }) ||
+		slices.ContainsFunc(ledger.Skipped, func(s manifest.Skip) bool { return source.Blobs.Has(s.Hash) })
+	return !renamed, err
+}
