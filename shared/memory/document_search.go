@@ -7,8 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/index"
 	"github.com/tome/tome/shared/internal/vector"
@@ -38,13 +36,6 @@ func bestPassages(hits []passageHit, n int) []passageHit {
 	return hits[:min(n, len(hits))]
 }
 
-// A library is the documents that are served, opened as one corpus.
-type library struct {
-	documents []StoredDocument
-	segments  []*index.Segment // by document
-	live      []index.Ref      // by item
-}
-
 // findPassages returns the best passages for a text: by keyword, and with a
 // model also by meaning, and then reranked.
 func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text string, limit int) ([]passageHit, error) {
@@ -54,32 +45,14 @@ func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text str
 		return nil, err
 	}
 	var hits []passageHit
-	if err = l.open(ctx, s); err == nil {
+	if err = l.open(ctx, s, v); err == nil {
 		hits, err = l.find(ctx, a, text, limit)
 	}
 	if IsDamage(err) {
-		for _, d := range l.documents {
-			s.documents.Remove(d.Segment.Name)
-		}
-		return nil, s.blameDocument(ctx, v.Project, l.documents, err)
+		s.documents.Purge()
+		return nil, s.blameDocument(ctx, v.Project, l.loose, err)
 	}
 	return hits, err
-}
-
-func (l *library) open(ctx context.Context, s *Service) error {
-	var opening errgroup.Group
-	opening.SetLimit(16)
-	l.segments = make([]*index.Segment, len(l.documents))
-	for i, d := range l.documents {
-		opening.Go(func() (err error) {
-			l.segments[i], err = s.openSegment(ctx, s.documents, d.Segment)
-			return err
-		})
-		for chunk := range d.Chunks {
-			l.live = append(l.live, index.Ref{Segment: i, Doc: chunk})
-		}
-	}
-	return opening.Wait()
 }
 
 func (l *library) find(ctx context.Context, a *assist, text string, limit int) ([]passageHit, error) {
@@ -98,8 +71,8 @@ func (l *library) find(ctx context.Context, a *assist, text string, limit int) (
 		if err != nil {
 			return nil, err
 		}
-		name := l.documents[ref.Segment].Name
-		hits[i].Source = client.Source{Layer: client.LayerDocument, ID: fmt.Sprintf("%s#%d", name, ref.Doc+1), Path: name, Page: chunk.Page, Heading: chunk.Heading}
+		d, number := l.passage(hits[i].item)
+		hits[i].Source = client.Source{Layer: client.LayerDocument, ID: fmt.Sprintf("%s#%d", d.Name, number), Path: d.Name, Page: chunk.Page, Heading: chunk.Heading}
 		hits[i].Text, shown[i] = chunk.Text, Passage{Chunk: chunk}.Shown()
 	}
 	for i, score := range a.rerank(ctx, text, shown[:min(reranked, len(shown))]) {
@@ -154,7 +127,7 @@ func (l *library) fuse(ctx context.Context, a *assist, text string, hits []passa
 	first := 0 // the item that the document starts at
 	for i, d := range l.documents {
 		if d.Embedded > 0 && d.Embedder == embedder.Name {
-			vectors, err := vectorsIn(l.segments[i])
+			vectors, err := vectorsIn(l.segments[l.starts[i].Segment], l.starts[i].Doc, d.Chunks)
 			if err != nil {
 				return nil, err
 			}

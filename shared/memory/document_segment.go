@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -40,9 +41,18 @@ func (s *Service) PutPassages(ctx context.Context, p Project, title string, pass
 	return s.PutBlob(ctx, p, "document", b.Bytes())
 }
 
+// readSegment returns a segment that holds no file open.
+func (s *Service) readSegment(ctx context.Context, ref BlobRef) (*index.Segment, error) {
+	data, err := s.readBlob(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return index.Open(bytes.NewReader(data), int64(len(data)))
+}
+
 // Passages returns those of the version of a document that is served.
 func (s *Service) Passages(ctx context.Context, d StoredDocument) ([]Passage, error) {
-	segment, err := s.openSegment(ctx, s.documents, d.Segment)
+	segment, err := s.readSegment(ctx, d.Segment)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +62,7 @@ func (s *Service) Passages(ctx context.Context, d StoredDocument) ([]Passage, er
 			return nil, err
 		}
 	}
-	vectors, err := vectorsIn(segment)
+	vectors, err := vectorsIn(segment, 0, d.Chunks)
 	for i, v := range vectors {
 		if slices.Max(v) > 0 {
 			passages[i].Vector = v
@@ -69,10 +79,10 @@ func chunkIn(segment *index.Segment, i int) (chunk document.Chunk, err error) {
 	return chunk, err
 }
 
-// vectorsIn returns a vector for each passage, or none at all.
-func vectorsIn(segment *index.Segment) ([]vector.Vector, error) {
-	passages := segment.Len() - 1
-	data, err := segment.Stored(passages)
+// vectorsIn returns a vector for each passage of the document that starts at an entry
+// of a segment, or none at all.
+func vectorsIn(segment *index.Segment, first, passages int) ([]vector.Vector, error) {
+	data, err := segment.Stored(first + passages)
 	if err != nil || len(data) == 0 {
 		return nil, err
 	}

@@ -83,6 +83,9 @@ func (s *Service) EditDocument(ctx context.Context, at Place, name string, edit 
 			_ = s.blobs.Delete(ctx, ref.Name) // failing that, it is swept away
 		}
 	}
+	if after.Segment != before.Segment {
+		_ = s.rebundle(ctx, at.Project) // failing that, the next search or sweep does it
+	}
 	return after, nil
 }
 

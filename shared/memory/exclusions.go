@@ -204,7 +204,10 @@ func (s *Service) dropDocuments(ctx context.Context, p Project, excluded ignore.
 	if err != nil || !slices.ContainsFunc(all, func(d StoredDocument) bool { return excluded.Has(d.Source.Path) }) {
 		return err
 	}
-	var keys []string
+	if err := s.rebundle(ctx, p); err != nil {
+		return err
+	}
+	keys := []string{bundlesKey}
 	for _, d := range all {
 		keys = append(keys, documentKeys+d.Name)
 	}

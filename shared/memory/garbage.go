@@ -76,7 +76,7 @@ func (s *Service) makePass(ctx context.Context, partition string, work func(*pas
 func (s *Service) Collect(ctx context.Context, p Project, held func() ([]string, error)) (Reclaimed, error) {
 	var done Reclaimed
 	err := s.makePass(ctx, p.ID, func(last *pass) error {
-		if err := errors.Join(s.FoldTraces(ctx, p), s.DropExpiredTasks(ctx, p)); err != nil {
+		if err := errors.Join(s.FoldTraces(ctx, p), s.DropExpiredTasks(ctx, p), s.rebundle(ctx, p)); err != nil {
 			return err
 		}
 		rows, err := record.Purge(ctx, s.db, p.ID)
@@ -132,12 +132,13 @@ func (s *Service) references(ctx context.Context, p Project) ([]BlobRef, error) 
 // blobsOn returns the blobs that a log's items name.
 func blobsOn(sum *shelf.Shelf) ([]BlobRef, error) {
 	notes, _, notesErr := shelf.Value[BlobRef](sum, notesKey)
+	bundles, _, bundlesErr := shelf.Value[[]BlobRef](sum, bundlesKey)
 	documents, err := documentsOn(sum)
-	refs := []BlobRef{notes}
+	refs := append(bundles, notes)
 	for _, d := range documents {
 		refs = append(refs, d.blobs()...)
 	}
-	return refs, errors.Join(notesErr, err)
+	return refs, errors.Join(notesErr, bundlesErr, err)
 }
 
 // Release deletes at once the blobs of a snapshot that has just been replaced, but for

@@ -119,6 +119,8 @@ func (p Project) AdoptEntry(value []byte) (_ []byte, seq int64, err error) {
 		switch {
 		case item.Data == nil:
 			continue
+		case item.Key == bundlesKey: // they are made again
+			*data = nil
 		case item.Key == notesKey:
 			err = rewrite(data, func(ref *BlobRef) { p.adopt(ref) })
 		case strings.HasPrefix(item.Key, documentKeys):

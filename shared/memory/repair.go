@@ -45,12 +45,15 @@ func onLog[T any](ctx context.Context, s *Service, p Project, use func(*shelf.Sh
 	}
 }
 
-// repair makes again whatever is damaged of the blobs that derive from rows.
+// repair makes again whatever is damaged of the blobs that need no repository.
 func (s *Service) repair(ctx context.Context, p Project) error {
 	if err := s.distrustCheckpoint(ctx, p); err != nil {
 		return err
 	}
-	return s.amendLog(ctx, p, func(sum *shelf.Shelf) ([]shelf.Item, error) { return s.repairNotes(ctx, p, sum) })
+	if err := s.amendLog(ctx, p, func(sum *shelf.Shelf) ([]shelf.Item, error) { return s.repairNotes(ctx, p, sum) }); err != nil {
+		return err
+	}
+	return s.amendLog(ctx, p, func(sum *shelf.Shelf) ([]shelf.Item, error) { return s.repairBundles(ctx, sum) })
 }
 
 // amendLog is [Service.write] without a view, which the damage would keep from opening.

@@ -67,7 +67,7 @@ type Config struct {
 const (
 	cachedSnapshots = 8
 	cachedSegments  = 96
-	cachedDocuments = 512
+	cachedDocuments = 64
 )
 
 // A Service is the memory of one installation. It is safe for concurrent use.
