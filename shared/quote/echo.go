@@ -1,0 +1,51 @@
+package quote
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tome/tome/shared/internal/pack"
+)
+
+// Echoes returns what puts mark in place of each sentence that has a rare word of some
+// texts, such as a name. It is for what is known to tell of those texts, perhaps in other
+// words. Anywhere else it would take too much.
+func Echoes(texts []string, mark string) func(string) string {
+	rare := map[string]bool{}
+	for _, text := range texts {
+		for _, term := range terms(text) {
+			if isRare(term) {
+				rare[term] = true
+			}
+		}
+	}
+	return func(text string) string {
+		if len(rare) == 0 {
+			return text
+		}
+		return sentencePattern().ReplaceAllStringFunc(text, func(sentence string) string {
+			if !slices.ContainsFunc(terms(sentence), func(term string) bool { return rare[term] }) {
+				return sentence
+			}
+			return mark + sentence[len(strings.TrimRightFunc(sentence, unicode.IsSpace)):]
+		})
+	}
+}
+
+// terms returns a text's words, and where each character is one, every three in a row.
+func terms(text string) (found []string) {
+	words := split(text)
+	for i, w := range words {
+		if utf8.RuneCountInString(w.text) > 1 {
+			found = append(found, w.text)
+		} else if i >= 2 && w.end-words[i-2].start == size(words[i-2:i+1]) {
+			found = append(found, text[words[i-2].start:w.end])
+		}
+	}
+	return found
+}
+
+// isRare takes a word for rare if the tokenizer has no token for it.
+func isRare(term string) bool { return len(term) > 3 && pack.Count(" "+term) > 1 }
