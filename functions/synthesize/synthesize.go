@@ -7,9 +7,9 @@ import (
 
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/enrich"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/observe"
-	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/refresh"
 )
 
@@ -21,7 +21,7 @@ func Handler(a *app.App) job.Invoker {
 		a.Log.Warn("sending the outlines of files to the model", "files", files, "host", host)
 	}}
 	handlers := (&observe.Observer{Memory: a.Memory, Jobs: a.Jobs}).Handlers()
-	maps.Copy(handlers, people.New(a).Handlers())
+	maps.Copy(handlers, erase.New(a).Handlers())
 	handlers[job.Synthesize], handlers[job.Enrich] = pipeline.Synthesize, enricher.Handle
 	return a.Jobs.Invoker(handlers)
 }

@@ -22,11 +22,11 @@ import (
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/blob/dirblob"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/observe"
-	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/receipt"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/run"
@@ -76,7 +76,7 @@ func (p *process) drain(ctx context.Context) error {
 	pipeline := &refresh.Pipeline{Refresher: refresh.Refresher{Memory: a.Memory, Log: a.Log}, Jobs: a.Jobs, Repo: a.Repo}
 	observer := &observe.Observer{Memory: a.Memory, Jobs: a.Jobs}
 	handlers := job.Handlers{job.Extract: pipeline.Extract, job.Synthesize: pipeline.Synthesize}
-	for _, more := range []job.Handlers{task.New(a).Handlers(), observer.Handlers(), people.New(a).Handlers(), kb.New(a).Handlers(nil)} {
+	for _, more := range []job.Handlers{task.New(a).Handlers(), observer.Handlers(), erase.New(a).Handlers(), kb.New(a).Handlers(nil)} {
 		maps.Copy(handlers, more)
 	}
 	for ; len(p.nudges) > 0; p.nudges = p.nudges[1:] {

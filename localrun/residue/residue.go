@@ -11,6 +11,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -119,6 +120,9 @@ func InStorage(t testing.TB, rows store.Store, blobs blob.Bucket, word string) (
 	for info, err := range blobs.List(t.Context(), "") {
 		check(t, err)
 		data, err := blob.ReadAll(t.Context(), blobs, info.Name)
+		if errors.Is(err, blob.ErrNotFound) {
+			continue // a server has deleted it meanwhile
+		}
 		if check(t, err); Holds(data, word) {
 			names = append(names, info.Name)
 		}

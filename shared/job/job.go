@@ -76,6 +76,9 @@ type Request struct {
 	// Insist has later requests that do not insist wait until Input has been
 	// worked, or has parked the job.
 	Insist bool `json:"-"`
+	// Own says that the caller will work the job, so no worker is nudged. If the
+	// caller fails, it waits for a sweep.
+	Own bool `json:"-"`
 }
 
 // A Payload is a handler's own data. The zero value holds nothing.

@@ -50,7 +50,7 @@ func (q *Queue) Ask(ctx context.Context, req Request) error {
 	if err != nil {
 		return fmt.Errorf("record the %s job: %w", req.Kind, err)
 	}
-	if !r.Value.Running(q.now()) { // a running worker will see the request
+	if !req.Own && !r.Value.Running(q.now()) { // a running worker will see the request
 		q.nudge(ctx, req)
 	}
 	return nil

@@ -9,11 +9,11 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/enrich"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/observe"
-	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/support"
@@ -64,7 +64,7 @@ func (l *Laptop) tidy(ctx context.Context, p memory.Project, noModel bool) error
 	if noModel {
 		delete(errands, job.Judge)
 	}
-	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, people.New(a).Handlers(), support.New(a).Runner().Handlers(), task.New(a).Handlers())
+	err := l.work(ctx, p, job.Handlers{job.Extract: pipeline.Extract}, job.Handlers{job.Synthesize: pipeline.Synthesize}, kb.New(a).Handlers(l.pdf), errands, erase.New(a).Handlers(), support.New(a).Runner().Handlers(), task.New(a).Handlers())
 	if err != nil {
 		return err
 	}

@@ -135,8 +135,7 @@ func TestBackfillUndoesNothingThatHappensMeanwhile(t *testing.T) {
 	}{
 		"retired": {"Refunds", func(w *meaningWorld) { change(w, client.Retire) }, "money", false},
 		"forgotten": {"Refunds", func(w *meaningWorld) {
-			change(w, client.Forget)
-			must(w.Erase(w.t.Context(), w.at.Project, "m1"))
+			w.forgetAndErase("m1")
 		}, "money", true},
 		"replaced document": {"Parcels", func(w *meaningWorld) { w.addDocument("We have moved.") }, "parcels", false},
 		"erased person":     {"puppy", func(w *meaningWorld) { w.erase("mei") }, "dog", true},
@@ -165,8 +164,13 @@ func TestBackfillUndoesNothingThatHappensMeanwhile(t *testing.T) {
 
 func (w *meaningWorld) erase(user string) {
 	key := must(w.Person(w.t.Context(), w.at, user)).Key
-	must(w.HidePerson(w.t.Context(), w.at.Project, key))
-	must(0, w.ScrubPerson(w.t.Context(), w.at.Project, key))
+	must(0, w.HidePerson(w.t.Context(), w.at.Project, key))
+	must(0, w.FinishErasure(w.t.Context(), must(w.PersonErasure(w.t.Context(), w.at.Project, key, nil))))
+}
+
+func (w *meaningWorld) forgetAndErase(id string) {
+	must(w.Change(w.t.Context(), w.at, client.ChangeMemoryRequest{ID: id, Action: client.Forget}))
+	must(0, w.FinishErasure(w.t.Context(), must(w.MemoryErasure(w.t.Context(), w.at, id))))
 }
 
 func TestErasureTakesLaterVectorsToo(t *testing.T) {
@@ -178,8 +182,7 @@ func TestErasureTakesLaterVectorsToo(t *testing.T) {
 		t.Fatal("the log holds no vector to erase")
 	}
 	w.erase("mei")
-	must(w.Change(t.Context(), w.at, client.ChangeMemoryRequest{ID: id, Action: client.Forget}))
-	must(w.Erase(t.Context(), w.at.Project, id))
+	w.forgetAndErase(id)
 	w.wantBackfill(localOnly, 0, 0)
 	for _, text := range []string{`"vector"`, "puppy", "Refunds"} {
 		if w.logHolds(text) {

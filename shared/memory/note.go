@@ -115,7 +115,7 @@ func (v *View) expiry(m *stored) (time.Time, error) {
 	return end, nil
 }
 
-// expiredNotes returns deletions that take the oldest of the reader's notes out of
+// expiredNotes returns the items that move the oldest of the reader's notes out of
 // the index, if they no longer hold. Each write sheds a few, so the index follows
 // what is live.
 func (v *View) expiredNotes() ([]shelf.Item, error) {
@@ -124,7 +124,7 @@ func (v *View) expiredNotes() ([]shelf.Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	var deletions []shelf.Item
+	var moves []shelf.Item
 	for _, key := range keys[:min(looks, len(keys))] {
 		m, err := load(v.logged, idIn(key))
 		if err != nil {
@@ -135,10 +135,10 @@ func (v *View) expiredNotes() ([]shelf.Item, error) {
 			return nil, err
 		}
 		if !end.IsZero() && end.Before(v.now) {
-			deletions = append(deletions, shelf.Item{Key: key})
+			moves = append(moves, shelf.Item{Key: key}, shelf.Item{Key: pastNotesOf(m.Author) + sortable(m.ID), Data: json.RawMessage("true")})
 		}
 	}
-	return deletions, nil
+	return moves, nil
 }
 
 // anyStanding reports whether any of some memories is more than a note.

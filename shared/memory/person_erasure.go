@@ -29,15 +29,18 @@ func (s *Service) Erased(ctx context.Context, p Project, k PersonKey) (bool, err
 	return view(ctx, s, Place{Project: p}, func(v *View) (bool, error) { return k.erasedOn(v.logged) })
 }
 
-// HidePerson has every reader lose a person's profile, turns and tasks, in one
-// entry. It returns the number of those turns, and may be repeated.
-func (s *Service) HidePerson(ctx context.Context, p Project, k PersonKey) (turns int, err error) {
-	_, err = s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
+// CountTurns returns how many turns a person has.
+func (s *Service) CountTurns(ctx context.Context, p Project, k PersonKey) (int, error) {
+	return view(ctx, s, Place{Project: p}, func(v *View) (int, error) {
 		keys, err := v.logged.Keys(k.turns())
-		if err != nil {
-			return nil, err
-		}
-		turns = max(turns, len(keys))
+		return len(keys), err
+	})
+}
+
+// HidePerson has every reader lose a person's profile, turns and tasks, in one
+// entry. It may be repeated.
+func (s *Service) HidePerson(ctx context.Context, p Project, k PersonKey) error {
+	_, err := s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
 		person, held, err := shelf.Value[StoredPerson](v.logged, personKeys+string(k))
 		if !held {
 			return nil, err
@@ -45,12 +48,12 @@ func (s *Service) HidePerson(ctx context.Context, p Project, k PersonKey) (turns
 		items := removals(append(person.indexKeys(), personKeys+string(k))...)
 		return append(items, shelf.Item{Key: erasedKeys + string(k), Data: json.RawMessage("true")}), err
 	})
-	return turns, err
+	return err
 }
 
-// ScrubPerson removes a hidden person's profile, turns and tasks from the log and
+// scrubPerson removes a hidden person's profile, turns and tasks from the log and
 // its checkpoints. It may be repeated.
-func (s *Service) ScrubPerson(ctx context.Context, p Project, k PersonKey) error {
+func (s *Service) scrubPerson(ctx context.Context, p Project, k PersonKey) error {
 	for more := true; more; {
 		_, err := s.write(ctx, Place{Project: p}, func(v *View) ([]shelf.Item, error) {
 			keys, err := k.someKeys(v.logged)
@@ -100,25 +103,4 @@ func (k PersonKey) someKeys(sum *shelf.Shelf) (keys []string, err error) {
 	}
 	turns, err := sum.Keys(k.turns())
 	return append(keys, turns[:min(len(turns), removalsPerEntry-len(keys))]...), err
-}
-
-// LessonsOf returns the ids of the memories that were drawn from some tasks, on
-// any branch.
-func (s *Service) LessonsOf(ctx context.Context, p Project, taskIDs []string) ([]string, error) {
-	return view(ctx, s, Place{Project: p}, func(v *View) (ids []string, _ error) {
-		keys, err := v.logged.Keys(memoryKeys)
-		if err != nil {
-			return nil, err
-		}
-		for _, key := range keys {
-			m, err := load(v.logged, idIn(key))
-			if err != nil {
-				return nil, err
-			}
-			if slices.Contains(taskIDs, m.Session) {
-				ids = append(ids, m.ID)
-			}
-		}
-		return ids, nil
-	})
 }

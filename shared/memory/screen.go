@@ -25,7 +25,7 @@ func (s *Service) Screen(ctx context.Context, at Place, goal, compileID string, 
 	}
 	var packed []string
 	if compileID != "" {
-		pack, err := s.Pack(ctx, at, compileID)
+		pack, err := s.CitePack(ctx, at, compileID)
 		if err != nil {
 			return client.ContextHealth{}, err
 		}

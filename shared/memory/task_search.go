@@ -32,9 +32,19 @@ func (s taskShelf) about(topic string) ([]taskMatch, error) {
 		} else if !q.answeredBy(h.Terms) {
 			continue
 		}
-		if t, err := s.load(h.Key); err != nil {
+		t, err := s.load(h.Key)
+		if err != nil {
 			return nil, err
-		} else if t != nil {
+		} else if t == nil {
+			continue
+		}
+		if withheld, err := s.withhold(t); err != nil {
+			return nil, err
+		} else if withheld { // nor is it found by those words
+			title, text := t.words()
+			h.Terms = q.held(title + " " + text)
+		}
+		if q.answeredBy(h.Terms) {
 			found = append(found, taskMatch{t, 0.8*q.coverage(h.Terms) + 0.2*q.coverage(q.held(t.Name+" "+t.Goal))})
 		}
 	}
@@ -92,7 +102,7 @@ func (s taskShelf) attempts(topic string) iter.Seq2[string, error] {
 		var names, keys []string
 		for _, m := range found {
 			if m.coverage >= 0.7*found[0].coverage {
-				names = with(names, taskNamePrefix(m.Name))
+				names, keys = with(names, taskNamePrefix(m.Name)), append(keys, m.key) // its name may be withheld
 			}
 		}
 		for _, prefix := range names {
@@ -107,7 +117,7 @@ func (s taskShelf) attempts(topic string) iter.Seq2[string, error] {
 			return
 		}
 		slices.Sort(keys)
-		for _, key := range slices.Backward(keys) {
+		for _, key := range slices.Backward(slices.Compact(keys)) {
 			if !yield(key, nil) {
 				return
 			}

@@ -37,6 +37,8 @@ type StoredTask struct {
 	Pending json.RawMessage `json:"pending,omitempty"`
 	// Person is whom its run served. It is erased with them.
 	Person PersonKey `json:"person,omitempty"`
+	// Prompt is the event of its attester's that its goal and name were taken from.
+	Prompt *client.EventRef `json:"prompt,omitempty"`
 
 	key string
 }
@@ -59,24 +61,44 @@ func (t *StoredTask) indexKeys() []string {
 	return keys
 }
 
-func (t *StoredTask) item() (shelf.Item, error) {
-	data, err := json.Marshal(t)
-	text := joinText("\n", t.Summary, strings.Join(t.Files, " "))
+// words returns what a task is found by.
+func (t *StoredTask) words() (title, text string) {
+	text = joinText("\n", t.Summary, strings.Join(t.Files, " "))
 	if t.Check != nil {
 		if text += "\n" + strings.Join(t.Check.Command, " "); t.Status == client.Failed {
 			text += "\n" + t.Check.OutputTail
 		}
 	}
-	return shelf.Item{Key: t.key, Data: data, Title: joinText(" ", t.Name, t.Goal), Text: text}, err
+	return joinText(" ", t.Name, t.Goal), text
+}
+
+func (t *StoredTask) item() (shelf.Item, error) {
+	data, err := json.Marshal(t)
+	title, text := t.words()
+	return shelf.Item{Key: t.key, Data: data, Title: title, Text: text}, err
+}
+
+// items returns the task and its index entries.
+func (t *StoredTask) items() ([]shelf.Item, error) {
+	item, err := t.item()
+	items := []shelf.Item{item}
+	for _, key := range t.indexKeys() {
+		items = append(items, shelf.Item{Key: key, Data: fmt.Appendf(nil, "%q", t.key)})
+	}
+	return items, err
 }
 
 // A taskShelf is the tasks that have not expired or been erased. Every branch sees them all.
 type taskShelf struct {
 	*shelf.Shelf
-	now time.Time
+	now     time.Time
+	view    *View
+	private map[string]*finder // by attester, as each is needed
 }
 
-func (s *Service) tasksOn(v *View) taskShelf { return taskShelf{v.logged, s.Now()} }
+func (s *Service) tasksOn(v *View) taskShelf {
+	return taskShelf{v.logged, s.Now(), v, map[string]*finder{}}
+}
 
 // load returns the task that has a key, or that an index key points at, or nil.
 func (s taskShelf) load(key string) (*StoredTask, error) {
@@ -98,17 +120,20 @@ func (s taskShelf) load(key string) (*StoredTask, error) {
 	return &t, nil
 }
 
-// last returns the first n tasks of keys that come the newest first.
+// last returns the first n tasks of keys that come the newest first, as the reader may see them.
 func (s taskShelf) last(keys iter.Seq2[string, error], n int) ([]client.Task, error) {
 	tasks := []client.Task{}
 	for key, err := range keys {
 		if err != nil || len(tasks) == n {
 			return tasks, err
 		}
-		if t, err := s.load(key); err != nil {
-			return tasks, err
-		} else if t != nil {
+		t, err := s.load(key)
+		if t != nil {
+			_, err = s.withhold(t)
 			tasks = append(tasks, t.Task)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return tasks, nil
@@ -157,14 +182,18 @@ func (s *Service) AddTask(ctx context.Context, at Place, t StoredTask) (StoredTa
 			return nil, cmp.Or[error](err, client.Errorf(client.CodeNotFound, "task %s was erased with the person whom it served", t.ID))
 		}
 		t.key = fmt.Sprintf("%s%012d", taskKeys, v.logged.Seq+1)
-		item, err := t.item()
-		items := []shelf.Item{item}
-		for _, key := range t.indexKeys() {
-			items = append(items, shelf.Item{Key: key, Data: fmt.Appendf(nil, "%q", t.key)})
-		}
-		return items, err
+		return t.items()
 	})
 	return held, err
+}
+
+// TaskErased reports whether an erasure has changed or hidden a task since it was read.
+func (v *View) TaskErased(t StoredTask) (bool, error) {
+	key, _, err := shelf.Value[string](v.logged, taskIDKeys+t.ID)
+	now, held, lookErr := shelf.Value[StoredTask](v.logged, key)
+	hidden, hideErr := t.Person.erasedOn(v.logged)
+	changed := now.Name != t.Name || now.Goal != t.Goal || now.Summary != t.Summary || now.Pending != nil && !slices.Equal(now.Pending, t.Pending)
+	return hidden || held && changed, cmp.Or(err, lookErr, hideErr)
 }
 
 // CloseTask gives a task its lessons and its receipt, unless it has a receipt.
@@ -194,6 +223,9 @@ func (s *Service) Task(ctx context.Context, at Place, nameOrID string) (StoredTa
 		for _, e := range earlier {
 			t.Earlier = append(t.Earlier, client.EarlierTask{ID: e.ID, Status: e.Status, Verified: e.Verified, Commit: e.Commit, SavedAt: e.SavedAt})
 		}
+		if err == nil {
+			_, err = tasks.withhold(t)
+		}
 		return *t, err
 	})
 }
@@ -210,8 +242,8 @@ func (s *Service) Tasks(ctx context.Context, at Place, limit int) ([]client.Task
 
 // TasksBefore returns the tasks that led up to one, the newest first: the last
 // few of any name, and then earlier ones of its own.
-func (s *Service) TasksBefore(ctx context.Context, at Place, id string) ([]client.Task, error) {
-	return view(ctx, s, at, func(v *View) ([]client.Task, error) {
+func (s *Service) TasksBefore(ctx context.Context, p Project, id string) ([]client.Task, error) {
+	return view(ctx, s, Place{Project: p}, func(v *View) ([]client.Task, error) {
 		tasks := s.tasksOn(v)
 		t, err := tasks.named(id)
 		if err != nil {

@@ -3,49 +3,59 @@ package observe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/record"
-	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
-	"github.com/tome/tome/shared/redact"
+	"github.com/tome/tome/shared/quote"
 )
 
-// Forget has readers lose a memory's text at once, and then erases its copies.
-// It is recorded as a job first, so a sweep finishes it wherever it is cut short.
-func (o *Observer) Forget(ctx context.Context, at memory.Place, req client.ChangeMemoryRequest) (client.Memory, error) {
-	m, err := o.Memory.Show(ctx, at, req.ID)
-	if err != nil {
-		return m, err
-	}
-	if req.Over != "" || len(req.Reason) > client.MaxMemoryBytes || m.Author != at.Reader.Name && !at.Reader.Admin {
-		return o.Memory.Change(ctx, at, req) // which says why not
-	}
-	erasure, err := o.ask(ctx, at.Project, job.Erase, m.ID, errand{Key: m.ID, By: at.Reader, Reason: redact.String(req.Reason)})
-	if err != nil {
-		return client.Memory{}, err
-	}
-	m, err = o.Memory.Change(ctx, at, req)
-	return m, cmp.Or(err, o.Jobs.Work(ctx, erasure.ID(), o.Handlers()))
+func (e *event) ref() client.EventRef {
+	return client.EventRef{SessionID: e.SessionID, EventID: e.EventID}
 }
 
-// erase forgets a memory if that is still to do, and blanks its copies. The log
-// goes last, since the others are found by the text that it holds.
-func (o *Observer) erase(ctx context.Context, p memory.Project, in errand) error {
-	_, err := o.Memory.Change(ctx, memory.Place{Project: p, Reader: in.By}, client.ChangeMemoryRequest{ID: in.Key, Action: client.Forget, Reason: in.Reason})
-	if _, refused := errors.AsType[*client.Error](err); err != nil && !refused {
-		return err
+func (e *event) results() []*client.FinalResult {
+	results := []*client.FinalResult{cmp.Or(e.Result, &client.FinalResult{})}
+	for i := range e.Others {
+		results = append(results, &e.Others[i])
 	}
-	remains, err := o.Memory.Remains(ctx, p, in.Key)
-	if err != nil || remains == nil {
-		return err
-	}
+	return results
+}
+
+// FindSources tells the erasure of a memory which events stated it, the first time or
+// again, and keeps a reply to one of them that is still to come from being stored.
+func (o *Observer) FindSources(ctx context.Context, p memory.Project, erasure *memory.Erasure, id string) error {
 	for r, err := range o.events(p).All(ctx, "") {
-		if err == nil && r.Value.erase(in.Key, remains) {
+		if err != nil {
+			return err
+		}
+		e := r.Value
+		if !erasure.Stated(e.Author, e.ref()) && !slices.ContainsFunc(e.results(), func(r *client.FinalResult) bool { return r.Memory != nil && r.Memory.ID == id }) {
+			continue
+		}
+		erasure.StatedIn(e.Author, e.ref())
+		_, err := o.sessions(p).Update(ctx, sessionKey(e.Author, e.SessionID), func(r *record.Record[session]) error {
+			if !r.Exists || e.Actor != client.User || r.Value.Forgotten >= e.SequenceNo {
+				return record.ErrUnchanged
+			}
+			r.Value.Forgotten = e.SequenceNo
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Erase blanks the events that stated what is erased, and takes its copies out of the others.
+func (o *Observer) Erase(ctx context.Context, p memory.Project, erasure *memory.Erasure) error {
+	for r, err := range o.events(p).All(ctx, "") {
+		if made := r.SavedAt; err == nil && r.Value.erase(erasure, made) {
 			_, err = o.events(p).Update(ctx, r.Value.key(), func(r *record.Record[event]) error {
-				if !r.Exists || !r.Value.erase(in.Key, remains) {
+				if !r.Exists || !r.Value.erase(erasure, made) {
 					return record.ErrUnchanged
 				}
 				return nil
@@ -55,41 +65,36 @@ func (o *Observer) erase(ctx context.Context, p memory.Project, in errand) error
 			return err
 		}
 	}
-	_, err = o.Memory.Erase(ctx, p, in.Key)
-	return err
+	return nil
 }
 
-// erase blanks an event that stated a forgotten memory, and takes quotes of it out
-// of any other. It reports whether the event had to do with the memory.
-func (e *event) erase(id string, of *memory.Remains) (changed bool) {
-	source := e.Author == of.Author && e.SessionID+":"+e.EventID == of.SourceRef
+// erase reports whether the event had to do with the erasure.
+func (e *event) erase(erasure *memory.Erasure, made time.Time) (changed bool) {
+	gone := func(id string) bool { return slices.Contains(erasure.Memories, id) }
+	source := erasure.Stated(e.Author, e.ref())
 	if source && e.Result == nil { // so that a sender still at work cannot store the text
-		e.Result = &client.FinalResult{Operation: client.Write, Memory: &client.Memory{ID: id}, SupersededMemoryIDs: []string{}}
+		e.Result = &client.FinalResult{Operation: client.Write, Memory: &client.Memory{ID: erasure.Memories[0]}, SupersededMemoryIDs: []string{}}
 	}
-	results := []*client.FinalResult{cmp.Or(e.Result, &client.FinalResult{})}
-	for i := range e.Others {
-		results = append(results, &e.Others[i])
-	}
-	texts := []*string{&e.Text}
-	for _, result := range results {
+	for _, result := range e.results() {
 		m := cmp.Or(result.Memory, &client.Memory{})
-		if source || m.ID == id {
+		if source || gone(m.ID) {
 			e.Text, e.Told, result.Reason, changed = "", nil, "the memory has been forgotten", true
 		}
-		if m.ID == id {
+		if gone(m.ID) {
 			m.Subject, m.Text, m.Reason, m.Status, m.Anchors, m.Reviews, m.Changes = "", "", "", client.Retired, []client.Anchor{}, nil, nil
-		} else if slices.Contains(slices.Concat(m.Supersedes, m.SupersededBy, m.Amends, m.ConflictsWith), id) {
-			result.Reason, m.Reason, m.Changes, changed = "", "", nil, true // they may tell of it
-		}
-		texts = append(texts, &result.Reason, &m.Reason)
-		for i := range m.Changes {
-			texts = append(texts, &m.Changes[i].Reason)
+		} else if slices.ContainsFunc(slices.Concat(m.Supersedes, m.SupersededBy, m.Amends, m.ConflictsWith), gone) {
+			result.Reason, m.Subject, m.Reason, m.Changes, changed = "", "", "", nil, true // they may tell of it
 		}
 	}
-	for _, text := range texts {
-		if of.Quote != nil && of.Quote.MatchString(*text) {
-			*text, changed = of.Quote.ReplaceAllLiteralString(*text, "[forgotten]"), true
-		}
+	holder := memory.Holder{Author: e.Author, At: made}
+	if e.Actor == client.Assistant { // a user's other prompts are statements of their own
+		holder.Sessions = []string{e.SessionID}
 	}
-	return changed
+	return quote.Rewrite(e, erasure.From(holder)) || changed
+}
+
+// Text returns the text of one of the reader's events, which is empty once it is forgotten.
+func (o *Observer) Text(ctx context.Context, at memory.Place, ref client.EventRef) (text string, stored bool, err error) {
+	r, err := o.events(at.Project).Get(ctx, sessionKey(at.Reader.Name, ref.SessionID)+record.IDOf(ref.EventID))
+	return r.Value.Text, r.Exists, err
 }

@@ -103,9 +103,9 @@ func (b *interrupted) Put(ctx context.Context, name string, data []byte) error {
 func TestACheckpointBegunBeforeAForgetIsDropped(t *testing.T) {
 	w := newWorld(t)
 	w.say(regretted)
-	eraser := w.process()
+	eraser := w.eraser(w.process())
 	w.blobs = &interrupted{w.blobs, func() {
-		must(eraser.Forget(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m1", Action: client.Forget}))
+		must(eraser.Memory(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m1", Action: client.Forget}))
 	}}
 	w.restart()
 	w.fill(45)
@@ -118,10 +118,10 @@ func TestAPackBegunBeforeAForgetIsBlanked(t *testing.T) {
 	w := newWorld(t)
 	w.say(regretted)
 	var once sync.Once
-	eraser := w.process()
+	eraser := w.eraser(w.process())
 	w.connect(dashscope.Config{Refuse: func(string) *dashscope.Refusal {
 		once.Do(func() {
-			must(eraser.Forget(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m1", Action: client.Forget}))
+			must(eraser.Memory(w.ctx, w.as("ada"), client.ChangeMemoryRequest{ID: "m1", Action: client.Forget}))
 		})
 		return nil
 	}})

@@ -140,7 +140,11 @@ func (p *part) decide(ctx context.Context, v *memory.View) (memory.Judgment, err
 			p.fail(err)
 		}
 	}
-	p.restrain(&j.Verdict)
+	if p.restrain(&j.Verdict); j.Writes() && j.Type == client.Lesson && !p.Told { // it quotes the session, and is everyone's
+		if j.Text, err = v.ForEveryone(j.Text); err != nil {
+			return j, err
+		}
+	}
 	if j.Writes() {
 		if j.Vector, j.Embedder = p.probe.Vector, p.probe.Embedder; j.Embedder == "" || !slices.Equal(index.Terms(j.Text), index.Terms(p.probe.Text)) {
 			j.Vector, j.Embedder = p.embed(ctx, j.Text)

@@ -17,6 +17,14 @@ const contextTurns = 8
 type session struct {
 	Last   int64    `json:"last"`
 	Recent []string `json:"recent"` // the ids of the last events, ending with Last's
+
+	// The numbers of the user's last event, and of the last that stated a forgotten memory.
+	Prompt    int64 `json:"prompt,omitempty"`
+	Forgotten int64 `json:"forgotten,omitempty"`
+}
+
+func (o *Observer) sessions(p memory.Project) record.Table[session] {
+	return record.NewTable[session](o.Memory.DB(), p.ID, "session")
 }
 
 // admits reports whether the session has the event already, and refuses one that
@@ -36,7 +44,7 @@ func (s session) admits(e event) (has bool, err error) {
 // admit stores an event and gives it its place in the session, and returns it as
 // it is stored. Either write may be the last before a crash.
 func (o *Observer) admit(ctx context.Context, p memory.Project, e event) (event, error) {
-	sessions := record.NewTable[session](o.Memory.DB(), p.ID, "session")
+	sessions := o.sessions(p)
 	name := sessionKey(e.Author, e.SessionID)
 	// The session is read first: an event that it has is stored by then.
 	s, err := sessions.Get(ctx, name)
@@ -53,7 +61,9 @@ func (o *Observer) admit(ctx context.Context, p memory.Project, e event) (event,
 		if has {
 			return client.Errorf(client.CodeEventConflict, "event %q of session %q was sent before, and its result has expired", e.EventID, e.SessionID)
 		}
-		e.Earlier = s.Value.Recent
+		if e.Earlier = s.Value.Recent; e.Actor == client.Assistant && s.Value.Forgotten >= max(1, s.Value.Prompt) {
+			e.Text = "" // it may repeat the words, which are no longer there to compare
+		}
 		r.Value, r.TTLDays = e, o.Memory.Lifetimes().Event
 		return err
 	})
@@ -67,7 +77,9 @@ func (o *Observer) admit(ctx context.Context, p memory.Project, e event) (event,
 			return record.ErrUnchanged
 		}
 		recent := append(r.Value.Recent, e.EventID)
-		r.Value = session{Last: e.SequenceNo, Recent: recent[max(0, len(recent)-contextTurns):]}
+		if r.Value.Last, r.Value.Recent = e.SequenceNo, recent[max(0, len(recent)-contextTurns):]; e.Actor == client.User {
+			r.Value.Prompt = e.SequenceNo
+		}
 		return nil
 	})
 	if client.CodeOf(err) != client.CodeEventConflict {

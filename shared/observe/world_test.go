@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -18,9 +19,11 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tome/tome/localrun/mock/dashscope"
+	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/blob"
 	"github.com/tome/tome/shared/blob/dirblob"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/judge"
@@ -76,6 +79,14 @@ func (w *world) process() *observe.Observer {
 	}
 }
 
+func (w *world) eraser(process *observe.Observer) *erase.Eraser {
+	return erase.New(&app.App{Memory: process.Memory, Jobs: process.Jobs})
+}
+
+func (w *world) Forget(ctx context.Context, at memory.Place, req client.ChangeMemoryRequest) (client.Memory, error) {
+	return w.eraser(w.Observer).Memory(ctx, at, req)
+}
+
 func (w *world) restart() { w.Observer = w.process() }
 
 func (*world) Dispatch(context.Context, job.Worker, string) error { return nil }
@@ -98,7 +109,9 @@ func (w *world) jobs() []job.Job { return must(w.Jobs.All(w.ctx)) }
 func (w *world) work() {
 	w.now = w.now.Add(2 * job.Lease)
 	for _, j := range w.jobs() {
-		if err := w.Jobs.Work(w.ctx, j.ID(), w.Handlers()); err != nil {
+		handlers := w.Handlers()
+		maps.Copy(handlers, w.eraser(w.Observer).Handlers())
+		if err := w.Jobs.Work(w.ctx, j.ID(), handlers); err != nil {
 			w.t.Fatal(err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/job"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/notary"
@@ -96,7 +97,7 @@ func (w *world) serve(key string) client.Run {
 
 func (w *world) sweep() {
 	w.now = w.now.Add(2 * job.Lease)
-	for _, handlers := range []job.Handlers{people.New(w.app).Handlers(), task.New(w.app).Handlers()} {
+	for _, handlers := range []job.Handlers{erase.New(w.app).Handlers(), task.New(w.app).Handlers()} {
 		for _, j := range must(w.app.Jobs.All(w.t.Context())) {
 			if handlers[j.Kind] != nil {
 				check(w.app.Jobs.Work(w.t.Context(), j.ID(), handlers))
@@ -153,7 +154,7 @@ func TestErasureLeavesNoByte(t *testing.T) {
 		t.Fatal("the run taught no lesson")
 	}
 	w.expect(true)
-	if got := must(people.New(w.app).Erase(ctx, w.at, "mei")).Turns; got != 70 {
+	if got := must(erase.New(w.app).Person(ctx, w.at, "mei")).Turns; got != 70 {
 		t.Errorf("erased %d turns, want 70", got)
 	}
 	w.expect(false)
@@ -171,7 +172,7 @@ func TestErasureSurvivesAFailedWrite(t *testing.T) {
 	for n := 2; ; n += 3 { // the first write asks for the job
 		w := newWorld(t, storetest.NewMemory())
 		w.store.FailWrite(n, n%2 == 0)
-		_, _ = people.New(w.app).Erase(t.Context(), w.at, "mei") // it may fail
+		_, _ = erase.New(w.app).Person(t.Context(), w.at, "mei") // it may fail
 		if !w.store.Failed() {
 			return
 		}

@@ -75,6 +75,8 @@ func (r *Runs) decisionOn(st *step, seen string, req client.DecideStepRequest) (
 	d.Edited, d.Args = true, stored(req.Args, false)
 	if bytes.Contains(d.Args, []byte("[REDACTED]")) {
 		return nil, invalid("edited arguments cannot hold a secret or the mark of a redacted one; approve the step as it is, or deny it")
+	} else if marked(d.Args) {
+		return nil, invalid("edited arguments cannot hold %s or %s; put other words in its place", client.Forgotten, client.Withheld)
 	}
 	return d, nil
 }

@@ -29,7 +29,7 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 			}
 			return nil, nil
 		}
-		if st := s.open(); st != nil && outcome.Status == client.Passed {
+		if st := s.open(); st != nil && outcome.completed() {
 			return nil, conflict("run %s cannot pass while step %d is %s", s.id, st.Number, st.State)
 		}
 		return &entry{Kind: ended, Worker: req.Worker, End: &outcome}, s.fence(req.Worker)
@@ -80,7 +80,7 @@ func (r *Runs) withReceipt(ctx context.Context, v client.Run) (client.Run, error
 	if v.TaskID == "" {
 		return v, nil
 	}
-	t, err := task.New(r.app).Get(ctx, r.at, v.TaskID)
+	t, err := task.New(r.app).Get(ctx, memory.Place{Project: r.at.Project}, v.TaskID)
 	if err != nil && client.CodeOf(err) != client.CodeNotFound { // a task expires, and its run does not
 		return client.Run{}, err
 	}

@@ -86,7 +86,7 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 		return nil, conflict("run %s has that key and another contract: %s", s.id,
 			difference(terms{s.Contract, s.UserID, s.Agent, s.Input}, terms{o.Contract, o.UserID, o.Agent, o.Input}))
 	}
-	return s, nil
+	return s, r.dropForgotten(ctx, s)
 }
 
 // survey notes the commit that a run starts from, and screens its context.

@@ -95,6 +95,8 @@ type end struct {
 	Check   *client.CheckResult `json:"check,omitempty"`
 }
 
+func (e *end) completed() bool { return e.Status == client.Passed || e.Status == client.Unchecked }
+
 type step struct {
 	client.Step
 	plan     plan
@@ -247,7 +249,7 @@ func stepKey(runID string, number int) string { return runID + "-" + strconv.Ito
 
 func (s *state) status() client.RunStatus {
 	switch {
-	case s.end != nil && s.end.Status == client.Passed:
+	case s.end != nil && s.end.completed():
 		return client.RunCompleted
 	case s.end != nil:
 		return client.RunFailed

@@ -82,7 +82,8 @@ func (s *state) begin(req client.BeginStepRequest, p plan, policy client.Policy,
 	case st.settled(), st.State == client.StepRunning:
 		return &entry{Kind: renewed, Worker: req.Worker}, nil
 	}
-	ruling := govern(s.Contract, policy, p.Tool, st.State == client.StepApproved)
+	// An edit that an erasure has changed is not the one that was approved.
+	ruling := govern(s.Contract, policy, p.Tool, st.State == client.StepApproved && (!st.edited || !marked(st.Args)))
 	return &entry{Kind: intended, Worker: req.Worker, Intent: &ruling}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/people"
 )
@@ -37,7 +38,7 @@ func (s *Service) ListPeople(ctx context.Context, req client.ListPeopleRequest) 
 // ErasePerson implements [client.People].
 func (s *Service) ErasePerson(ctx context.Context, req client.ErasePersonRequest) (client.Erasure, error) {
 	return visit(ctx, s, client.PermitAdmin, s.projectAlone, req.Scope, func(at memory.Place) (client.Erasure, error) {
-		return people.New(s.app).Erase(ctx, at, req.UserID)
+		return erase.New(s.app).Person(ctx, at, req.UserID)
 	})
 }
 

@@ -13,9 +13,29 @@ func onRuns[Request, Result any](
 	ctx context.Context, s *Service, need client.Permission, locate locator, scope client.Scope,
 	req Request, method func(*run.Runs, context.Context, Request) (Result, error),
 ) (Result, error) {
-	return visit(ctx, s, need, locate, scope, func(at memory.Place) (Result, error) {
-		return method(run.New(s.app).For(at, s.caller), ctx, req)
+	return visit(ctx, s, need, locate, scope, func(at memory.Place) (none Result, _ error) {
+		result, err := method(run.New(s.app).For(at, s.caller), ctx, req)
+		if err == nil {
+			err = run.Withhold(ctx, s.app.Memory, at, runsIn(&result)...)
+		}
+		if err != nil {
+			return none, err
+		}
+		return result, nil
 	})
+}
+
+// runsIn returns the runs of a result that may go to others than their owner.
+func runsIn(result any) (runs []*client.Run) {
+	switch result := result.(type) {
+	case *client.Run:
+		runs = append(runs, result)
+	case *client.RunList:
+		for i := range result.Runs {
+			runs = append(runs, &result.Runs[i])
+		}
+	}
+	return runs
 }
 
 // StartRun implements [client.Runs].

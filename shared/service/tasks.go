@@ -15,7 +15,7 @@ type checkoutSite interface {
 
 // LogTask implements [client.Tasks].
 func (s *Service) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
-	return s.logTask(ctx, task.Report{Attempt: req.Attempt, Status: req.Status})
+	return s.logTask(ctx, task.Report{Attempt: req.Attempt, Status: req.Status, Prompt: req.Prompt})
 }
 
 // AttestTask implements [client.Tasks].

@@ -134,7 +134,7 @@ type Store interface {
 	Close() error
 }
 
-// A Scrubber is a [Store] whose files can keep the bytes of rows that are gone.
+// A Scrubber is a [Store], or a bucket of blobs, whose files can keep the bytes of what is gone.
 type Scrubber interface {
 	// Scrub removes those bytes. Its time grows with the size of the store.
 	Scrub(context.Context) error

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/helpdesk"
-	"github.com/tome/tome/shared/people"
 	"github.com/tome/tome/shared/store"
 )
 
@@ -64,7 +64,7 @@ func TestATicketHasOneOpenRun(t *testing.T) {
 	if w.investigate(); w.run.ID == ids[0] {
 		t.Error("got the run that has ended")
 	}
-	must(people.New(w.agent.app).Erase(t.Context(), w.at, w.run.UserID))
+	must(erase.New(w.agent.app).Person(t.Context(), w.at, w.run.UserID))
 	w.investigate()
 	w.wantPaid("12.50")
 }
@@ -126,7 +126,7 @@ func TestAPaymentThatIsCutOffStillCounts(t *testing.T) {
 		"and denied":       {func(w *world) { w.decide(client.DecideStepRequest{}) }, "may have been paid"},
 		"and then refused": {func(w *world) { w.paying = func() error { return errDisputed }; w.approve("") }, "may have been paid"},
 		"and left":         {func(*world) {}, ""},
-		"and erased":       {func(w *world) { must(people.New(w.agent.app).Erase(w.Context(), w.at, w.run.UserID)) }, ""},
+		"and erased":       {func(w *world) { must(erase.New(w.agent.app).Person(w.Context(), w.at, w.run.UserID)) }, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, damaged)

@@ -31,18 +31,17 @@ Keep the names of files, commands, tools and errors as they are. State no cause 
 
 // learn stores what a task taught, and returns the memories that it wrote. Each
 // finding is an event of its own, so a repeat finds its lesson and asks no model.
-func (k *Keeper) learn(ctx context.Context, at memory.Place, t client.Task, findings []finding) (lessons []client.Memory, err error) {
+func (k *Keeper) learn(ctx context.Context, at memory.Place, t memory.StoredTask, findings []finding) (lessons []client.Memory, err error) {
 	mem := k.app.Memory
 	if t.Status == client.Passed && !record.Expired(t.SavedAt, t.TTLDays, mem.Now()) {
-		before, err := mem.TasksBefore(ctx, at, t.ID)
+		f, ok, err := k.findFix(ctx, at.Project, t.Task)
 		if err != nil {
 			return nil, err
-		}
-		if f, ok := findingOfFix(t, before); ok {
+		} else if ok {
 			findings = append(findings, f)
 		}
 	}
-	c := curator{keeper: k, session: mem.ChatSession(model.Budget{Calls: 16, Tokens: 60_000}), deadline: time.Now().Add(patience)}
+	c := curator{keeper: k, task: t, session: mem.ChatSession(model.Budget{Calls: 16, Tokens: 60_000}), deadline: time.Now().Add(patience)}
 	if c.session != nil {
 		defer func() {
 			_, traceErr := mem.Trace(ctx, at.Project, c.session)
@@ -65,9 +64,26 @@ func (k *Keeper) learn(ctx context.Context, at memory.Place, t client.Task, find
 	return lessons, nil
 }
 
+// findFix compares a task with the earlier attempts at it, as anyone may read them, since
+// a lesson is everyone's.
+func (k *Keeper) findFix(ctx context.Context, p memory.Project, t client.Task) (f finding, ok bool, err error) {
+	before, err := k.app.Memory.TasksBefore(ctx, p, t.ID)
+	failures := failuresBefore(t, before)
+	if err != nil || len(failures) == 0 {
+		return f, false, err
+	}
+	public, err := k.app.Memory.PublicTasks(ctx, p, append(failures, t.ID))
+	if len(public) <= len(failures) { // one has just expired or been erased
+		return f, false, err
+	}
+	f, ok = findingOfFix(public[len(failures)], public[:len(failures)])
+	return f, ok, nil
+}
+
 // A curator turns one task's findings into memories.
 type curator struct {
 	keeper   *Keeper
+	task     memory.StoredTask
 	session  *model.Session // nil if there is no model
 	deadline time.Time
 }
@@ -77,6 +93,13 @@ type curator struct {
 func (c curator) decide(ctx context.Context, f finding) func(*memory.View) (memory.Judgment, error) {
 	var worded *memory.Judgment
 	return func(v *memory.View) (memory.Judgment, error) {
+		if erased, err := v.TaskErased(c.task); err != nil || erased {
+			return memory.Judgment{}, cmp.Or(err, errors.New("an erasure changed the task while it was being closed"))
+		}
+		var err error
+		if f.Text, err = v.ForEveryone(f.Text); err != nil {
+			return memory.Judgment{}, err
+		}
 		candidates, err := v.Candidates(memory.Probe{Text: f.Text})
 		if err != nil {
 			return memory.Judgment{}, err

@@ -29,18 +29,23 @@ type finding struct {
 	Evidence string   `json:"evidence,omitempty"` // more than the text has room for
 }
 
-// findingOfFix compares a task that passed with the failures that led up to it.
-// It finds nothing unless it can say both what went wrong and what was changed.
-func findingOfFix(t client.Task, before []client.Task) (finding, bool) {
-	var failures []client.Task
+// failuresBefore returns the ids of the attempts at a task since it last passed. One that
+// was unchecked is not known to have failed.
+func failuresBefore(t client.Task, before []client.Task) (ids []string) {
 	for _, e := range before {
-		if !sameWork(t, e) {
+		if !sameWork(t, e) || e.Status == client.Unchecked {
 			continue
 		} else if e.Status == client.Passed {
 			break
 		}
-		failures = append(failures, e)
+		ids = append(ids, e.ID)
 	}
+	return ids
+}
+
+// findingOfFix compares a task that passed with the failures that led up to it.
+// It finds nothing unless it can say both what went wrong and what was changed.
+func findingOfFix(t client.Task, failures []client.Task) (finding, bool) {
 	i := slices.IndexFunc(failures, func(e client.Task) bool { return e.Status == client.Failed })
 	if i < 0 {
 		return finding{}, false

@@ -29,7 +29,8 @@ type Report struct {
 	Status client.TaskStatus   // passed by default; a check overrides it
 	Check  *client.CheckResult // with one, the task is verified
 	Run    *client.Run         // the finished run, whole
-	Person memory.PersonKey    `json:"-"` // whom the run served
+	Person memory.PersonKey    `json:"-"`          // whom the run served
+	Prompt *client.EventRef    `json:",omitempty"` // what gives the goal and the name
 
 	// Changed stands in for Files if there are none. A repeat may differ in it.
 	Changed []string
@@ -56,8 +57,8 @@ func (r Report) Clean() (_ Report, err error) {
 		return r, invalid("a task needs a name")
 	case len(r.Name) > maxNameBytes || strings.ContainsFunc(r.Name, unicode.IsControl):
 		return r, invalid("a task's name is at most %d bytes, on one line", maxNameBytes)
-	case !slices.Contains([]client.TaskStatus{client.Passed, client.Failed, client.Abandoned}, r.Status):
-		return r, invalid("the status is passed, failed or abandoned")
+	case !slices.Contains([]client.TaskStatus{client.Passed, client.Failed, client.Abandoned, client.Unchecked}, r.Status):
+		return r, invalid("the status is passed, failed, abandoned or unchecked")
 	case r.Changes != "" && !isHex(r.Changes, 64, 64):
 		return r, invalid("changes_sha256 is 64 hexadecimal digits")
 	case r.Commit != "" && !isHex(r.Commit, 7, 64):

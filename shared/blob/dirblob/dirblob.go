@@ -50,7 +50,10 @@ func (b *Bucket) Put(ctx context.Context, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := b.put(path, data); err != nil {
+	for err = errScrubbed; errors.Is(err, errScrubbed) && ctx.Err() == nil; {
+		err = b.put(path, data)
+	}
+	if err != nil {
 		return fmt.Errorf("put blob %s: %w", name, err)
 	}
 	return nil
@@ -76,11 +79,29 @@ func (b *Bucket) put(path string, data []byte) error {
 			err = os.Link(temp, path) // deleted meanwhile
 		}
 	}
-	if err != nil {
+	if _, gone := os.Lstat(temp); err != nil && errors.Is(gone, fs.ErrNotExist) {
+		return errScrubbed
+	} else if err != nil {
 		return err
 	}
 	// Also after a repeat: the first writer may not have got this far.
 	return SyncFolder(filepath.Dir(path))
+}
+
+var errScrubbed = errors.New("its temporary file was removed")
+
+// Scrub removes the temporary files, which a killed writer leaves. A live one writes its
+// file again.
+func (b *Bucket) Scrub(context.Context) error {
+	dir := filepath.Join(b.dir, tempFolder)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+	}
+	if err = errors.Join(err, SyncFolder(dir)); err != nil {
+		return fmt.Errorf("remove temporary blobs: %w", err)
+	}
+	return nil
 }
 
 // Open implements [blob.Bucket].

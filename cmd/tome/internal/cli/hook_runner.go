@@ -63,6 +63,10 @@ func (m hookMemory) Observe(ctx context.Context, req client.Event) (client.Obser
 	return conn.Send(ctx, m.Conn, client.Tome.Observe, req)
 }
 
+func (m hookMemory) ListEvents(ctx context.Context, req client.ListEventsRequest) (client.Events, error) {
+	return conn.Send(ctx, m.Conn, client.Tome.ListEvents, req)
+}
+
 func (m hookMemory) LogTask(ctx context.Context, req client.TaskReport) (client.Task, error) {
 	return conn.Send(ctx, m.Conn, client.Tome.LogTask, req)
 }

@@ -76,11 +76,32 @@ func (a *app) changeCommand(action client.Action, short string) *cobra.Command {
 		Args:    usage.Takes("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.ID = args[0]
-			return ask(cmd.Context(), a, client.Tome.ChangeMemory, req, func(p *render.Page, m client.Memory) { p.Changed(m, action) })
+			change := client.Tome.ChangeMemory
+			if action == client.Forget {
+				change = a.forget
+			}
+			return ask(cmd.Context(), a, change, req, func(p *render.Page, m client.Memory) { p.Changed(m, action) })
 		},
 	}
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "record `WHY` in its history")
 	return cmd
+}
+
+// forget also reaches this machine's queue of hooks, which no envoy can.
+func (a *app) forget(tome client.Tome, ctx context.Context, req client.ChangeMemoryRequest) (client.Memory, error) { //nolint:revive // the shape of a method of client.Tome
+	before, err := tome.ShowMemory(ctx, client.MemoryRequest{Scope: req.Scope, ID: req.ID})
+	if err != nil {
+		return before, err
+	}
+	m, err := tome.ChangeMemory(ctx, req)
+	if err != nil {
+		return m, err
+	}
+	hooks, err := a.hookRunner(true)
+	if err != nil {
+		return m, err
+	}
+	return m, hooks.Forget(ctx, a.dir, before.Text)
 }
 
 func (a *app) confirmCommand() *cobra.Command {

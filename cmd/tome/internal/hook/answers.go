@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/task"
 )
 
 // Clients cut a hook's context at about 10,000 characters or 2,500 tokens.
@@ -20,18 +21,22 @@ const (
 
 // owed returns a prompt's context: a pack if there is a goal for one, and a question
 // about any doubts. One failing does not cost the other.
-func (r *Runner) owed(ctx context.Context, m Memory, key, goal string, doubts []string) (string, error) {
+func (r *Runner) owed(ctx context.Context, m Memory, key string, due *goal, doubts []string) (string, error) {
 	line, err := question(ctx, m, doubts)
-	if goal == "" {
+	if due == nil {
 		return line, err
 	}
-	text, packErr := r.pack(ctx, m, key, goal)
+	text, packErr := r.pack(ctx, m, key, due)
 	return text + line, errors.Join(err, packErr)
 }
 
 // pack compiles a conversation's pack, and notes it for the conversation's tasks.
-func (r *Runner) pack(ctx context.Context, m Memory, key, goal string) (string, error) {
-	compiled, err := m.Compile(ctx, client.CompileRequest{Goal: goal, BudgetTokens: packTokens})
+func (r *Runner) pack(ctx context.Context, m Memory, key string, due *goal) (string, error) {
+	prompt, err := due.read(ctx, m)
+	if prompt = task.GoalOf(prompt); prompt == "" {
+		return "", err
+	}
+	compiled, err := m.Compile(ctx, client.CompileRequest{Goal: prompt, BudgetTokens: packTokens, Temporary: true})
 	if err != nil {
 		return "", err
 	}
@@ -40,6 +45,20 @@ func (r *Runner) pack(ctx context.Context, m Memory, key, goal string) (string, 
 		return "", err
 	}
 	return compiled.Text, err
+}
+
+// read returns the prompt's text, or "" if that has been dropped or forgotten.
+func (g *goal) read(ctx context.Context, m Memory) (string, error) {
+	if g.SessionID == "" {
+		return g.text, nil
+	}
+	sent, err := m.ListEvents(ctx, client.ListEventsRequest{SessionID: g.SessionID})
+	for _, e := range sent.Events {
+		if e.EventID == g.EventID {
+			return e.Text, nil
+		}
+	}
+	return "", err
 }
 
 // brief is what a conversation starts with. It has the form of a pack, so that it

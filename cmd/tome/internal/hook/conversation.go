@@ -34,7 +34,12 @@ type conversation struct {
 	// which says what the cure was, since the judge looks only backwards.
 	Held []item `json:"held,omitempty"`
 
-	Goal      string   `json:"goal,omitempty"` // the last prompt that could name a task
+	// Prompt is the last event that could name a task. It has a session once it is
+	// delivered. Its text is then in memory alone, where forgetting reaches it.
+	Prompt client.EventRef `json:"prompt,omitzero"`
+	// Goal is that text, as an earlier version kept it. It is dropped at the next write.
+	Goal string `json:"goal,omitempty"`
+
 	PackTries int      `json:"pack_tries,omitempty"`
 	CompileID string   `json:"compile_id,omitempty"`
 	Turn      *turn    `json:"turn,omitempty"`
@@ -89,11 +94,33 @@ func (c *conversation) trim(now time.Time) error {
 	return fmt.Errorf("dropped the oldest %d of conversation %s, whose queue was too long or too old", dropped, c.Name)
 }
 
-// packGoal returns what to compile a pack for, or "" if none is due.
-func (c *conversation) packGoal() string {
-	if c.Goal == "" || c.CompileID != "" || c.PackTries >= packTries {
-		return ""
+// delivered gives the references to an event the session that it went to.
+func (c *conversation) delivered(event client.EventRef) {
+	if c.Prompt.EventID == event.EventID {
+		c.Prompt = event
+	}
+	for _, it := range c.Pending {
+		if it.Task != nil && it.Task.Prompt != nil && it.Task.Prompt.EventID == event.EventID {
+			*it.Task.Prompt = event
+		}
+	}
+}
+
+// A goal is a prompt to compile a pack for, with its text unless that has been delivered.
+type goal struct {
+	client.EventRef
+	text string
+}
+
+// packGoal returns nil if no pack is due.
+func (c *conversation) packGoal() *goal {
+	if c.Prompt.EventID == "" || c.CompileID != "" || c.PackTries >= packTries {
+		return nil
 	}
 	c.PackTries++
-	return c.Goal
+	g := &goal{EventRef: c.Prompt}
+	if i := slices.IndexFunc(c.Pending, func(it item) bool { return it.ID == g.EventID }); i >= 0 {
+		g.text = c.Pending[i].Event.Text
+	}
+	return g
 }

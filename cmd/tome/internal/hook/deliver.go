@@ -76,6 +76,7 @@ func (r *Runner) drain(ctx context.Context, m Memory, key string) error {
 		settle = func(latest *conversation) {
 			if err == nil {
 				latest.doubt(observed)
+				latest.delivered(client.EventRef{SessionID: c.Session, EventID: it.ID})
 			}
 			if !again {
 				latest.Pending = slices.DeleteFunc(latest.Pending, func(other item) bool { return other.ID == it.ID })

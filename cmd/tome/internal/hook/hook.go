@@ -29,6 +29,7 @@ const (
 // Memory is what hooks ask of [client.Tome].
 type Memory interface {
 	Observe(context.Context, client.Event) (client.Observed, error)
+	ListEvents(context.Context, client.ListEventsRequest) (client.Events, error)
 	LogTask(context.Context, client.TaskReport) (client.Task, error)
 	RecallProject(context.Context, client.RecallProjectRequest) (client.Overview, error)
 	ListMemories(context.Context, client.ListMemoriesRequest) (client.Memories, error)
@@ -103,7 +104,7 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 		tree, err = within(ctx, r.limit(gitPatience), func(ctx context.Context) (*snapshot, error) { return here.snapshot(ctx, r.Spool.Now()) })
 		r.Spool.Report(name+": see what has changed", err)
 	}
-	var goal string
+	var due *goal
 	var doubts []string
 	var queued bool
 	key := keyOf(name, n.session, here.Envoy, here.Project, here.Dir)
@@ -112,7 +113,7 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 		s := step{conversation: c, place: here, tree: tree, now: r.Spool.Now()}
 		r.Spool.Report(name, s.take(ctx, n)) // the rest of the step stands
 		if queued = len(c.Pending) > 0; n.takesPack {
-			goal = c.packGoal()
+			due = c.packGoal()
 			doubts, c.Doubts = c.Doubts, nil // asked once, even if that fails
 		}
 	})
@@ -122,8 +123,8 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 	switch {
 	case n.moment == started:
 		text, answerErr = r.answer(ctx, here, brief)
-	case goal != "" || len(doubts) > 0:
-		text, answerErr = r.answer(ctx, here, func(ctx context.Context, m Memory) (string, error) { return r.owed(ctx, m, key, goal, doubts) })
+	case due != nil || len(doubts) > 0:
+		text, answerErr = r.answer(ctx, here, func(ctx context.Context, m Memory) (string, error) { return r.owed(ctx, m, key, due, doubts) })
 	}
 	if n.moment == started || queued && n.moment != usedTool {
 		err = errors.Join(err, r.start(ctx, Deliver, here.Dir))

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/tome/tome/shared/client"
 )
 
 func TestWhatATurnLogs(t *testing.T) {
@@ -25,11 +27,13 @@ func TestWhatATurnLogs(t *testing.T) {
 		{"nothing new", func(*world) {}, ""},
 		{"only commits what was there", func(w *world) { w.commit() }, ""},
 		{"switches to an older commit", func(w *world) { w.git("switch", "-q", "old") }, ""},
-		{"edits what was dirty", func(w *world) { w.write("dirty.go", "2") }, "passed [dirty.go] Done. No tests were seen to run."},
-		{"deletes", func(w *world) { w.check(os.Remove(filepath.Join(w.repo, "a.go"))) }, "passed [a.go] Done. No tests were seen to run."},
+		{"edits what was dirty", func(w *world) { w.write("dirty.go", "2") }, "unchecked [dirty.go] Done. No tests were seen to run."},
+		{"deletes", func(w *world) { w.check(os.Remove(filepath.Join(w.repo, "a.go"))) }, "unchecked [a.go] Done. No tests were seen to run."},
 		{"commits", func(w *world) { w.write("b.go", "b"); w.commit(); w.test("go test", true) }, "passed [b.go] Done. The last run of tests, `go test`, passed."},
+		{"edits after its tests", func(w *world) { w.test("go test", true); w.write("b.go", "b") }, "unchecked [b.go] Done. Files changed after the last run of tests, `go test`, had passed."},
+		{"commits after its tests", func(w *world) { w.write("b.go", "b"); w.test("go test", true); w.commit() }, "passed [b.go] Done. The last run of tests, `go test`, passed."},
 		{"fails", func(w *world) { w.write("b.go", "b"); w.test("go test", false) }, "failed [b.go] Done. The last run of tests, `go test`, failed."},
-		{"is long, and broken into", func(w *world) { w.write("b.go", "b"); w.prompt("go on"); w.skew += 2 * lull }, "passed [b.go] Done. No tests were seen to run."},
+		{"is long, and broken into", func(w *world) { w.write("b.go", "b"); w.prompt("go on"); w.skew += 2 * lull }, "unchecked [b.go] Done. No tests were seen to run."},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
@@ -46,10 +50,10 @@ func TestWhatATurnLogs(t *testing.T) {
 			w.stop("Done.")
 			w.stop("Done again.")
 			w.heard()
-			got := ""
+			got, first := "", client.EventRef{SessionID: w.events[0].SessionID, EventID: w.events[0].EventID}
 			for _, task := range w.tasks {
-				if got += fmt.Sprint(task.Status, " ", task.Files, " ", task.Summary); task.Name != "rewind-the-body-please" || task.CompileID == "" {
-					t.Errorf("got name %q and pack %q", task.Name, task.CompileID)
+				if got += fmt.Sprint(task.Status, " ", task.Files, " ", task.Summary); *task.Prompt != first || task.CompileID == "" {
+					t.Errorf("got prompt %q and pack %q", *task.Prompt, task.CompileID)
 				}
 			}
 			if got != tt.want {

@@ -75,7 +75,7 @@ func mayReverse(ctx context.Context, tome Memory, m client.Memory) (*client.Memo
 
 func askIfLasting(m client.Memory) string {
 	return fmt.Sprintf("%s is a note, and will expire. If the user meant it to last beyond this task, "+
-		"call Tome's remember with confirm=%s, or run `tome memory confirm %[2]s`.", quote(m), m.ID)
+		"call Tome's remember with confirm=%s, or run `tome memory confirm %[2]s`.", quoted(m), m.ID)
 }
 
 func askIfReversed(m, old client.Memory) string {
@@ -84,10 +84,10 @@ func askIfReversed(m, old client.Memory) string {
 		otherwise = "If it was only for a task that is done, run `tome memory retire " + m.ID + "`."
 	}
 	return fmt.Sprintf("%s may reverse %s. If the user meant that for good, call Tome's remember with confirm=%s and supersedes=[%s], "+
-		"or run `tome memory confirm %[3]s --over %[4]s`. %[5]s", quote(m), quote(old), m.ID, old.ID, otherwise)
+		"or run `tome memory confirm %[3]s --over %[4]s`. %[5]s", quoted(m), quoted(old), m.ID, old.ID, otherwise)
 }
 
-// quote names a memory, with a text that can end neither its quotes nor the question.
-func quote(m client.Memory) string {
+// quoted names a memory, with a text that can end neither its quotes nor the question.
+func quoted(m client.Memory) string {
 	return fmt.Sprintf("%s %q", m.ID, strings.ReplaceAll(clip(m.Text, quotedBytes), questionTag, "tome question"))
 }

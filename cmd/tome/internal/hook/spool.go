@@ -89,6 +89,7 @@ func (s Spool) update(ctx context.Context, key string, change func(*conversation
 			return err
 		}
 		err = errors.Join(err, c.trim(s.Now()))
+		c.Goal = ""
 		change(c)
 		s.Report("queue", errors.Join(err, c.trim(s.Now())))
 		if c.Name == "" {
@@ -153,6 +154,9 @@ func (s Spool) prune(ctx context.Context) error {
 	slices.SortStableFunc(all, func(a, b stored) int { return s.rank(a) - s.rank(b) })
 	for i, seen := range all {
 		if i < maxConversations && s.Now().Sub(seen.Active) <= maxAge {
+			if seen.Goal != "" {
+				err = errors.Join(err, s.update(ctx, seen.key, func(*conversation) {}))
+			}
 			continue
 		}
 		err = errors.Join(err, s.update(ctx, seen.key, func(c *conversation) {

@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/task"
 )
 
 const (
-	maxGoalBytes    = 2 << 10
 	maxSummaryBytes = 2 << 10
-	maxNameWords    = 8
 	maxHeld         = 8
 	// leastGoalBytes is the length below which a prompt, such as "yes, go ahead",
 	// is taken to carry on with the one before.
@@ -26,7 +22,8 @@ const (
 type turn struct {
 	Before *snapshot `json:"before,omitempty"`
 	Reply  string    `json:"reply,omitempty"`
-	Tests  *TestRun  `json:"tests,omitempty"` // the last run
+	Tests  *TestRun  `json:"tests,omitempty"`  // the last run
+	Tested *snapshot `json:"tested,omitempty"` // what it ran on
 }
 
 // A failure is a run of tests that no pass has yet followed.
@@ -55,7 +52,7 @@ func (s *step) take(ctx context.Context, n notice) error {
 			s.CompileID, s.PackTries = "", 0
 		}
 		if n.source == "clear" {
-			s.Goal, s.Failure, s.Doubts = "", nil, nil
+			s.Prompt, s.Failure, s.Doubts = client.EventRef{}, nil, nil
 		}
 	case prompted:
 		s.prompt(n)
@@ -90,9 +87,6 @@ func (s *step) say(actor client.Actor, text string) {
 	}
 }
 
-// packed matches the lines of a pack, and a question, which make no goal.
-var packed = lazy(`(?m)^[ \t>]*(?:# Tome pack|## (?:Decisions|Preferences|Lessons|Notes|Files.*)|- .*\])[ \t]*$|<` + questionTag + `>(?s:.*?)</` + questionTag + `>`)
-
 // prompt begins a turn. One that has not stopped, because the user broke in or
 // added a word, goes on.
 func (s *step) prompt(n notice) {
@@ -109,8 +103,8 @@ func (s *step) prompt(n notice) {
 	if !open {
 		s.Turn = &turn{Before: s.tree}
 	}
-	if goal := clip(packed().ReplaceAllString(n.text, ""), maxGoalBytes); len(goal) >= leastGoalBytes || s.Goal == "" {
-		s.Goal = goal
+	if goal := task.GoalOf(n.text); len(goal) >= leastGoalBytes || goal != "" && s.Prompt.EventID == "" {
+		s.Prompt = client.EventRef{EventID: s.Pending[len(s.Pending)-1].ID}
 	}
 }
 
@@ -124,7 +118,7 @@ func (s *step) test(ctx context.Context, r TestRun) (err error) {
 	}
 	it := s.event(client.Tool, client.TestResult, r.Text(edited))
 	if s.Turn != nil {
-		s.Turn.Tests = &r
+		s.Turn.Tests, s.Turn.Tested = &r, s.tree
 	}
 	if !r.Failed && s.Turn != nil && (s.Failure != nil || len(s.Held) > 0) && len(s.Held) < maxHeld {
 		s.Held = append(s.Held, it)
@@ -150,29 +144,26 @@ func (s *step) stop(ctx context.Context, n notice) error {
 	if len(changed) == 0 {
 		return err
 	}
-	status, evidence := client.Passed, "No tests were seen to run."
+	untested, lookErr := s.edits(ctx, t.Tested, s.tree)
+	status, evidence := client.Unchecked, "No tests were seen to run."
 	switch {
 	case n.abandoned:
 		status, evidence = client.Abandoned, "The turn was cut short."
 	case t.Tests != nil && t.Tests.Failed:
 		status, evidence = client.Failed, fmt.Sprintf("The last run of tests, `%s`, failed.", t.Tests.Command)
+	case t.Tests != nil && (len(untested) > 0 || lookErr != nil):
+		evidence = fmt.Sprintf("Files changed after the last run of tests, `%s`, had passed.", t.Tests.Command)
 	case t.Tests != nil:
-		evidence = fmt.Sprintf("The last run of tests, `%s`, passed.", t.Tests.Command)
+		status, evidence = client.Passed, fmt.Sprintf("The last run of tests, `%s`, passed.", t.Tests.Command)
 	}
 	id := newID()
 	report, err := task.Report{Status: status, Attempt: client.Attempt{
-		Scope: s.scope(), Key: id, Name: taskName(s.Goal), Goal: s.Goal, CompileID: s.CompileID,
+		Scope: s.scope(), Key: id, Name: "agent-turn", CompileID: s.CompileID,
 		Commit: s.tree.Commit, Changes: s.tree.digest, Files: changed[:min(len(changed), task.MaxFiles)],
 		Summary: clip(reply, maxSummaryBytes) + " " + evidence,
 	}}.Clean()
 	if err == nil {
-		s.Pending = append(s.Pending, item{ID: id, At: s.now, Task: &client.TaskReport{Attempt: report.Attempt, Status: status}})
+		s.Pending = append(s.Pending, item{ID: id, At: s.now, Task: &client.TaskReport{Attempt: report.Attempt, Status: status, Prompt: new(s.Prompt)}})
 	}
 	return err
-}
-
-// taskName joins the first words of a goal with hyphens.
-func taskName(goal string) string {
-	words := strings.FieldsFunc(strings.ToLower(clip(goal, 120)), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	return cmp.Or(strings.Join(words[:min(len(words), maxNameWords)], "-"), "agent-turn")
 }

@@ -150,6 +150,17 @@ func (w *world) Observe(_ context.Context, e client.Event) (_ client.Observed, e
 	return w.results[e.Text], err
 }
 
+func (w *world) ListEvents(_ context.Context, req client.ListEventsRequest) (list client.Events, _ error) {
+	w.note(func() {
+		for _, e := range w.events {
+			if e.SessionID == req.SessionID {
+				list.Events = append(list.Events, client.RawEvent{EventID: e.EventID, Text: e.Text})
+			}
+		}
+	})
+	return list, nil
+}
+
 func (w *world) ShowMemory(_ context.Context, req client.MemoryRequest) (client.Memory, error) {
 	m, ok := w.memories[req.ID]
 	if !ok {
@@ -164,7 +175,9 @@ func (w *world) LogTask(_ context.Context, report client.TaskReport) (client.Tas
 }
 
 func (w *world) Compile(_ context.Context, req client.CompileRequest) (client.Compiled, error) {
-	w.answer()
+	if w.answer(); !req.Temporary {
+		w.t.Error("a pack would be kept for ever")
+	}
 	return client.Compiled{CompileID: keyOf("a") + keyOf("b") + keyOf("c")[:16], Text: "pack for " + req.Goal, Pack: client.Pack{Files: make([]client.PackedFile, 1)}}, nil
 }
 

@@ -56,6 +56,12 @@ func (p *Page) Changed(m client.Memory, action client.Action) {
 	switch action {
 	case client.Forget:
 		p.line("Forgot %s. Its id and links remain, without its text.", m.ID)
+		if len(m.Pages) > 0 {
+			p.line("These pages in git still quote it. Run 'tome wiki build', delete any of them that it leaves, and commit:")
+		}
+		for _, page := range m.Pages {
+			p.line("  %s", page)
+		}
 		return
 	case client.Retire:
 		p.line("Retired %s. 'tome memory restore %[1]s' undoes that.", m.ID)

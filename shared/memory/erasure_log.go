@@ -1,0 +1,148 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/shelf"
+	"github.com/tome/tome/shared/quote"
+)
+
+// EraseLogged takes an erasure's copies out of the tasks and turns that readers get, and
+// forgets the lessons that hold one, which join the erasure. It looks again until it
+// finds nothing new, since a task may be closed meanwhile.
+func (s *Service) EraseLogged(ctx context.Context, e *Erasure, by string) error {
+	at := Place{Project: e.project, Reader: Reader{Name: by, Admin: true}}
+	for {
+		lessons, copies := len(e.Memories), len(e.copies)
+		if err := s.eachItem(ctx, e.project, func(_ time.Time, item shelf.Item) error { return e.inspect(item) }); err != nil {
+			return err
+		}
+		if lessons == len(e.Memories) && copies == len(e.copies) {
+			return nil
+		}
+		for _, id := range e.Memories[lessons:] {
+			if _, err := s.Change(ctx, at, client.ChangeMemoryRequest{ID: id, Action: client.Forget, Reason: "it was drawn from what has been erased"}); err != nil {
+				return err
+			}
+		}
+		for _, key := range e.copies {
+			_, err := s.write(ctx, at, func(v *View) ([]shelf.Item, error) {
+				item, err := v.logged.Get(key)
+				if err != nil || item.Data == nil {
+					return nil, err
+				}
+				item.Key = key
+				return e.cleaned(item)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// inspect adds an item to the erasure if it is a lesson that must go, or holds a copy.
+func (e *Erasure) inspect(item shelf.Item) error {
+	if !strings.HasPrefix(item.Key, memoryKeys) {
+		items, err := e.cleaned(item)
+		if items != nil {
+			e.copies = with(e.copies, item.Key)
+		}
+		return err
+	}
+	var m stored
+	if err := json.Unmarshal(item.Data, &m); err != nil || !m.drawn() || slices.Contains(e.Memories, m.ID) {
+		return err
+	}
+	replace, all := e.From(Holder{Author: m.Author, At: m.ObservedAt, Sessions: []string{m.Session}}), m.Text+"\n"+m.Keywords+"\n"+m.Subject
+	if slices.Contains(e.tasks, m.Session) || replace(all) != all {
+		e.Memories = append(e.Memories, m.ID)
+		e.lessons.Add(m.Text)
+	}
+	return nil
+}
+
+// cleaned returns what replaces a task or a turn that holds a copy, or else nil.
+func (e *Erasure) cleaned(item shelf.Item) ([]shelf.Item, error) {
+	switch {
+	case strings.HasPrefix(item.Key, taskKeys):
+		t := StoredTask{key: item.Key}
+		if err := json.Unmarshal(item.Data, &t); err != nil || t.Person != "" && t.Person == e.person {
+			return nil, err
+		}
+		h, stale := t.holder(), removals(t.indexKeys()...)
+		if e.reaches(h) {
+			e.words.tie(t.Attester, t.ID, e.words.tiedTo(h)...) // for its lessons
+		}
+		if !e.words.clean(&t, e.From(h)) {
+			return nil, nil
+		}
+		items, err := t.items()
+		return append(stale, items...), err
+	case strings.HasPrefix(item.Key, turnKeys) && ownerOf(item.Key) != e.person:
+		var t client.Turn
+		if err := json.Unmarshal(item.Data, &t); err != nil {
+			return nil, err
+		}
+		replace := e.From(Holder{Person: ownerOf(item.Key), At: t.At})
+		if !quote.Rewrite(&t, replace) {
+			return nil, nil
+		}
+		data, err := json.Marshal(t)
+		return []shelf.Item{{Key: item.Key, Data: data, Text: replace(item.Text)}}, err // it is embedded afresh
+	}
+	return nil, nil
+}
+
+// FinishErasure blanks the packs that held what is erased, and then rewrites the log's
+// earlier entries and its checkpoints. What leads to a copy goes after that copy.
+func (s *Service) FinishErasure(ctx context.Context, e *Erasure) error {
+	if err := s.erasePacks(ctx, e.project, e.Memories); err != nil {
+		return err
+	}
+	var keys []string
+	for i, id := range slices.Backward(e.Memories) {
+		if i == 0 && e.person == "" { // the one that was named
+			keys = with(keys, e.copies...)
+		}
+		own, err := s.keysOfForgotten(ctx, e.project, id)
+		if err != nil {
+			return err
+		}
+		keys = append(keys, own...)
+	}
+	keys = with(keys, e.copies...)
+	err := s.scrub(ctx, e.project, keys...)
+	if IsDamage(err) {
+		err = cmp.Or(s.distrustCheckpoint(ctx, e.project), s.scrub(ctx, e.project, keys...))
+	}
+	if err != nil || e.person == "" {
+		return err
+	}
+	return s.scrubPerson(ctx, e.project, e.person)
+}
+
+// keysOfForgotten returns the keys of the items that forgetting a memory changed, its own last.
+func (s *Service) keysOfForgotten(ctx context.Context, p Project, id string) ([]string, error) {
+	return view(ctx, s, Place{Project: p}, func(v *View) (keys []string, _ error) {
+		m, err := load(v.logged, id)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range slices.Backward(with(m.relatives(), m.QuotedBy...)) {
+			other, err := load(v.logged, id)
+			if err != nil {
+				return nil, err
+			} else if other != nil {
+				keys = append(keys, other.noteKey(), memoryKeys+sortable(id)) // it may once have been a note
+			}
+		}
+		return keys, nil
+	})
+}
