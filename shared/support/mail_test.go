@@ -6,6 +6,7 @@ import (
 
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/erase"
 	"github.com/tome/tome/shared/people"
 )
 
@@ -65,7 +66,7 @@ func TestErasureFindsPastedMail(t *testing.T) {
 	req := client.InvestigateRequest{TicketText: "Date: Monday\nFrom: Ada <ada@example.com>\n\n" + timeout}
 	started := must(w.agent.Launch(t.Context(), w.at, access.Owner("ann"), req))
 	everyone := people.New(w.agent.app)
-	must(everyone.Erase(t.Context(), w.at, must(everyone.Match(t.Context(), w.at, "ada@example.com", "")).UserID))
+	must(erase.New(w.agent.app).Person(t.Context(), w.at, must(everyone.Match(t.Context(), w.at, "ada@example.com", "")).UserID))
 	if _, err := w.agent.Runner().For(w.at, access.Owner("ann")).ShowRun(t.Context(), client.RunRequest{RunID: started.ID}); client.CodeOf(err) != client.CodeNotFound {
 		t.Errorf("got %v, want the run gone", err)
 	}
