@@ -31,7 +31,6 @@ func openCloud(s Settings) (drivers, error) {
 	bucket, err := ossblob.Open(ossblob.Config{
 		Endpoint: c.OSSEndpoint, Region: c.Region, Bucket: c.OSSBucket, Keys: keys,
 		CacheDir: filepath.Join(s.Home, "cache", c.OSSBucket), CacheBytes: cacheBytes,
-		Uncached: []string{".checkpoint"}, // they hold what an erasure removes
 	})
 	if err != nil {
 		return drivers{}, fmt.Errorf("open OSS (ALIYUN_OSS_*): %w", err)

@@ -19,8 +19,6 @@ import (
 	"iter"
 	"net/netip"
 	"net/url"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -41,9 +39,6 @@ type Config struct {
 	// written, every Open downloads its blob into memory.
 	CacheDir   string
 	CacheBytes int64 // defaults to 256 MiB
-	// Uncached are extensions, such as ".checkpoint", of blobs that must be gone from
-	// every machine once they are deleted. Their copies have no name on disk.
-	Uncached []string
 }
 
 // A Bucket is one OSS bucket.
@@ -51,7 +46,6 @@ type Bucket struct {
 	oss       *oss.Bucket
 	keys      *aliyun.Keys
 	cache     *cache
-	uncached  []string
 	firstWait time.Duration
 }
 
@@ -78,7 +72,7 @@ func Open(c Config) (*Bucket, error) {
 		return nil, errors.New("an OSS bucket's name is 3 to 63 lower-case letters, digits and inner hyphens")
 	}
 	disk := &cache{dir: c.CacheDir, limit: cmp.Or(c.CacheBytes, 256<<20), scope: endpoint + "/" + c.Bucket + "/"}
-	return &Bucket{oss: bucket, keys: c.Keys, cache: disk, uncached: c.Uncached, firstWait: 50 * time.Millisecond}, nil
+	return &Bucket{oss: bucket, keys: c.Keys, cache: disk, firstWait: 50 * time.Millisecond}, nil
 }
 
 func checkEndpoint(raw string) (endpoint string, loopback bool, err error) {
@@ -101,7 +95,7 @@ func checkEndpoint(raw string) (endpoint string, loopback bool, err error) {
 func (b *Bucket) Put(ctx context.Context, name string, data []byte) error {
 	return b.exclusively(ctx, "put", name, func() error {
 		err := b.upload(ctx, name, data)
-		if err == nil && !slices.Contains(b.uncached, path.Ext(name)) {
+		if err == nil {
 			b.cache.add(name, data)
 		}
 		return err
@@ -145,9 +139,6 @@ func (b *Bucket) Open(ctx context.Context, name string) (r blob.Reader, err erro
 		b.cache.add(name, data)
 		if r = b.cache.open(name); r == nil {
 			r = inMemory{bytes.NewReader(data)}
-		}
-		if slices.Contains(b.uncached, path.Ext(name)) {
-			b.cache.remove(name)
 		}
 		return nil
 	})
