@@ -60,11 +60,7 @@ func newInstallation(t *testing.T, inCloud bool) *installation {
 	in := &installation{T: t, repo: t.TempDir(), disk: t.TempDir(), packs: url.Values{}, readers: map[string]residue.Reader{}}
 	in.env = hookSettings{"TOME_HOME": filepath.Join(in.disk, "laptop"), "USER": "ada", "TOME_PROJECT": "shop"}
 	in.edit("bill.go", "package bill\n\n// Send sends an invoice.\nfunc Send() {}\n")
-	for _, args := range []string{"init -q -b main", "add -A", "-c user.name=Ada -c user.email=ada@example.com commit -qm Start"} {
-		git := exec.Command("git", append([]string{"-C", in.repo}, strings.Fields(args)...)...)
-		git.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-		orPanic(git.Output())
-	}
+	in.git("init", "-q", "-b", "main")
 	var address string
 	if inCloud {
 		address = in.startCloud()
@@ -84,8 +80,20 @@ func newInstallation(t *testing.T, inCloud bool) *installation {
 	if inCloud {
 		in.env["TOME_URL"], in.env["TOME_TOKEN"] = address, in.readers["ada"].Token
 	}
-	in.tome("", "refresh", in.repo)
+	in.commit()
 	return in
+}
+
+func (in *installation) git(args ...string) {
+	git := exec.Command("git", append([]string{"-C", in.repo, "-c", "user.name=Ada", "-c", "user.email=ada@example.com"}, args...)...)
+	git.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	orPanic(git.Output())
+}
+
+func (in *installation) commit() {
+	in.git("add", "-A")
+	in.git("commit", "-qm", "Change", "--allow-empty")
+	in.tome("", "refresh", in.repo)
 }
 
 func (in *installation) startCloud() (address string) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func TestAForgottenWordIsNowhere(t *testing.T) {
 		in.turn("one", "go on", "The Zanzibar account is set up.")
 		in.turn("two", rule, "Noted.")
 		id := in.only(in.ada, "").ID
-		in.tome("", "remember", rule)
+		orPanic(in.ada.Remember(ctx, client.RememberRequest{Scope: inShop(), Text: rule}))
 		pack := in.compile(in.bob, "send invoices")
 		orPanic(in.bob.Observe(ctx, client.Event{Scope: inShop(), SessionID: "b", EventID: "1", SequenceNo: 1, Actor: client.Assistant, Text: pack.Text}))
 		in.complete(in.bob, in.step(in.bob, client.StartRunRequest{Key: "a", CompileID: pack.CompileID, Contract: client.Contract{Goal: "Send invoices"}}, "get_rules", pack.Text), "As told: "+rule+".")
@@ -84,6 +85,28 @@ func TestAForgottenNoteIsNowhere(t *testing.T) {
 		}
 		in.tome("", "memory", "forget", note.ID)
 		in.wantNowhere(planted)
+	})
+}
+
+func TestAWordOfAReplacedWikiPageIsNowhere(t *testing.T) {
+	onBothStores(t, func(in *installation) {
+		build := func() {
+			in.tome("", "wiki", "build", "--dir", filepath.Join(in.repo, "wiki"))
+			in.commit()
+		}
+		for _, replacedFirst := range []bool{false, true} {
+			orPanic(in.ada.Remember(in.Context(), client.RememberRequest{Scope: inShop(), Text: rule, Type: client.Decision}))
+			id := in.only(in.ada, client.Decision).ID
+			build()
+			in.wantIn(planted, ".segment", "/api/wiki/page")
+			if replacedFirst {
+				in.tome("", "memory", "retire", id)
+				build()
+			}
+			in.forget(in.ada, id)
+			build()
+			in.wantNowhere(planted)
+		}
 	})
 }
 

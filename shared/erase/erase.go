@@ -176,6 +176,7 @@ func (e *Eraser) erase(ctx context.Context, p memory.Project, erasure *memory.Er
 		func() error { return task.New(e.app).EmptyJobs(ctx, p) },
 		func() error { return mem.EraseLogged(ctx, erasure, by) },
 		func() error { return mem.FinishErasure(ctx, erasure) },
+		func() error { return mem.PurgeOldPages(ctx, memory.Place{Project: p}) },
 		func() error { return scrub(ctx, e.app.Blobs) },
 		func() error { return scrub(ctx, e.app.Store) },
 	} {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/internal/wikipage"
 )
@@ -12,13 +11,23 @@ import (
 // PagesQuoting returns the paths of the wiki's pages that rest on a memory. They are
 // in git, which no erasure changes.
 func (s *Service) PagesQuoting(ctx context.Context, at Place, id string) ([]string, error) {
+	return s.pagesThat(ctx, at, func(_ *View, page *manifest.Page) (bool, error) {
+		return page.Grounds()[wikipage.MemoryPrefix+id] != "", nil
+	})
+}
+
+func (s *Service) pagesThat(ctx context.Context, at Place, match func(*View, *manifest.Page) (bool, error)) ([]string, error) {
 	return view(ctx, s, at, func(v *View) (paths []string, _ error) {
 		for file, f := range v.Manifest.Files {
 			card, err := v.pageCard(file)
 			if err != nil {
 				return nil, err
+			} else if card.Page == nil {
+				continue
 			}
-			if card.Page != nil && card.Page.Grounds()[wikipage.MemoryPrefix+id] != "" {
+			if ok, err := match(v, card.Page); err != nil {
+				return nil, err
+			} else if ok {
 				paths = append(paths, f.Path)
 			}
 		}
@@ -26,16 +35,34 @@ func (s *Service) PagesQuoting(ctx context.Context, at Place, id string) ([]stri
 	})
 }
 
-// inPlaceOf returns what is shown instead of a page that quotes a forgotten memory, or nil.
-func (v *View) inPlaceOf(page *manifest.Page) ([]client.WikiNode, error) {
+// PagesQuotingForgotten returns the paths of the pages that are not shown.
+func (s *Service) PagesQuotingForgotten(ctx context.Context, at Place) ([]string, error) {
+	return s.pagesThat(ctx, at, (*View).quotesForgotten)
+}
+
+// PurgeOldPages has the next refresh drop the cards of files that are gone, if the project has
+// a wiki, since an earlier version of a page may quote what is being erased.
+func (s *Service) PurgeOldPages(ctx context.Context, at Place) error {
+	pages, err := s.pagesThat(ctx, at, func(*View, *manifest.Page) (bool, error) { return true, nil })
+	if len(pages) > 0 {
+		_, err = s.EditExclusions(ctx, at.Project, func(e *Exclusions) bool {
+			e.Due++
+			return true
+		})
+	}
+	return err
+}
+
+// notShown stands in for a page that quotes a forgotten memory.
+const notShown = "This page quotes a memory that has been forgotten, so it is not shown. Build the wiki again or delete the page, and commit."
+
+func (v *View) quotesForgotten(page *manifest.Page) (bool, error) {
 	for key := range page.Grounds() {
-		id, ofMemory := strings.CutPrefix(key, wikipage.MemoryPrefix)
-		if !ofMemory {
-			continue
-		}
-		if m, err := load(v.logged, id); err != nil || m.forgotten() {
-			return paragraphs([]wikipage.Passage{{Text: "This page quotes a memory that has been forgotten, so it is not shown. Build the wiki again or delete the page, and commit."}}), err
+		if id, ofMemory := strings.CutPrefix(key, wikipage.MemoryPrefix); ofMemory {
+			if m, err := load(v.logged, id); err != nil || m.forgotten() {
+				return err == nil, err
+			}
 		}
 	}
-	return nil, nil
+	return false, nil
 }

@@ -62,10 +62,10 @@ func (s *Service) ShowWikiPage(ctx context.Context, at Place, name string) (clie
 		if card.Page.Kind == "" {
 			content = paragraphs(card.Page.Passages)
 		}
-		if notice, err := v.inPlaceOf(card.Page); err != nil {
+		if hidden, err := v.quotesForgotten(card.Page); err != nil {
 			return page, err
-		} else if notice != nil {
-			content, truncated = notice, false
+		} else if hidden {
+			content, truncated = paragraphs([]wikipage.Passage{{Text: notShown}}), false
 		}
 		page = client.WikiPage{Basis: v.basis(), Content: list(content), Truncated: truncated}
 		page.ListedWikiPage, err = s.groundsIn(ctx, v).describe(file, card)

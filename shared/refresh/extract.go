@@ -86,6 +86,11 @@ func (r *Refresher) extract(ctx context.Context, t Target, head memory.Head, tre
 	d.Rules, d.head.Rules = known.rules, known.rules.Digest()
 	d.head.Borrowed = digestOf(known.borrowed, d.head.Rules)
 	d.head.Unpurged = head.Unpurged || head.Indexed() && d.head.Rules != "" && d.head.Rules != head.Rules
+	if replaced, err := r.replacesForgotten(ctx, t, known.base, d); err != nil {
+		return nil, err
+	} else if replaced {
+		d.head.Unpurged = true
+	}
 	if err := r.tieDocuments(ctx, t, head, tree, entries); err != nil {
 		return nil, err
 	}

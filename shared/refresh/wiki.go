@@ -1,12 +1,15 @@
 package refresh
 
 import (
+	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/shared/internal/graph"
 	"github.com/tome/tome/shared/internal/manifest"
 	"github.com/tome/tome/shared/internal/wikipage"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/outline"
 )
 
@@ -28,6 +31,26 @@ func pageCard(page wikipage.Page, lines int) (manifest.Card, []byte) {
 		said = append(said, p.Text)
 	}
 	return card, []byte(strings.Join(said, "\n"))
+}
+
+// replacesForgotten reports whether a draft has lost a page of its base that quotes a
+// forgotten memory, whose card must then not be kept for a revert.
+func (r *Refresher) replacesForgotten(ctx context.Context, t Target, base, d *draft) (bool, error) {
+	var lost []string
+	for i, f := range base.Files {
+		if !base.Details[i].Brief.Wiki {
+			continue
+		}
+		at, kept := slices.BinarySearchFunc(d.Files, f.Path, func(f manifest.File, path string) int { return strings.Compare(f.Path, path) })
+		if !kept || d.Details[at].Hash != base.Details[i].Hash {
+			lost = append(lost, f.Path)
+		}
+	}
+	if len(lost) == 0 {
+		return false, nil
+	}
+	quoting, err := r.Memory.PagesQuotingForgotten(ctx, memory.Place{Project: t.Project, Head: base.head.Name})
+	return slices.ContainsFunc(quoting, func(path string) bool { return slices.Contains(lost, path) }), err
 }
 
 // markCopies gives a wiki's copies of its sources the wiki's role, which no
