@@ -1,0 +1,69 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tome/tome/localrun/residue"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/laptop"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/store"
+)
+
+func TestAStoredPasswordIsRedactedLater(t *testing.T) {
+	ctx, home, dir := t.Context(), t.TempDir(), t.TempDir()
+	orPanic(0, os.WriteFile(filepath.Join(dir, "README.md"), []byte("# Shop\n"), 0o600))
+	open := func() *laptop.Laptop {
+		return orPanic(laptop.Open(ctx, laptop.Options{Getenv: hookSettings{"TOME_HOME": home}.Getenv, Dir: dir, Logger: slog.New(slog.DiscardHandler)}))
+	}
+	l := open()
+	const said = "Use the staging database for imports, its pigsword is zanzibar"
+	orPanic(l.Tome().Remember(ctx, client.RememberRequest{Text: said}))
+	orPanic(l.Tome().AddTurns(ctx, client.AddTurnsRequest{Turns: []client.Turn{{UserID: "mei", Text: said}}}))
+	pack := orPanic(l.Tome().Compile(ctx, client.CompileRequest{Goal: "staging database", BudgetTokens: 500}))
+	orPanic(l.Tome().StartRun(ctx, client.StartRunRequest{Key: "a", Worker: "w", CompileID: pack.CompileID, Contract: client.Contract{Goal: said, AllowedTools: []string{"*"}}}))
+	mem := l.App.Memory
+	p := orPanic(mem.Project(ctx, pack.ProjectID))
+	var passage memory.Passage
+	passage.Text = "The router's password is zanzibar"
+	segment := orPanic(mem.PutPassages(ctx, p, "Router", []memory.Passage{passage}))
+	orPanic(mem.EditDocument(ctx, memory.Place{Project: p}, "router.md", func(d *memory.StoredDocument) {
+		d.Name, d.State, d.Chunks, d.Segment = "router.md", client.DocumentReady, 1, segment
+	}))
+
+	// The rows become what an earlier version stored.
+	for row, err := range l.App.Store.Scan(ctx, store.Range{Partition: p.ID}) {
+		row.Value = bytes.ReplaceAll(orPanic(row, err).Value, []byte("pigsword"), []byte("password"))
+		if strings.HasPrefix(row.Name, "redaction/") {
+			row.Value = []byte("0")
+		}
+		orPanic(l.App.Store.Put(ctx, row, store.IfRevision(row.Revision)))
+	}
+	orPanic(0, l.Close())
+	l = open()
+	defer l.Close()
+	var turns []client.Turn
+	for i := range 130 { // for a checkpoint
+		turns = append(turns, client.Turn{UserID: "bo", ID: fmt.Sprint(i), Text: "Send my parcel"})
+	}
+	orPanic(l.Tome().AddTurns(ctx, client.AddTurnsRequest{Turns: turns}))
+	if found := strings.Join(residue.InFolder(t, home, "zanzibar"), " "); !strings.Contains(found, ".checkpoint") || !strings.Contains(found, ".document") {
+		t.Fatalf("at first it is only in %s", found)
+	}
+
+	orPanic(l.Tome().Refresh(ctx, client.RefreshRequest{}))
+	if found := append(residue.InFolder(t, home, "zanzibar"), residue.InStorage(t, l.App.Store, l.App.Blobs, "zanzibar")...); len(found) > 0 {
+		t.Errorf("the password is still in %q", found)
+	}
+	for query, want := range map[string]string{"staging database imports": "its password is [REDACTED]", "router password": "router's password is [REDACTED]"} {
+		if got := fmt.Sprint(orPanic(l.Tome().Search(ctx, client.SearchRequest{Query: query})).Results); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %q", query, got, want)
+		}
+	}
+}
