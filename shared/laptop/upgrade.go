@@ -25,7 +25,7 @@ func (s *site) upgradeHeads(ctx context.Context, p memory.Project) error {
 			_, err = s.fetch(ctx, p, branch, false)
 		}
 		if !ok || client.CodeOf(err) == client.CodeNotFound {
-			err = s.memory.Unpublish(ctx, p, h)
+			err = errors.Join(s.memory.Unpublish(ctx, p, h), s.memory.Release(ctx, p, h))
 		}
 		if err != nil && !errors.Is(err, memory.ErrMoved) {
 			return err

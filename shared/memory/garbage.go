@@ -10,6 +10,7 @@ import (
 
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/shelf"
+	"github.com/tome/tome/shared/outline"
 )
 
 const (
@@ -143,9 +144,9 @@ func blobsOn(sum *shelf.Shelf) ([]BlobRef, error) {
 
 // Release deletes at once the blobs of a snapshot that has just been replaced, but for
 // those that a head names. A branch's segments are left to [Service.Collect], since
-// another worktree's refresh may be building on them.
+// another worktree's refresh may be building on them, unless an earlier extractor made them.
 func (s *Service) Release(ctx context.Context, p Project, replaced Head) error {
-	if _, ok := replaced.Name.Branch(); ok {
+	if _, ok := replaced.Name.Branch(); ok && replaced.Extractor == outline.Version {
 		replaced.Segments = nil
 	}
 	heads, err := s.Heads(ctx, p)

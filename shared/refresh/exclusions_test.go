@@ -3,6 +3,7 @@ package refresh
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +114,11 @@ func TestAnUpgradeRedactsThePastAndTiesDocuments(t *testing.T) {
 		w.check(err)
 	}
 
+	earlier := w.path(w.head("main").Segments[0])
 	w.sync(w.remote, "main")
+	if _, err := os.Stat(earlier); err == nil {
+		t.Error("the earlier extractor's segment is still stored")
+	}
 	d = w.draft("main")
 	if past := fmt.Sprint(d.Records, d.Past.Commits); len(d.Records) != 1 || len(d.Past.Commits) != 1 || strings.Contains(past, "zanzibar") {
 		t.Errorf("got %s, want one rule and one commit, without the password", past)
