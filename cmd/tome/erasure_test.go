@@ -2,12 +2,15 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tome/tome/localrun/residue"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/transfer/archive"
 )
 
 const (
@@ -30,6 +33,16 @@ func (in *installation) only(by client.Tome, kind client.MemoryType) (found clie
 
 func (in *installation) forget(by client.Tome, id string) {
 	orPanic(by.ChangeMemory(in.Context(), client.ChangeMemoryRequest{Scope: inShop(), ID: id, Action: client.Forget}))
+}
+
+// wantMovable wants an import to accept the rows that an erasure has rewritten.
+func (in *installation) wantMovable() {
+	in.settle()
+	file := orPanic(os.Create(filepath.Join(in.TempDir(), "archive")))
+	defer file.Close()
+	orPanic(archive.Export(in.Context(), in.ada.Export, "shop", file))
+	orPanic(file.Seek(0, io.SeekStart))
+	orPanic(archive.Import(in.Context(), in.ada.Import, "shop", true, file))
 }
 
 // fix logs a failure and its cure, which teach a lesson that opens with the goal.
@@ -70,6 +83,7 @@ func TestAForgottenWordIsNowhere(t *testing.T) {
 		if tasks := orPanic(in.bob.ListTasks(ctx, client.ListTasksRequest{Scope: inShop()})).Tasks; len(tasks) != 7 {
 			in.Errorf("got %d tasks, want all 7: %+v", len(tasks), tasks)
 		}
+		in.wantMovable()
 	})
 }
 
@@ -132,6 +146,7 @@ func TestAnErasedPersonIsNowhere(t *testing.T) {
 		in.wantNowhere(planted)
 		in.wantIn("kathmandu", "run_id="+his, "/api/tasks")
 		in.wantIn("timbuktu", "run_id="+his, "/api/people/show")
+		in.wantMovable()
 	})
 }
 
