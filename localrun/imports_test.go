@@ -40,10 +40,10 @@ const (
 	workflows  set = "shared/kb shared/refresh shared/wiki shared/media shared/enrich shared/observe shared/people shared/erase shared/task shared/run shared/support/... shared/notary shared/merge shared/sweep shared/doctor shared/transfer/..."
 	core       set = "shared/memory shared/access"
 	drivers    set = "shared/store/*/... shared/blob/*/... shared/source/*/... shared/job/*/... shared/model/qwen shared/model/local*/... shared/model/modeltest shared/helpdesk/*/..."
-	interfaces set = "shared/store shared/blob shared/helpdesk shared/source shared/job shared/model shared/internal/record shared/internal/logbook"
+	interfaces set = "shared/store shared/blob shared/helpdesk shared/source shared/job shared/model shared/internal/record shared/internal/logbook shared/internal/reach"
 	libraries  set = `shared/aliyun shared/internal/decisionfile shared/judge/... shared/internal/pack shared/internal/shelf shared/internal/when shared/receipt
 		shared/internal/vector shared/client shared/index/... shared/origin shared/outline/... shared/plaintext shared/quote shared/redact
-		shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
+		shared/internal/birth shared/internal/buildfile shared/internal/graph shared/internal/ignore shared/internal/manifest
 		shared/internal/overview shared/internal/question shared/internal/seal shared/internal/wikipage shared/internal/document shared/internal/yamltext shared/pdf
 		shared/model/encoder/...`
 

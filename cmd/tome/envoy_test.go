@@ -89,7 +89,7 @@ func (e *envoy) push(ts *testscript.TestScript) {
 	here, err := laptop.Here(ctx, dir)
 	ts.Check(err)
 	if _, err := e.app.Memory.Project(ctx, here.Project); err != nil {
-		repo := githost.Repository{Name: "origin/" + filepath.Base(dir) + ".git", Dir: dir}
+		repo := githost.Repository{Name: "origin/" + filepath.Base(dir) + ".git", Dir: hostedCopy(ts, here.Branch)}
 		host := httptest.NewServer(githost.Handler(repo))
 		ts.Defer(host.Close)
 		ts.Setenv("ORIGIN", host.URL+"/"+repo.Name)
@@ -100,6 +100,17 @@ func (e *envoy) push(ts *testscript.TestScript) {
 		ts.Check(err)
 	}
 	ts.Check(os.WriteFile(ts.Getenv("PUSHED"), []byte(dir), 0o600))
+}
+
+// hostedCopy returns a repository that has the current checkout's branches and objects,
+// and whose HEAD stays on one branch as a host's does.
+func hostedCopy(ts *testscript.TestScript, branch string) string {
+	ts.Check(ts.Exec("git", "rev-parse", "--path-format=absolute", "--git-common-dir"))
+	dir, err := os.MkdirTemp(ts.Getenv("TMPDIR"), "host")
+	ts.Check(err)
+	ts.Check(os.WriteFile(filepath.Join(dir, "commondir"), []byte(ts.ReadFile("stdout")), 0o600))
+	ts.Check(os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/"+branch+"\n"), 0o600))
+	return dir
 }
 
 // deliverPush runs before each command, and stands for the webhook. As on a

@@ -132,11 +132,12 @@ func dispatch(ctx context.Context, a *app.App, p memory.Project, n notice) (Rece
 	case p.Follows(n.branch):
 		return Receipt{Queued: true, Detail: "the branch will be refreshed"}, refresh.Ask(ctx, a.Jobs, p, n.branch, false)
 	}
+	// Whatever a branch is called, it may have the commits of a decision.
 	waiting, err := a.Memory.WaitingBranches(ctx, p)
-	if err != nil || !slices.ContainsFunc(waiting, func(w memory.Waiting) bool { return w.Branch == n.branch }) {
+	if err != nil || !slices.ContainsFunc(waiting, func(w memory.Waiting) bool { return w.Branch == n.branch || w.Pinned }) {
 		return Receipt{Detail: "the project does not follow this branch"}, err
 	}
-	return Receipt{Queued: true, Detail: "the branch has decisions that wait, so its tip will be noted"}, refresh.AskLook(ctx, a.Jobs, p, n.branch)
+	return Receipt{Queued: true, Detail: "the branch may have decisions that wait, so its tip will be noted"}, refresh.AskLook(ctx, a.Jobs, p, n.branch)
 }
 
 func errTooLarge() error {

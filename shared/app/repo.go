@@ -28,6 +28,9 @@ func (a *App) Repo(ctx context.Context, p memory.Project) (source.Repo, error) {
 	if p.Path != "" {
 		checkout, err := gitsource.Discover(ctx, p.Path)
 		if err == nil {
+			err = a.CheckTie(ctx, p, checkout)
+		}
+		if err == nil {
 			checkout.Usual = p.DefaultBranch
 			return checkout, nil
 		} else if !errors.Is(err, gitsource.ErrNotRepository) {
@@ -35,4 +38,33 @@ func (a *App) Repo(ctx context.Context, p memory.Project) (source.Repo, error) {
 		}
 	}
 	return nil, client.Errorf(client.CodeRepository, "project %s has no repository to fetch; register one with `tome project add URL`, or run `tome refresh` in its folder", p.Name)
+}
+
+// CheckTie returns a [gitsource.ErrNotRepository] if the repository at a project's path is
+// an unrelated one: not the one that was tied to it, and without any commit that it has indexed.
+func (a *App) CheckTie(ctx context.Context, p memory.Project, checkout *gitsource.Checkout) error {
+	if p.ID == "" || p.Checkout == checkout.ID() {
+		return nil
+	}
+	commits, err := a.IndexedCommits(ctx, p)
+	if err != nil || len(commits) == 0 {
+		return err
+	}
+	related, err := checkout.HasAny(ctx, commits)
+	if err == nil && !related {
+		err = gitsource.ErrNotRepository
+	}
+	return err
+}
+
+// IndexedCommits returns the commits of a project's heads, the default branch's first.
+func (a *App) IndexedCommits(ctx context.Context, p memory.Project) ([]string, error) {
+	heads, err := a.Memory.Heads(ctx, p)
+	var commits []string
+	for _, h := range heads {
+		if h.Commit != "" {
+			commits = append(commits, h.Commit)
+		}
+	}
+	return commits, err
 }

@@ -18,7 +18,9 @@ func (m Memory) Tag() string {
 	note(m.Type == Note, "note of "+m.SaidAt.Format(time.DateOnly))
 	note(m.Type != Note && !m.ExpiresAt.IsZero(), "until "+m.ExpiresAt.Add(-time.Second).Format(time.DateOnly))
 	note(m.Scope.Component != "", "in "+m.Scope.Component)
-	note(m.Scope.Branch != "", "on branch "+m.Scope.Branch)
+	detached := strings.HasPrefix(m.Scope.Branch, "commit ")
+	note(m.Scope.Branch != "" && !detached, "on branch "+m.Scope.Branch)
+	note(detached, "on "+m.Scope.Branch)
 	note(len(m.Amends) > 0, "amends "+strings.Join(m.Amends, ", "))
 	note(len(m.ConflictsWith) > 0, "CONFLICTS with "+strings.Join(m.ConflictsWith, ", ")+", newer first")
 	for _, a := range m.Anchors {

@@ -76,6 +76,7 @@ type Admin interface {
 type Scope struct {
 	ProjectID string `json:"project_id,omitempty" query:"project_id" doc:"The project's name. A token for one project may leave it out."`
 	Branch    string `json:"branch,omitempty" query:"branch" doc:"The caller's branch. One that is not indexed reads the default branch."`
+	History   string `json:"history,omitempty" query:"history" doc:"Where the caller's checkout stands in git's history, as the command line encodes it. Without it, decisions go by the branch's name."`
 }
 
 // Basis names the state of the code that an answer rests on.

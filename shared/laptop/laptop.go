@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/tome/tome/shared/access"
 	"github.com/tome/tome/shared/app"
@@ -25,6 +26,7 @@ type Options struct {
 	Dir     string // the working folder
 	Grammar outline.Grammar
 	Logger  *slog.Logger
+	Now     func() time.Time // the real time by default
 
 	// PDF, if set, makes what reads PDFs, given a folder for its cache.
 	PDF func(cacheDir string) kb.PDFReader
@@ -51,7 +53,7 @@ func Open(ctx context.Context, opts Options) (*Laptop, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := app.Open(ctx, app.Options{Getenv: opts.Getenv, Log: opts.Logger})
+	a, err := app.Open(ctx, app.Options{Getenv: opts.Getenv, Log: opts.Logger, Now: opts.Now})
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ func (s *site) follow(ctx context.Context, p memory.Project, w *workdir, views [
 	if w.checkout == nil {
 		return nil
 	}
+	w.checkout.Usual = p.DefaultBranch
 	look := merge.Look{Project: p, Repo: w.checkout, Deciding: deciding}
 	for _, v := range views {
 		if v.working != nil {

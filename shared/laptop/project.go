@@ -3,10 +3,12 @@ package laptop
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/origin"
+	"github.com/tome/tome/shared/source/gitsource"
 )
 
 // lookup returns a project, with only its Name set if it does not exist.
@@ -21,23 +23,16 @@ func (s *site) lookup(ctx context.Context, name string) (memory.Project, error) 
 // defaultProject returns a workdir's own project, which may not exist yet. For
 // a folder inside one that is indexed, it moves the workdir up to that one.
 func (s *site) defaultProject(ctx context.Context, w *workdir) (memory.Project, error) {
-	if w.checkout == nil {
-		for dir := range ancestors(w.root) {
-			if p, err := s.lookup(ctx, origin.LocalName(dir)); err != nil || p.ID != "" {
-				w.root = dir
-				return p, err
-			}
+	if w.checkout != nil {
+		return s.projectOf(ctx, w)
+	}
+	for dir := range ancestors(w.root) {
+		if p, err := s.lookup(ctx, origin.LocalName(dir)); err != nil || p.ID != "" {
+			w.root = dir
+			return p, err
 		}
 	}
-	p, err := s.lookup(ctx, w.pathName())
-	switch byOrigin := w.originName(); {
-	case err != nil, byOrigin == "", byOrigin == p.Alias:
-		return p, err
-	case p.ID != "" && p.Alias == "": // it was indexed before it had a remote
-		return s.memory.AliasProject(ctx, p, byOrigin)
-	default:
-		return s.lookup(ctx, byOrigin)
-	}
+	return memory.Project{Name: w.pathName()}, nil
 }
 
 // find returns the project that a scope means, which may not exist yet, and the
@@ -55,16 +50,43 @@ func (s *site) find(ctx context.Context, scope client.Scope) (memory.Project, *w
 	switch {
 	case err != nil:
 		return p, nil, err
-	case p.Name == own.Name, p.Path == here.home():
+	case p.Name == own.Name:
 		return p, here, nil
-	case p.Path == "" || p.URL != "":
+	case p.Checkout != "" && p.Checkout == here.id():
+		p, err = s.relocate(ctx, p, here)
+		return p, here, err
+	case p.Path == "" || p.URL != "" && p.Path != here.home():
 		return p, nil, nil
 	}
-	if _, gone := realFolder(p.Path); gone == nil {
-		tied, err := discover(ctx, p.Path)
-		return p, tied, err
+	w, err := s.tied(ctx, p, here)
+	return p, w, err
+}
+
+// tied returns the workdir at a project's path. It is nil if that is gone or holds an
+// unrelated repository, and the project's memory can still be read.
+func (s *site) tied(ctx context.Context, p memory.Project, here *workdir) (w *workdir, err error) {
+	if w = here; p.Path != here.home() {
+		if isGone(p.Path) {
+			if moved, err := s.continues(ctx, p, here); !moved {
+				return nil, err
+			}
+			return here, nil
+		}
+		if w, err = discover(ctx, p.Path); err != nil {
+			return nil, err
+		}
 	}
-	return p, nil, nil // its folder is gone, and its memory can still be read
+	if w.checkout != nil {
+		if err = s.hosted.App.CheckTie(ctx, p, w.checkout); errors.Is(err, gitsource.ErrNotRepository) {
+			return nil, nil
+		}
+	}
+	return w, err
+}
+
+func isGone(dir string) bool {
+	_, err := realFolder(dir)
+	return err != nil
 }
 
 // tie creates the project if need be, and records the workdir as its source.
@@ -78,11 +100,14 @@ func (s *site) tie(ctx context.Context, p memory.Project, w *workdir) (memory.Pr
 		}
 		defaultBranch = cmp.Or(branches.Default, defaultBranch)
 	}
-	if p.ID != "" && p.Path == w.home() && p.DefaultBranch == defaultBranch {
+	if p.ID != "" && p.Path == w.home() && p.Checkout == w.id() && p.DefaultBranch == defaultBranch {
 		return p, nil
 	}
+	if p.Name == w.own {
+		s.ties().Keep("", Describe(w.checkout), p.Name)
+	}
 	return s.memory.SaveProject(ctx, p.Name, func(p *memory.Project) error {
-		p.Path, p.DefaultBranch = w.home(), defaultBranch
+		p.Path, p.Checkout, p.DefaultBranch = w.home(), w.id(), defaultBranch
 		return nil
 	})
 }

@@ -60,19 +60,23 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 	if w.checkout == nil && p.ID == "" && (w.root == filepath.Dir(w.root) || w.root == filepath.Clean(s.userHome)) {
 		return memory.Place{}, client.Errorf(client.CodeRepository, "%s is not a repository; run this inside one, or name a project with --project", w.root)
 	}
-	at, err := s.freshen(ctx, p, w, scope.Branch, create)
+	var deciding string
+	if create {
+		deciding = w.branchOf(scope)
+	}
+	at, err := s.freshen(ctx, p, w, deciding)
+	if err != nil {
+		return at, err
+	}
 	if w.elsewhere(scope.Branch) {
 		at.Head = memory.BranchHead(scope.Branch)
 	}
-	if at.Branch = scope.Branch; w.checkout != nil {
-		at.Branch = cmp.Or(scope.Branch, w.checkout.Branch)
-	}
-	return at, err
+	return s.situate(ctx, at, w, scope, create)
 }
 
 // freshen makes memory match a workdir. One that is still empty can hold
-// decisions all the same. branch is the one asked for.
-func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch string, create bool) (memory.Place, error) {
+// decisions all the same. deciding is the branch that is about to be written to, or "".
+func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, deciding string) (memory.Place, error) {
 	if cache := s.hosted.App.Settings.CacheDir(); w.checkout != nil && cache != "" {
 		w.checkout.CacheDir = filepath.Join(cache, "git-index")
 	}
@@ -85,10 +89,6 @@ func (s *site) freshen(ctx context.Context, p memory.Project, w *workdir, branch
 	}
 	// The last view is what is read, so if it is current the others can wait.
 	last := views[len(views)-1]
-	var deciding string
-	if create && w.checkout != nil {
-		deciding = cmp.Or(branch, w.checkout.Branch)
-	}
 	if p.ID != "" {
 		last.Project, last.Checkout = p, true
 		settled, err := s.refresher.Settled(ctx, last.Target, last.treeID)
@@ -191,8 +191,14 @@ func (s *site) fetch(ctx context.Context, p memory.Project, branch string, rebui
 
 // Repository also takes the path of a local repository.
 func (s *site) Repository(ctx context.Context, address string) (memory.Project, error) {
-	if _, remote := origin.ParseRemote(address); remote {
-		return s.hosted.Repository(ctx, address)
+	if remote, ok := origin.ParseRemote(address); ok {
+		repo, err := s.hosted.Repository(ctx, address)
+		if err != nil {
+			return repo, err
+		}
+		p, err := s.byAddress(ctx, remote)
+		repo.Name = p.Name
+		return repo, err
 	}
 	dir, err := realFolder(localPath(s.dir, address))
 	if err != nil && filepath.IsAbs(address) {
@@ -205,5 +211,5 @@ func (s *site) Repository(ctx context.Context, address string) (memory.Project, 
 		return memory.Project{}, err
 	}
 	p, err := s.defaultProject(ctx, w)
-	return memory.Project{Name: p.Name, Path: w.home()}, err
+	return memory.Project{Name: p.Name, Path: w.home(), Checkout: w.id()}, err
 }

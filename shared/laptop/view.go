@@ -22,7 +22,7 @@ type view struct {
 // elsewhere reports whether a request asks for another branch than the one that
 // is checked out.
 func (w *workdir) elsewhere(branch string) bool {
-	return branch != "" && w.checkout != nil && branch != w.checkout.Branch
+	return branch != "" && w.checkout != nil && branch != w.checkout.On()
 }
 
 // views returns the workdir's commit, if it has one, and then its uncommitted

@@ -15,6 +15,7 @@ import (
 type workdir struct {
 	root     string
 	checkout *gitsource.Checkout // nil for a folder
+	own      string              // the name of its own project, once that has been found
 }
 
 func discover(ctx context.Context, dir string) (*workdir, error) {
@@ -29,7 +30,14 @@ func discover(ctx context.Context, dir string) (*workdir, error) {
 
 // A Checkout says what a working folder is a checkout of.
 type Checkout struct {
-	Project, Branch, Head string
+	Project string // the name that its origin or its path gives
+	Branch  string // also while it is being rebased
+	Head    string
+
+	ID     string // of the repository, wherever it is moved to
+	Origin origin.Remote
+
+	checkout *gitsource.Checkout
 }
 
 // Here describes the checkout that dir is in, without opening any memory. All
@@ -39,7 +47,30 @@ func Here(ctx context.Context, dir string) (Checkout, error) {
 	if err != nil || w.checkout == nil {
 		return Checkout{}, err
 	}
-	return Checkout{Project: cmp.Or(w.originName(), w.pathName()), Branch: w.checkout.Branch, Head: w.checkout.Head}, nil
+	return Describe(w.checkout), nil
+}
+
+// Describe is [Here] for a checkout that has been found.
+func Describe(c *gitsource.Checkout) Checkout {
+	w := &workdir{root: c.Root, checkout: c}
+	return Checkout{Project: cmp.Or(w.origin().Name, w.pathName()), Branch: c.On(), Head: c.Head, ID: c.ID(), Origin: w.origin(), checkout: c}
+}
+
+// History returns the checkout's position for a [client.Scope]. It is empty on the default branch.
+func (c Checkout) History(ctx context.Context) (string, error) {
+	if c.checkout == nil {
+		return "", nil
+	}
+	position, err := c.checkout.Here(ctx)
+	return position.Encode(), err
+}
+
+// id returns the repository's, or "" for a folder.
+func (w *workdir) id() string {
+	if w.checkout == nil {
+		return ""
+	}
+	return w.checkout.ID()
 }
 
 // home returns the path that all of a repository's worktrees share.
@@ -54,17 +85,29 @@ func (w *workdir) home() string {
 // pathName is the project's name while the repository has no origin.
 func (w *workdir) pathName() string { return origin.LocalName(w.home()) }
 
-// originName is the project's name by the repository's origin, or "".
-func (w *workdir) originName() string {
+// origin returns the repository's origin, which has no name if there is none.
+func (w *workdir) origin() origin.Remote {
+	if path := w.originPath(); path != "" {
+		return origin.Remote{Name: origin.LocalName(path)}
+	}
+	if w.checkout == nil {
+		return origin.Remote{}
+	}
+	remote, _ := origin.ParseRemote(w.checkout.Origin)
+	return remote
+}
+
+// originPath returns the folder of an origin that is on this machine, or "".
+func (w *workdir) originPath() string {
 	if w.checkout == nil || w.checkout.Origin == "" {
 		return ""
 	}
-	if remote, ok := origin.ParseRemote(w.checkout.Origin); ok {
-		return remote.Name
+	if _, remote := origin.ParseRemote(w.checkout.Origin); remote {
+		return ""
 	}
 	path := localPath(w.home(), w.checkout.Origin)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+		return resolved
 	}
-	return origin.LocalName(path)
+	return path
 }

@@ -20,11 +20,11 @@ const (
 
 func statedVectorKey(text string) string { return statedVectorKeys + record.IDOf(text) }
 
-// A source returns the item of a key as it is to be stored, and what its vector is
+// An itemReader returns the item of a key as it is to be stored, and what its vector is
 // of. That has no text if the item is gone or has nothing to embed.
-type source func(v *View, key string) (item shelf.Item, in embedInput, err error)
+type itemReader func(v *View, key string) (item shelf.Item, in embedInput, err error)
 
-// memoryText is the [source] for any item that a memory is found by.
+// memoryText is the [itemReader] for any item that a memory is found by.
 func memoryText(v *View, key string) (shelf.Item, embedInput, error) {
 	item, err := v.logged.Get(key)
 	if err != nil || item.Text == "" {
@@ -100,7 +100,7 @@ func (v *View) turnBacklog(by embedder) (backlog, error) {
 	return itemBacklog(by, keys, read), err
 }
 
-func itemBacklog(by embedder, keys []string, read source) backlog {
+func itemBacklog(by embedder, keys []string, read itemReader) backlog {
 	return backlog{by: by, texts: len(keys), work: func(ctx context.Context, b *backfill) (err error) {
 		for left := keys; err == nil && len(left) > 0 && b.goesOn(by); {
 			left, err = b.embedItems(ctx, by, left, read)
@@ -112,7 +112,7 @@ func itemBacklog(by embedder, keys []string, read source) backlog {
 // embedItems logs an entry's worth of the first keys' items again, with vectors, and
 // returns the other keys. No lock is held meanwhile, so each item is read again for the
 // write: what has been erased since is not brought back, and no change is undone.
-func (b *backfill) embedItems(ctx context.Context, by embedder, keys []string, read source) (left []string, err error) {
+func (b *backfill) embedItems(ctx context.Context, by embedder, keys []string, read itemReader) (left []string, err error) {
 	var taken []string
 	var texts []embedInput
 	left, err = view(ctx, b.Service, b.at, func(v *View) ([]string, error) {

@@ -74,7 +74,9 @@ func (e *edit) keep(m *stored) {
 			m.Commit = e.view.Head.Commit // by which its merge is recognised
 		}
 	}
-	m.stand(m.Note.Type, m.Note.Personal, branch)
+	if m.stand(m.Note.Type, m.Note.Personal, branch); !m.demoted() {
+		e.view.place(m, e.now)
+	}
 }
 
 func (m *stored) demoted() bool {

@@ -3,6 +3,9 @@ package memory
 import (
 	"context"
 	"slices"
+
+	"github.com/tome/tome/shared/internal/reach"
+	"github.com/tome/tome/shared/source"
 )
 
 // A Place is where a read looks.
@@ -15,8 +18,23 @@ type Place struct {
 	// Branch is whose decisions are seen besides the default branch's. It need
 	// not be indexed.
 	Branch string
-	Reader Reader
+	// Position, if it is known, says which decisions those are. With no Branch it is
+	// that of a detached HEAD.
+	Position *source.Position
+	Reader   Reader
 }
+
+// position returns nil on the default branch, whatever a caller takes that to be.
+func (at Place) position() *source.Position {
+	if at.Branch != "" && at.Project.sideBranch(at.Branch) == "" {
+		return nil
+	}
+	return at.Position
+}
+
+// side returns the name under which a decision made at the place waits, or "" if it
+// holds everywhere.
+func (at Place) side() string { return at.Project.sideBranch(reach.Name(at.Branch, at.Position)) }
 
 // HeadAt returns the head that a read of the place uses, or [ErrNotIndexed].
 func (s *Service) HeadAt(ctx context.Context, at Place) (Head, error) {

@@ -27,14 +27,15 @@ type Project struct {
 	Began   string   `json:"began,omitempty"`   // the first id of one that was imported
 	Staging *Staging `json:"staging,omitempty"` // set until its import is published
 
-	URL           string   `json:"url,omitempty"`  // the registered remote repository
-	Path          string   `json:"path,omitempty"` // the local checkout or folder
+	URL           string   `json:"url,omitempty"`      // the registered remote repository
+	Path          string   `json:"path,omitempty"`     // the local checkout or folder
+	Checkout      string   `json:"checkout,omitempty"` // the id of the repository that was at Path
 	DefaultBranch string   `json:"default_branch,omitempty"`
 	Branches      []string `json:"branches,omitempty"` // patterns to follow besides the default
 
 	// AliasOf, if set, makes this a second name for another project.
 	AliasOf string `json:"alias_of,omitempty"`
-	// Alias is the name that the repository's origin gave it later.
+	// Alias is the latest name that the repository's origin gave it later.
 	Alias string `json:"alias,omitempty"`
 
 	Checkpoint Checkpoint `json:"checkpoint,omitzero"` // of its log

@@ -13,8 +13,15 @@ func (s *Service) RemoveProject(ctx context.Context, p Project) error {
 	if err := s.Discard(ctx, p); err != nil {
 		return err
 	}
-	if p.Alias != "" {
-		_, err := s.projects().Update(ctx, p.Alias, func(r *record.Record[Project]) error {
+	all, err := s.projects().Values(ctx, "")
+	if err != nil {
+		return err
+	}
+	for _, alias := range all {
+		if alias.AliasOf != p.Name {
+			continue
+		}
+		_, err := s.projects().Update(ctx, alias.Name, func(r *record.Record[Project]) error {
 			if r.Value.AliasOf != p.Name {
 				return record.ErrUnchanged
 			}

@@ -96,7 +96,7 @@ func (s *Service) Rejudge(ctx context.Context, at Place, req client.RejudgeReque
 		if req.DryRun {
 			var items []shelf.Item
 			if items, err = plan(v); err == nil {
-				v, err = s.newView(at, v.Snapshot, v.logged.With(v.logged.Seq, items))
+				v, err = s.newView(at, v.Snapshot, v.logged.With(v.logged.Seq, items), v.reaches)
 			}
 		} else {
 			_, err = s.write(ctx, at, plan)

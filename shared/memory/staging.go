@@ -159,7 +159,7 @@ func (s *Service) PublishStaged(ctx context.Context, staged Project, name string
 // succeed returns the staged memory with the settings of the project before it.
 func (s *Service) succeed(staged, before Project) (Project, error) {
 	p := staged
-	p.Staging, p.Alias, p.Path, p.Helpdesk = nil, before.Alias, before.Path, before.Helpdesk
+	p.Staging, p.Alias, p.Path, p.Checkout, p.Helpdesk = nil, before.Alias, before.Path, before.Checkout, before.Helpdesk
 	if before.URL != "" || p.DefaultBranch == "" {
 		p.DefaultBranch = before.DefaultBranch
 	}

@@ -59,8 +59,8 @@ func (v *View) nearestTurns(ctx context.Context, a *assist, k PersonKey, query s
 	return near, nil
 }
 
-// turnSource returns the [source] for the turns that have these keys.
-func (v *View) turnSource(keys []string) (source, error) {
+// turnSource returns the [itemReader] for the turns that have these keys.
+func (v *View) turnSource(keys []string) (itemReader, error) {
 	previous, listed := map[string]string{}, map[PersonKey]bool{}
 	for _, key := range keys {
 		k := ownerOf(key)
@@ -105,7 +105,7 @@ func (s *Service) embedTurns(ctx context.Context, at Place, keys []string) {
 	if local.Name == "" {
 		return
 	}
-	if read, err := view(ctx, s, at, func(v *View) (source, error) { return v.turnSource(keys) }); err == nil {
+	if read, err := view(ctx, s, at, func(v *View) (itemReader, error) { return v.turnSource(keys) }); err == nil {
 		_ = itemBacklog(local, keys, read).work(ctx, s.newBackfill(at, TurnEmbedTime))
 	}
 }

@@ -3,6 +3,7 @@ package merge
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tome/tome/shared/internal/record"
@@ -34,24 +35,28 @@ func Record(ctx context.Context, m *memory.Service, p memory.Project, e Event) e
 // Settle promotes the decisions that recorded events speak for. It reads no
 // repository, and may be repeated.
 func Settle(ctx context.Context, m *memory.Service, p memory.Project) error {
-	waiting, err := m.WaitingBranches(ctx, p)
+	reaches, err := m.Reaches(ctx, p)
 	if err != nil {
 		return err
 	}
-	for _, w := range waiting {
+	for _, w := range reaches.Branches() {
 		recorded, err := events(m, p).Values(ctx, record.IDOf(w.Branch)+"/")
 		if err != nil {
 			return err
 		}
 		for _, e := range recorded {
-			if e.At.Before(w.Since) {
+			had := slices.DeleteFunc(slices.Clone(w.Memories), func(id string) bool {
+				h, _ := reaches[id].Holder(w.Branch, true)
+				return h.Lost || !h.Gone.IsZero() && h.Gone.Before(e.At) || e.At.Before(h.Since) || e.At.Before(reaches[id].At)
+			})
+			if len(had) == 0 {
 				continue
 			}
 			reason := fmt.Sprintf("%s merged into %s: the host reported it", e.Branch, p.DefaultBranch)
 			if e.Request != 0 {
 				reason += fmt.Sprintf(" for request %d", e.Request)
 			}
-			if err := m.PromoteMerged(ctx, p, memory.Merged{Memories: w.Memories, Until: e.At, Reason: reason, Commit: e.Commit}); err != nil {
+			if err := m.PromoteMerged(ctx, p, memory.Merged{Memories: had, Reason: reason, Commit: e.Commit}); err != nil {
 				return err
 			}
 		}

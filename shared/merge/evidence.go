@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/tome/tome/shared/internal/reach"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
 )
@@ -14,36 +16,68 @@ import (
 // a branch's changes. An older squash is found if its lines are still there.
 const maxCompared = 32
 
-// search returns the evidence in a gain that settles the most decisions, and
-// takes the sightings that have merged off the watch.
-func (s *survey) search(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) (memory.Merged, error) {
-	if len(g.commits) == 0 || len(w.Memories) == 0 {
-		return memory.Merged{}, nil
-	}
-	var best memory.Merged
+// search returns the evidence in a gain, that which settles the most decisions first,
+// and takes the sightings that have merged off the watch.
+func (s *survey) search(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) ([]memory.Merged, error) {
+	var found []memory.Merged
 	offer := func(memories []string, commit, format string, args ...any) {
-		if memories = except(memories, except(memories, w.Memories)); len(memories) > len(best.Memories) {
-			reason := w.Branch + " merged into " + s.branches.Default + ": " + fmt.Sprintf(format, args...)
-			best = memory.Merged{Memories: memories, Reason: reason, Commit: commit}
+		reason := w.Branch + " merged into " + s.branches.Default + ": " + fmt.Sprintf(format, args...)
+		found = append(found, memory.Merged{Memories: except(memories, except(memories, w.Memories)), Reason: reason, Commit: commit})
+	}
+	if len(g.commits) > 0 && len(w.Memories) > 0 {
+		if err := s.searchGain(ctx, next, old, w, g, offer); err != nil {
+			return nil, err
 		}
 	}
+	for _, id := range w.Memories {
+		if !s.holder(id, w.Branch).Inherited {
+			s.searchPins(id, w, g, offer)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b memory.Merged) int { return len(b.Memories) - len(a.Memories) })
+	return found, nil
+}
+
+// An offer takes evidence that decisions reached the default branch by a commit.
+type offer func(memories []string, commit, format string, args ...any)
+
+// searchPins looks for the commits that carry a decision, whatever has become of its branch.
+func (s *survey) searchPins(id string, w memory.Waiting, g gain, offer offer) {
+	r := s.reaches[id]
+	for _, pin := range r.Pins {
+		// A caller that had not fetched may have decided on a commit that was already merged.
+		doubtful := s.journal == nil && pin.Commit == source.Short(r.Commit) && !reach.IsDetached(w.Branch)
+		if commit := g.all.pinned(pin); commit != "" && (!doubtful || g.has(commit)) {
+			offer([]string{id}, g.tip, "its tip %.12s is in that history", commit)
+		} else if commit := g.rewriteOf(pin); commit != "" && g.byHash[commit].Time.Add(time.Second).After(r.At) {
+			offer([]string{id}, commit, "its changes up to %s appear in %.12s", pin.Commit, commit)
+		}
+	}
+}
+
+// searchGain looks for the states that a branch was seen in, and for a commit that merged it.
+func (s *survey) searchGain(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain, offer offer) error {
 	var unmerged []sighting
 	for _, seen := range slices.Backward(next.Sightings) {
 		if !seen.Uncommitted && g.has(seen.Tip) {
-			offer(seen.Memories, next.Last.Default, "its tip %.12s is in that history", seen.Tip)
+			offer(seen.Memories, g.tip, "its tip %.12s is in that history", seen.Tip)
 		} else {
 			unmerged = append(unmerged, seen)
 		}
 	}
 	merged, err := s.mergeCommit(ctx, old.Last.Tip, next.Last.Tip, w.Branch, g)
 	if err != nil {
-		return memory.Merged{}, err
+		return err
 	} else if merged.Hash != "" {
-		offer(w.Memories, merged.Hash, "the merge commit %.12s took in its tip %.12s", merged.Hash, merged.Parents[1])
+		memories, err := s.within(ctx, w, merged.Parents[1])
+		if err != nil {
+			return err
+		}
+		offer(memories, merged.Hash, "the merge commit %.12s took in its tip %.12s", merged.Hash, merged.Parents[1])
 	}
 	landed, err := s.landings(ctx, unmerged, g)
 	if err != nil {
-		return memory.Merged{}, err
+		return err
 	}
 	next.Sightings = nil
 	for i, seen := range unmerged {
@@ -56,7 +90,7 @@ func (s *survey) search(ctx context.Context, next *watch, old watch, w memory.Wa
 			offer(seen.Memories, landed[i], "the changes last seen in its worktree appear in %.12s", landed[i])
 		}
 	}
-	return best, nil
+	return nil
 }
 
 // mergeCommit returns a new commit that merged the branch, no earlier than it

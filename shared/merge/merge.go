@@ -2,9 +2,10 @@
 // that held only there are promoted.
 //
 // A branch is often gone by the time that its merge is noticed, so each look at
-// a repository does two things. It notes the states that a waiting branch is in,
-// with the decisions made by then. And it searches what the default branch has
-// gained since the last look for one of those states. A merge is thus found
+// a repository does three things. It traces which branches and commits have each
+// decision (see package reach). It notes the states that those branches are in,
+// with the decisions that they had by then. And it searches what the default branch
+// has gained since the last look for one of those states. A merge is thus found
 // once, and says nothing of decisions that were made after it.
 package merge
 
@@ -13,6 +14,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tome/tome/shared/internal/reach"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
@@ -45,32 +47,75 @@ type Working struct {
 // new head is published. It does not touch the repository while no branch waits,
 // and fetches nothing unless one of them or the default branch has moved.
 func (l Look) Run(ctx context.Context) error {
-	waiting, err := l.Memory.WaitingBranches(ctx, l.Project)
-	if err != nil {
+	reaches, err := l.Memory.Reaches(ctx, l.Project)
+	if l.Deciding == l.Project.DefaultBranch {
+		l.Deciding = ""
+	}
+	if err != nil || len(reaches) == 0 && l.Deciding == "" {
 		return err
-	}
-	if l.Deciding != "" && l.Deciding != l.Project.DefaultBranch &&
-		!slices.ContainsFunc(waiting, func(w memory.Waiting) bool { return w.Branch == l.Deciding }) {
-		waiting = append(waiting, memory.Waiting{Branch: l.Deciding})
-	}
-	if len(waiting) == 0 {
-		return nil
 	}
 	branches, err := l.Repo.Branches(ctx)
-	if branches.Default = l.Project.DefaultBranch; err != nil || branches.Tips[branches.Default] == "" {
+	if branches = withDefault(branches, l.Project); err != nil || branches.Tips[branches.Default]+branches.Upstream == "" {
 		return err
 	}
-	s := &survey{Look: l, branches: branches, wanted: []string{branches.Default}, histories: map[string]history{}}
+	s := &survey{Look: l, branches: branches, reaches: reaches, wanted: []string{branches.Default, l.Pushed}, histories: map[string]history{}}
 	s.journal, _ = l.Repo.(source.Journal)
 	defer s.close()
-	for _, w := range waiting {
+	for _, w := range s.waiting() {
 		s.wanted = append(s.wanted, w.Branch)
 	}
-	var failures []error
-	for _, w := range waiting {
-		failures = append(failures, s.follow(ctx, w))
+	changed, err := s.trace(ctx)
+	if err != nil {
+		return errors.Join(err, s.postpone(ctx))
 	}
-	return errors.Join(failures...)
+	for _, w := range s.waiting() {
+		err = errors.Join(err, s.follow(ctx, w))
+	}
+	if err == nil {
+		err = s.bury(ctx)
+	}
+	if err != nil || !changed {
+		return err
+	}
+	table, name := s.censuses()
+	return table.Put(ctx, name, s.now, watchDays)
+}
+
+// trace brings the reach of each decision up to date, if any branch has changed.
+func (s *survey) trace(ctx context.Context) (changed bool, err error) {
+	if changed, err = s.takeCensus(ctx); err != nil || len(s.reaches) == 0 {
+		return changed, err
+	}
+	wronged, err := s.wronged(ctx)
+	switch {
+	case err != nil, !changed && wronged == nil:
+		return changed, err
+	case s.journal != nil:
+		return changed, s.traceClone(ctx, append(s.due(), wronged...))
+	}
+	return changed, s.traceHost(ctx, s.due())
+}
+
+// postpone has each watch note where its search is to begin, when a look cannot be made.
+func (s *survey) postpone(ctx context.Context) (err error) {
+	s.failure, s.histories = errPostponed, nil
+	for _, w := range s.waiting() {
+		if failure := s.follow(ctx, w); !errors.Is(failure, errPostponed) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+var errPostponed = errors.New("the look is postponed")
+
+// waiting returns the branches to follow.
+func (s *survey) waiting() []memory.Waiting {
+	waiting := s.reaches.Branches()
+	if s.Deciding != "" && !slices.ContainsFunc(waiting, func(w memory.Waiting) bool { return w.Branch == s.Deciding }) {
+		waiting = append(waiting, memory.Waiting{Branch: s.Deciding})
+	}
+	return waiting
 }
 
 // follow brings one branch's watch up to date.
@@ -78,6 +123,9 @@ func (s *survey) follow(ctx context.Context, w memory.Waiting) error {
 	var failure error
 	_, err := watches(s.Memory, s.Project).Update(ctx, watchName(w.Branch, s.journal != nil), func(r *record.Record[watch]) error {
 		now := s.stateOf(w)
+		if r.Value.Existed && r.Value.Last.Tip+now.Tip == "" && s.journal == nil {
+			s.vanished = append(s.vanished, w.Branch)
+		}
 		news := s.Deciding == w.Branch && !r.Value.Expects || s.Pushed == w.Branch && !r.Value.Existed
 		if r.Value.Last.equal(now) && !news {
 			return record.ErrUnchanged
@@ -104,7 +152,7 @@ func (s *survey) follow(ctx context.Context, w memory.Waiting) error {
 }
 
 func (s *survey) stateOf(w memory.Waiting) state {
-	now := state{Default: s.branches.Tips[s.branches.Default], Tip: s.branches.Tips[w.Branch], Memories: w.Memories}
+	now := stateOf(s.branches, w)
 	if s.Working.Branch == w.Branch {
 		now.Working = s.Working.ID
 	}
@@ -113,11 +161,11 @@ func (s *survey) stateOf(w memory.Waiting) state {
 
 // advance returns what a watch becomes with this look, having promoted what merged.
 func (s *survey) advance(ctx context.Context, old watch, w memory.Waiting, now state) (watch, error) {
-	gain, err := s.gainSince(ctx, old.Last.Default)
+	gain, err := s.gainBetween(ctx, old.Last, now)
 	if err != nil {
 		return old, err
 	}
-	next := old.carry(now)
+	next := old.carry(now, s.own(w), reach.IsDetached(w.Branch))
 	if err := s.sight(ctx, &next, old, w, gain); err != nil {
 		return old, err
 	}
@@ -125,11 +173,14 @@ func (s *survey) advance(ctx context.Context, old watch, w memory.Waiting, now s
 	if err != nil {
 		return old, err
 	}
-	if len(found.Memories) > 0 {
-		if err := s.Memory.PromoteMerged(ctx, s.Project, found); err != nil {
+	for _, merged := range found {
+		if merged.Memories = except(merged.Memories, except(w.Memories, next.Last.Memories)); len(merged.Memories) == 0 {
+			continue
+		}
+		if err := s.Memory.PromoteMerged(ctx, s.Project, merged); err != nil {
 			return old, err
 		}
-		next.Last.Memories = except(now.Memories, found.Memories)
+		next.Last.Memories = except(next.Last.Memories, merged.Memories)
 	}
 	next.Expects = s.Deciding == w.Branch
 	return next, nil
@@ -137,5 +188,9 @@ func (s *survey) advance(ctx context.Context, old watch, w memory.Waiting, now s
 
 // except returns the ids that are not among others.
 func except(ids, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(others, id) })
+	among := make(map[string]bool, len(others))
+	for _, id := range others {
+		among[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return among[id] })
 }

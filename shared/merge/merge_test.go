@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
@@ -24,7 +23,7 @@ const (
 )
 
 func everywhere(t *testing.T, test func(*testing.T, *world)) {
-	for name, open := range map[string]func(*testing.T) *world{"laptop": onLaptop, "envoy": onEnvoy} {
+	for name, open := range map[string]func(*testing.T) *world{"laptop": onLaptop, "envoy": onEnvoy, "by name": onEnvoyByName} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, open(t))
@@ -154,7 +153,7 @@ func TestAnUnusualDefaultBranchStays(t *testing.T) {
 }
 
 func TestAFollowedBranchFastForwards(t *testing.T) {
-	w := onEnvoy(t)
+	w := onEnvoyByName(t)
 	w.project = must(w.app.Memory.SaveProject(t.Context(), "shop", func(p *memory.Project) error {
 		p.Branches = []string{"*"}
 		return nil
@@ -170,7 +169,7 @@ func TestTheHostsWord(t *testing.T) {
 	w.do("switch -c feat")
 	before := w.remember(retries)
 	deliver := func() {
-		check(merge.Record(t.Context(), w.app.Memory, w.project, merge.Event{Branch: "feat", Request: 7, At: time.Now()}))
+		check(merge.Record(t.Context(), w.app.Memory, w.project, merge.Event{Branch: "feat", Request: 7, At: w.now()}))
 		check(refresh.Ask(t.Context(), w.app.Jobs, w.project, "main", false))
 		w.work(t.Context())
 	}

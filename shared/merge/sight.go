@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tome/tome/shared/internal/reach"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
 )
@@ -19,7 +20,10 @@ func (s *survey) sight(ctx context.Context, next *watch, old watch, w memory.Wai
 		return err
 	}
 	for _, tip := range last(tips, maxNewTips) {
-		seen := sighting{Tip: tip, Memories: w.Memories}
+		seen := sighting{Tip: tip}
+		if seen.Memories, err = s.within(ctx, w, tip); err != nil {
+			return err
+		}
 		if !g.has(tip) {
 			if seen.Patch, err = s.patchOf(ctx, s.archive.At(tip), g); err != nil {
 				return err
@@ -32,7 +36,7 @@ func (s *survey) sight(ctx context.Context, next *watch, old watch, w memory.Wai
 		if err != nil {
 			return err
 		}
-		next.add(sighting{Tip: now.Tip, Uncommitted: true, Patch: p, Memories: w.Memories})
+		next.add(sighting{Tip: now.Tip, Uncommitted: true, Patch: p, Memories: s.own(w)})
 	}
 	return nil
 }
@@ -41,14 +45,21 @@ func (s *survey) sight(ctx context.Context, next *watch, old watch, w memory.Wai
 func (s *survey) newTips(ctx context.Context, next *watch, old watch, w memory.Waiting, g gain) ([]string, error) {
 	tip := next.Last.Tip
 	var moves []source.Move
-	if s.journal != nil {
+	var newest reach.Reach
+	if n := len(w.Memories); n > 0 {
+		newest = s.reaches[w.Memories[n-1]]
+	}
+	switch {
+	case reach.IsDetached(w.Branch):
+		moves = []source.Move{{Commit: newest.Commit, Own: true}}
+	case s.journal != nil:
 		var err error
 		if moves, err = s.journal.Moves(ctx, w.Branch, s.branches); err != nil {
 			return nil, err
 		}
-	} else if len(g.before.commits) > 0 && w.Commit != "" && !s.sharesTip(w.Branch, w.Commit) {
-		// A followed branch was indexed at a commit that the default branch lacked.
-		moves = []source.Move{{Commit: w.Commit, Own: true}}
+	case len(g.before.commits) > 0 && newest.Commit != "" && !s.sharesTip(w.Branch, newest.Commit):
+		// The caller's own commit, or one that the default branch lacked when a followed branch was indexed at it.
+		moves = []source.Move{{Commit: newest.Commit, Own: newest.Own || newest.Holders[0].Line == ""}}
 	}
 	if tip != "" && !slices.Contains(old.Known, tip) {
 		alone, err := s.alone(ctx, w.Branch, tip, g)

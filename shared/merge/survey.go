@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tome/tome/shared/internal/reach"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
 )
 
@@ -23,6 +25,11 @@ type survey struct {
 	journal  source.Journal // nil for a host
 	wanted   []string
 
+	reaches   memory.Reaches
+	then, now census
+	recalled  []string // deleted branches that HEAD's reflog tells of
+	vanished  []string // those that the host was seen to have deleted at an earlier look
+
 	archive   source.Archive
 	failure   error // of the fetch
 	histories map[string]history
@@ -38,17 +45,34 @@ func (s *survey) close() {
 type history struct {
 	commits []source.Commit
 	byHash  map[string]source.Commit
+	byShort map[string]string
 }
 
 func historyOf(commits []source.Commit) history {
-	h := history{commits, make(map[string]source.Commit, len(commits))}
+	h := history{commits, make(map[string]source.Commit, len(commits)), make(map[string]string, len(commits))}
 	for _, c := range commits {
-		h.byHash[c.Hash] = c
+		h.byHash[c.Hash], h.byShort[source.Short(c.Hash)] = c, c.Hash
 	}
 	return h
 }
 
 func (h history) has(commit string) bool { return h.byHash[commit].Hash != "" }
+
+// pinned returns a pin's commit if the history has it, or "".
+func (h history) pinned(pin reach.Pin) string { return h.byShort[pin.Commit] }
+
+// rewriteOf returns the commit that an amend or a rebase has made of a pin, or "".
+func (h history) rewriteOf(pin reach.Pin) string {
+	if pin.Stamp == "" || h.pinned(pin) != "" {
+		return ""
+	}
+	for _, c := range h.commits {
+		if c.Time.After(c.Authored) && c.Stamp() == pin.Stamp {
+			return c.Hash
+		}
+	}
+	return ""
+}
 
 // history is empty for a commit that the repository no longer has.
 func (s *survey) history(ctx context.Context, commit string) (history, error) {
@@ -76,10 +100,27 @@ type gain struct {
 	history
 	all    history // of the default branch now
 	before history // and then; empty if that is out of reach, and all may be new
+	tip    string
 }
 
-func (s *survey) gainSince(ctx context.Context, earlier string) (gain, error) {
-	tip := s.branches.Tips[s.branches.Default]
+// leading returns the default branch's tip in a state: origin's, if the local one is only behind that.
+func (s *survey) leading(ctx context.Context, st state) (string, error) {
+	upstream, err := s.history(ctx, st.Upstream)
+	if st.Default == "" || upstream.has(st.Default) {
+		return st.Upstream, err
+	}
+	return st.Default, err
+}
+
+func (s *survey) gainBetween(ctx context.Context, then, now state) (gain, error) {
+	earlier, err := s.leading(ctx, then)
+	if err != nil {
+		return gain{}, err
+	}
+	tip, err := s.leading(ctx, now)
+	if err != nil {
+		return gain{}, err
+	}
 	all, err := s.history(ctx, tip)
 	if err != nil {
 		return gain{}, err
@@ -89,7 +130,7 @@ func (s *survey) gainSince(ctx context.Context, earlier string) (gain, error) {
 	}
 	before, err := s.history(ctx, earlier)
 	fresh := slices.DeleteFunc(slices.Clone(all.commits), func(c source.Commit) bool { return before.has(c.Hash) })
-	return gain{historyOf(fresh), all, before}, err
+	return gain{historyOf(fresh), all, before, tip}, err
 }
 
 // line returns the gained commits that are the default branch's own, by first

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/internal/reach"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/source"
@@ -31,13 +32,26 @@ type watch struct {
 // A state is what one look saw.
 type state struct {
 	Default  string   `json:"default"` // its tip
+	Upstream string   `json:"upstream,omitempty"`
 	Tip      string   `json:"tip,omitempty"`
 	Working  string   `json:"working,omitempty"`
 	Memories []string `json:"memories,omitempty"`
 }
 
+// withDefault returns a repository's branches with the project's default.
+func withDefault(branches source.Branches, p memory.Project) source.Branches {
+	if branches.Default != p.DefaultBranch {
+		branches.Default, branches.Upstream = p.DefaultBranch, ""
+	}
+	return branches
+}
+
+func stateOf(branches source.Branches, w memory.Waiting) state {
+	return state{Default: branches.Tips[branches.Default], Upstream: branches.Upstream, Tip: branches.Tips[w.Branch], Memories: w.Memories}
+}
+
 func (s state) equal(o state) bool {
-	return s.Default == o.Default && s.Tip == o.Tip && s.Working == o.Working && slices.Equal(s.Memories, o.Memories)
+	return s.Default == o.Default && s.Upstream == o.Upstream && s.Tip == o.Tip && s.Working == o.Working && slices.Equal(s.Memories, o.Memories)
 }
 
 // A sighting is work that only the branch had.
@@ -66,13 +80,13 @@ func (w watch) concerns(waiting memory.Waiting) bool {
 	return w.Expects || len(except(waiting.Memories, slices.Concat(w.Last.Memories, w.Pending))) < len(waiting.Memories)
 }
 
-// carry returns the watch for a new look. The decisions made since the last one
-// belong to the state that the branch was left in.
-func (w watch) carry(now state) watch {
+// carry returns the watch for a new look. The branch's own decisions that were made
+// since the last one belong to the state that it was left in.
+func (w watch) carry(now state, own []string, detached bool) watch {
 	next := watch{Last: now, Sightings: slices.Clone(w.Sightings), Known: slices.Clone(w.Known), Existed: w.Existed}
 	for i, s := range next.Sightings {
-		if s.Tip == w.Last.Tip {
-			next.Sightings[i].Memories = now.Memories
+		if s.Tip == w.Last.Tip || detached {
+			next.Sightings[i].Memories = append(except(s.Memories, own), own...)
 		}
 	}
 	return next
@@ -91,19 +105,31 @@ func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 // Unmerged lists the branches whose decisions wait, as of the last look. It
 // reads no repository, and never returns nil without an error.
 func Unmerged(ctx context.Context, m *memory.Service, p memory.Project) ([]client.UnmergedBranch, error) {
-	waiting, err := m.WaitingBranches(ctx, p)
+	reaches, err := m.Reaches(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	unmerged := make([]client.UnmergedBranch, len(waiting))
-	for i, w := range waiting {
+	unmerged := []client.UnmergedBranch{}
+	for _, w := range reaches.Branches() {
 		copies, err := watches(m, p).GetMany(ctx, []string{watchName(w.Branch, true), watchName(w.Branch, false)})
 		if err != nil {
 			return nil, err
 		}
 		copies = slices.DeleteFunc(copies, func(c watch) bool { return !c.Existed || !c.concerns(w) })
 		present := slices.ContainsFunc(copies, func(c watch) bool { return c.Last.Tip != "" || c.Pending != nil })
-		unmerged[i] = client.UnmergedBranch{Branch: w.Branch, Memories: w.Memories, Vanished: len(copies) > 0 && !present}
+		gone := len(copies) > 0 && !present && !reach.IsDetached(w.Branch)
+		// A name that was used again is listed twice.
+		both := map[bool][]string{}
+		for _, id := range w.Memories {
+			if r := reaches[id]; r.Home() == w.Branch {
+				both[gone || r.Ended()] = append(both[gone || r.Ended()], id)
+			}
+		}
+		for _, vanished := range []bool{false, true} {
+			if ids := both[vanished]; ids != nil {
+				unmerged = append(unmerged, client.UnmergedBranch{Branch: w.Branch, Memories: ids, Vanished: vanished})
+			}
+		}
 	}
 	return unmerged, nil
 }
@@ -116,13 +142,14 @@ func Due(ctx context.Context, m *memory.Service, p memory.Project, branches sour
 		return nil, err
 	}
 	var due []string
+	branches = withDefault(branches, p)
 	for _, w := range waiting {
 		r, err := watches(m, p).Get(ctx, watchName(w.Branch, p.URL == ""))
 		if err != nil {
 			return nil, err
 		}
-		now := state{Default: branches.Tips[p.DefaultBranch], Tip: branches.Tips[w.Branch], Working: r.Value.Last.Working, Memories: w.Memories}
-		if now.Default != "" && (now.Tip != "" || r.Value.Existed) && !r.Value.Last.equal(now) {
+		now := stateOf(branches, w)
+		if now.Working = r.Value.Last.Working; now.Default != "" && (now.Tip != "" || r.Value.Existed) && !r.Value.Last.equal(now) {
 			due = append(due, w.Branch)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tome/tome/localrun/githost"
 	"github.com/tome/tome/shared/access"
@@ -32,6 +33,10 @@ type world struct {
 	t    *testing.T
 	home string
 	dir  string // where commands are run
+	// byName makes a caller of an envoy give its branch alone, as a program may.
+	byName  bool
+	calls   atomic.Int64
+	laptops map[string]*laptop.Laptop // by folder
 
 	// Of an envoy.
 	app      *app.App
@@ -51,7 +56,7 @@ func check(err error) {
 }
 
 func onLaptop(t *testing.T) *world {
-	w := &world{Repo: sourcetest.NewRepo(t), t: t, home: t.TempDir()}
+	w := &world{Repo: sourcetest.NewRepo(t), t: t, home: t.TempDir(), laptops: map[string]*laptop.Laptop{}}
 	w.dir = w.Dir
 	w.Write("settings.txt", settings)
 	w.Commit("Start")
@@ -70,7 +75,7 @@ func onEnvoy(t *testing.T) *world {
 		handler.ServeHTTP(rw, r)
 	}))
 	t.Cleanup(host.Close)
-	w.app = must(app.Open(t.Context(), app.Options{Getenv: w.getenv, Log: w.log()}))
+	w.app = must(app.Open(t.Context(), app.Options{Getenv: w.getenv, Log: w.log(), Now: w.now}))
 	t.Cleanup(func() { w.app.Close() })
 	w.project = must(w.app.Memory.SaveProject(t.Context(), "shop", func(p *memory.Project) error {
 		p.URL, p.DefaultBranch = host.URL+"/shop.git", "main"
@@ -79,6 +84,15 @@ func onEnvoy(t *testing.T) *world {
 	w.seen()
 	return w
 }
+
+func onEnvoyByName(t *testing.T) *world {
+	w := onEnvoy(t)
+	w.byName = true
+	return w
+}
+
+// now keeps Tome's clock between two of git's commands.
+func (w *world) now() time.Time { return w.Now().Add(time.Duration(w.calls.Add(1)) * time.Millisecond) }
 
 func (w *world) getenv(name string) string { return map[string]string{"TOME_HOME": w.home}[name] }
 
@@ -91,9 +105,12 @@ func (w *world) tome(branch string) (client.Tome, client.Scope) {
 	if w.app != nil {
 		return service.New(w.app, service.Hosted{App: w.app}, access.Owner("ada")), client.Scope{ProjectID: "shop", Branch: branch}
 	}
-	l := must(laptop.Open(w.t.Context(), laptop.Options{Getenv: w.getenv, Dir: w.dir, Logger: w.log()}))
-	w.t.Cleanup(func() { l.Close() })
-	return l.Tome(), client.Scope{}
+	if w.laptops[w.dir] == nil {
+		l := must(laptop.Open(w.t.Context(), laptop.Options{Getenv: w.getenv, Dir: w.dir, Logger: w.log(), Now: w.now}))
+		w.t.Cleanup(func() { l.Close() })
+		w.laptops[w.dir] = l
+	}
+	return w.laptops[w.dir].Tome(), client.Scope{Branch: branch}
 }
 
 // seen lets Tome see the repository: by a read, or by a push and a sweep.
@@ -122,9 +139,36 @@ func (w *world) work(ctx context.Context) {
 	}
 }
 
-// remember makes a decision on the branch that is checked out.
+// here is [world.tome] for a caller in the checkout.
+func (w *world) here() (client.Tome, client.Scope) {
+	if w.app == nil {
+		return w.tome("")
+	}
+	checkout := must(laptop.Here(w.t.Context(), w.dir))
+	tome, scope := w.tome(checkout.Branch)
+	if !w.byName {
+		scope.History = must(checkout.History(w.t.Context()))
+	}
+	return tome, scope
+}
+
+// holding returns the decisions that hold in the checkout, in order.
+func (w *world) holding() []string {
+	tome, scope := w.here()
+	return w.listed(tome, scope)
+}
+
+func (w *world) listed(tome client.Tome, scope client.Scope) (ids []string) {
+	for _, m := range must(tome.ListMemories(w.t.Context(), client.ListMemoriesRequest{Scope: scope})).Memories {
+		ids = append(ids, m.ID)
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// remember makes a decision in the checkout.
 func (w *world) remember(text string, supersedes ...string) string {
-	tome, scope := w.tome(w.Git("-C", w.dir, "branch", "--show-current"))
+	tome, scope := w.here()
 	req := client.RememberRequest{Scope: scope, Text: text, Type: client.Decision, Supersedes: supersedes}
 	return must(tome.Remember(w.t.Context(), req)).FinalResult.Memory.ID
 }

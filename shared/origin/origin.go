@@ -3,11 +3,13 @@
 package origin
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -23,6 +25,22 @@ type Remote struct {
 	URL string
 	// HadPassword says that the address held a password or a token.
 	HadPassword bool
+	// Port is the protocol and its port, as in "ssh:2222", or "http:" for the usual one.
+	Port string
+}
+
+// Apart reports whether an address of the same name, at a port, is another server's.
+// The ports of different protocols tell nothing about each other.
+func (r Remote) Apart(port string) bool {
+	protocol, _, _ := strings.Cut(r.Port, ":")
+	return port != r.Port && strings.HasPrefix(port, protocol+":")
+}
+
+// NameWithPort is the name for when a server at another port has the plain one.
+func (r Remote) NameWithPort() string {
+	host, path, _ := strings.Cut(r.Name, "/")
+	protocol, port, _ := strings.Cut(r.Port, ":")
+	return strings.TrimSuffix(host+":"+cmp.Or(port, protocol)+"/"+path, "/")
 }
 
 // ParseRemote reads an address in any of git's forms. It reports false for a
@@ -44,11 +62,25 @@ func ParseRemote(address string) (Remote, bool) {
 	} else if strings.Contains(host, ":") {
 		fetch.Host = "[" + host + "]"
 	}
-	remote.URL = fetch.String()
+	remote.URL, remote.Port = fetch.String(), portOf(u)
 	_, password := u.User.Password()
 	user := u.User.Username() // some hosts take a token in its place
 	remote.HadPassword = password || redact.String(user) != user
 	return remote, true
+}
+
+func portOf(u *url.URL) string {
+	protocol, usual := "ssh", []string{"22", "443"} // hosts offer SSH at both
+	switch u.Scheme {
+	case "http", "https":
+		protocol, usual = "http", []string{"80", "443"}
+	case "git":
+		protocol, usual = "git", []string{"9418"}
+	}
+	if slices.Contains(usual, u.Port()) {
+		return protocol + ":"
+	}
+	return protocol + ":" + u.Port()
 }
 
 func parseURL(address string) *url.URL {

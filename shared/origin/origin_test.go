@@ -79,3 +79,20 @@ func TestLocalName(t *testing.T) {
 		}
 	}
 }
+
+func TestPortsTellServersApart(t *testing.T) {
+	for _, c := range []struct{ first, second, want string }{
+		{"http://example.com:3000/shop", "http://example.com:3001/shop", "example.com:3001/shop"},
+		{"https://example.com:8443/shop", "https://example.com/shop", "example.com:http/shop"},
+		{"git@example.com:shop", "ssh://git@example.com:2222/shop", "example.com:2222/shop"},
+		{"http://example.com/shop", "https://example.com:443/shop", ""},
+		{"git@example.com:shop", "ssh://git@ssh.example.com:443/shop", ""},
+		{"http://example.com:3000/shop", "ssh://git@example.com:2222/shop", ""},
+	} {
+		first, _ := ParseRemote(c.first)
+		second, _ := ParseRemote(c.second)
+		if apart := second.Apart(first.Port); apart != (c.want != "") || apart && second.NameWithPort() != c.want {
+			t.Errorf("%s after %s: got apart %v and %q, want %q", c.second, c.first, apart, second.NameWithPort(), c.want)
+		}
+	}
+}

@@ -74,7 +74,7 @@ func (pl *Pipeline) Extract(ctx context.Context, j *job.Job) error {
 			return err
 		}
 		look := merge.Look{Memory: pl.Memory, Project: t.Project, Repo: repo, Pushed: t.Branch}
-		err = errors.Join(merge.Settle(ctx, pl.Memory, t.Project), look.Run(ctx))
+		err = errors.Join(look.Run(ctx), merge.Settle(ctx, pl.Memory, t.Project))
 		if damaged, ok := errors.AsType[*memory.DamagedHeadError](err); ok {
 			if branch, ok := damaged.Head.Branch(); ok && (branch != t.Branch || !t.Rebuild) {
 				err = Ask(ctx, pl.Jobs, t.Project, branch, true) // the next sweep looks again

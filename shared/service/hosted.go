@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/origin"
 	"github.com/tome/tome/shared/refresh"
+	"github.com/tome/tome/shared/source"
 )
 
 // Hosted is the [Site] of an envoy. It never creates a project for a name that
@@ -31,21 +32,39 @@ func (h Hosted) Place(ctx context.Context, scope client.Scope) (memory.Place, er
 		return memory.Place{}, errNoProject
 	}
 	p, err := h.App.Memory.RecentProject(ctx, scope.ProjectID)
-	return placeIn(p, scope.Branch), err
+	if err != nil {
+		return memory.Place{}, err
+	}
+	return PlaceIn(p, scope)
 }
 
-// Open implements [Site].
+// Open implements [Site]. An envoy sees no checkout, so it learns from where its writers stand.
 func (h Hosted) Open(ctx context.Context, scope client.Scope) (memory.Place, error) {
 	p, err := h.Project(ctx, scope)
-	return placeIn(p, scope.Branch), err
+	if err != nil {
+		return memory.Place{}, err
+	}
+	at, err := PlaceIn(p, scope)
+	if err != nil {
+		return at, err
+	}
+	return at, h.App.Memory.See(ctx, at)
 }
 
-func placeIn(p memory.Project, branch string) memory.Place {
-	at := memory.Place{Project: p, Branch: branch}
-	if branch != "" && (p.URL == "" || p.Follows(branch)) {
-		at.Head = memory.BranchHead(branch)
+// PlaceIn returns the place that a scope names in a project.
+func PlaceIn(p memory.Project, scope client.Scope) (memory.Place, error) {
+	position, err := source.DecodePosition(scope.History)
+	if err != nil {
+		return memory.Place{}, client.Errorf(client.CodeInvalid, "history: %v; leave it out to go by the branch's name", err)
 	}
-	return at
+	if position != nil && len(position.Names) > 0 && position.Names[0] != scope.Branch {
+		return memory.Place{}, client.Errorf(client.CodeInvalid, "history is of another branch than %.100q", scope.Branch)
+	}
+	at := memory.Place{Project: p, Branch: scope.Branch, Position: position}
+	if scope.Branch != "" && (p.URL == "" || p.Follows(scope.Branch)) {
+		at.Head = memory.BranchHead(scope.Branch)
+	}
+	return at, nil
 }
 
 // Refresh implements [Site], by queueing the work. A branch that the project

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/origin"
 	"github.com/tome/tome/shared/refresh"
 	"github.com/tome/tome/shared/source"
 )
@@ -39,7 +40,12 @@ func (s *Service) AddProject(ctx context.Context, req client.AddProjectRequest) 
 	if err != nil {
 		return added, err
 	}
-	name := cmp.Or(req.ProjectID, repo.Name)
+	name := req.ProjectID
+	if name == "" {
+		if name, err = s.nameFor(ctx, repo); err != nil {
+			return added, err
+		}
+	}
 	branches, err := s.probe(ctx, name, repo, req)
 	if err != nil {
 		return added, err
@@ -76,6 +82,19 @@ func (s *Service) AddProject(ctx context.Context, req client.AddProjectRequest) 
 	return added, nil
 }
 
+// nameFor returns a repository's name, with its port if one at another port has the plain name.
+func (s *Service) nameFor(ctx context.Context, repo memory.Project) (string, error) {
+	taken, err := s.app.Memory.Project(ctx, repo.Name)
+	if client.CodeOf(err) == client.CodeUnknownProject {
+		return repo.Name, nil
+	}
+	mine, _ := origin.ParseRemote(repo.URL)
+	if theirs, ok := origin.ParseRemote(taken.URL); ok && theirs.Name == mine.Name && mine.Apart(theirs.Port) {
+		return mine.NameWithPort(), err
+	}
+	return repo.Name, err
+}
+
 // newWebhookSecret has the form of a GitLab signing token. To every other proof
 // a secret is just text.
 func newWebhookSecret() string {
@@ -91,6 +110,7 @@ func (s *Service) register(p *memory.Project, repo memory.Project, req client.Ad
 		p.GitUser = ""
 	}
 	p.URL, p.Path, p.GitUser = repo.URL, cmp.Or(repo.Path, p.Path), cmp.Or(req.GitUser, p.GitUser)
+	p.Checkout = cmp.Or(repo.Checkout, p.Checkout)
 	if len(req.Branches) > 0 {
 		p.Branches = req.Branches
 	}

@@ -1,6 +1,9 @@
 package source
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // An Archive holds the recent commits of several branches, so that they can be
 // compared. It is not safe for concurrent use.
@@ -13,10 +16,24 @@ type Archive interface {
 }
 
 // A Journal is a repository that remembers where its branches have been, as a
-// local one does.
+// local one does. branches is always its present list.
 type Journal interface {
+	// ID tells the repository from its other clones.
+	ID() string
+
+	// Line returns the present life of a branch.
+	Line(ctx context.Context, branch string) (Line, error)
+
+	// Position returns where a branch stands, or a detached HEAD for "". It returns
+	// nil for the default branch, and for one that has no commit.
+	Position(ctx context.Context, branch string, branches Branches) (*Position, error)
+
+	// Lives returns what HEAD's reflog tells of the branches that were checked out
+	// here, deleted ones included, in the order in which they began.
+	Lives(ctx context.Context) ([]Life, error)
+
 	// Moves returns the commits that a branch lately pointed to, as far as any
-	// reflog tells, also after it was deleted. branches is the present list.
+	// reflog tells, also after it was deleted.
 	Moves(ctx context.Context, branch string, branches Branches) ([]Move, error)
 
 	// Shared reports whether a branch of another name, local or remote, has
@@ -24,8 +41,9 @@ type Journal interface {
 	Shared(ctx context.Context, branch, commit string) (bool, error)
 }
 
-// A Move is a commit that a branch pointed to.
-type Move struct {
-	Commit string
-	Own    bool // it was made on the branch, or the default branch took it from there
+// A Life is a [Line] as it was seen from a worktree.
+type Life struct {
+	Names []string // the last one first
+	Moves []Move   // the oldest first
+	Left  time.Time
 }

@@ -59,12 +59,16 @@ type Commit struct {
 	Parents []string
 	Time    time.Time // the committer's
 	Subject string
+
+	Authored time.Time
 }
 
 // Branches is what a repository advertises.
 type Branches struct {
 	Default string            // short name; empty if it cannot be told
 	Tips    map[string]string // short name to commit; empty for an empty repository
+	// Upstream is, in a clone, the tip of origin's default branch as it was last fetched.
+	Upstream string
 }
 
 // A Repo is a repository that has branches.

@@ -6,13 +6,17 @@
 package gitsource
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/tome/tome/shared/internal/birth"
 )
 
 // ErrNotRepository means that a folder is in no git repository.
@@ -26,6 +30,7 @@ type Checkout struct {
 	CommonDir string // absolute, links resolved, shared by all worktrees
 	Bare      bool
 	Branch    string // empty if detached
+	Rebasing  string // the branch for whose rebase HEAD is detached
 	Head      string // empty before the first commit
 	Origin    string // origin's URL as configured, credentials included, or empty
 
@@ -38,6 +43,8 @@ type Checkout struct {
 	sha256  bool
 	partial bool     // some objects are only promised
 	filters []string // the keys that configure content filters
+
+	reflogs map[string][]logEntry // by branch, once they have been read
 
 	noIndexCopy bool // the configuration rules out an [indexCopy]
 }
@@ -66,7 +73,44 @@ func Discover(ctx context.Context, dir string) (*Checkout, error) {
 	case configErr != nil:
 		return nil, configErr
 	}
+	c.findRebase()
 	return c, nil
+}
+
+// On returns the branch that is being worked on, or "" if there is none.
+func (c *Checkout) On() string { return cmp.Or(c.Branch, c.Rebasing) }
+
+// ID implements [source.Journal]. It stays the same when the repository is moved
+// within its file system. Where that keeps no time of birth, it also changes with
+// the repository's configuration.
+func (c *Checkout) ID() string {
+	born := birth.Of(c.CommonDir)
+	if info, err := os.Stat(filepath.Join(c.CommonDir, "config")); err == nil && born.Time.IsZero() {
+		born.Time = info.ModTime()
+	}
+	return fmt.Sprintf("%x-%x", born.Time.UnixNano(), born.Inode)
+}
+
+// HasAny reports whether the repository holds any of the commits.
+func (c *Checkout) HasAny(ctx context.Context, commits []string) (bool, error) {
+	commits = slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return !isHash(commit) })
+	if len(commits) == 0 {
+		return false, nil
+	}
+	found, err := c.log(ctx, 1, commits...)
+	return len(found) > 0, err
+}
+
+// findRebase fills in Rebasing.
+func (c *Checkout) findRebase() {
+	if c.Branch != "" {
+		return
+	}
+	for _, state := range []string{"rebase-merge", "rebase-apply"} {
+		if branch, ok := strings.CutPrefix(readEnd(filepath.Join(c.gitDir(), state, "head-name")), branchPrefix); ok {
+			c.Rebasing = strings.TrimSpace(branch)
+		}
+	}
 }
 
 // locate fills in all that does not come from the configuration.

@@ -19,64 +19,86 @@ func (archive) Close() error { return nil }
 
 // Moves implements [source.Journal].
 func (c *Checkout) Moves(ctx context.Context, branch string, branches source.Branches) ([]source.Move, error) {
-	var moves []source.Move
-	add := func(commit, message string) {
-		moves = append(moves, source.Move{Commit: commit, Own: makes(commit, message)})
+	logs, err := c.readReflogs(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if branches.Tips[branch] != "" {
-		err := c.reflog(ctx, branchPrefix+branch, add)
-		return moves, err
+		return movesOf(sinceBirth(logs[branch])), nil
 	}
 	// A branch's reflog is deleted with it. HEAD's tells what was done while it
 	// was checked out here, and the default branch's what was taken from it.
-	if c.Head != "" {
-		on := false
-		err := c.reflog(ctx, "HEAD", func(commit, message string) {
-			if names, ok := strings.CutPrefix(message, "checkout: moving from "); ok {
-				on = strings.HasSuffix(names, " to "+branch)
-			} else if on && !strings.Contains(message, "rebase") { // which moves HEAD through others' commits
-				add(commit, message)
-			}
-		})
-		if err != nil {
-			return nil, err
+	var moves []source.Move
+	lives, err := c.Lives(ctx)
+	for _, life := range lives {
+		if life.Names[0] == branch {
+			moves = life.Moves
 		}
 	}
-	if branches.Tips[branches.Default] == "" {
-		return moves, nil
-	}
-	err := c.reflog(ctx, branchPrefix+branches.Default, func(commit, message string) {
+	for _, e := range logs[branches.Default] {
 		for _, prefix := range []string{"", branchPrefix, "origin/"} {
-			if strings.HasPrefix(message, "merge "+prefix+branch+": Fast-forward") {
-				moves = append(moves, source.Move{Commit: commit, Own: true})
+			if strings.HasPrefix(e.message, "merge "+prefix+branch+": Fast-forward") {
+				moves = append(moves, source.Move{Commit: e.commit, Own: true})
 			}
 		}
-	})
+	}
 	return moves, err
 }
 
-// reflog calls each with the latest entries of an existing ref, the oldest first.
-func (c *Checkout) reflog(ctx context.Context, ref string, each func(commit, message string)) error {
-	out, err := git(c.Root, "log", "--walk-reflogs", "--no-show-signature", "--max-count=200", "--format=%H %gs", ref, "--").output(ctx)
-	for _, line := range slices.Backward(strings.Split(out, "\n")) {
-		if commit, message, _ := strings.Cut(line, " "); isHash(commit) {
-			each(commit, message)
+// Lives implements [source.Journal]. A branch that is found at another commit than it was
+// left at is taken for a new one. What a branch that still exists has made is no other's own.
+func (c *Checkout) Lives(ctx context.Context) ([]source.Life, error) {
+	logs, err := c.readReflogs(ctx)
+	claimed := map[string]bool{}
+	for branch, entries := range logs {
+		for _, e := range entries {
+			claimed[e.commit] = claimed[e.commit] || branch != headLog && e.makes()
 		}
 	}
-	return err
+	var lives []source.Life
+	latest, on := map[string]int{}, -1 // indexes of lives
+	begin := func(name string) {
+		on, latest[name], lives = len(lives), len(lives), append(lives, source.Life{Names: []string{name}})
+	}
+	for _, e := range logs[headLog] {
+		if on >= 0 {
+			lives[on].Left = e.at
+		}
+		if _, to, ok := e.checkout(); ok {
+			if i, known := latest[to]; known && last(lives[i].Moves, 1)[0].Commit == e.commit {
+				on = i
+			} else {
+				begin(to)
+			}
+		} else if from, to, ok := e.rename(); ok && on >= 0 && lives[on].Names[0] == from {
+			lives[on].Names, latest[to] = slices.Insert(lives[on].Names, 0, to), on
+			delete(latest, from)
+		} else if _, to, ok := strings.Cut(e.message, "): returning to "+branchPrefix); ok { // from a rebase
+			if i, known := latest[to]; known {
+				on = i
+			} else {
+				begin(to)
+			}
+		} else if action, _, _ := strings.Cut(e.message, ": "); strings.HasSuffix(action, "(start)") {
+			on = -1 // a rebase moves HEAD through others' commits
+		}
+		if on >= 0 {
+			own := e.makes() && !claimed[e.commit] && !strings.Contains(e.message, "): returning to ")
+			lives[on].Moves, lives[on].Left = append(lives[on].Moves, source.Move{Commit: e.commit, Own: own}), e.at
+		}
+	}
+	return lives, err
 }
 
-// makes reports whether a reflog's entry tells of a new commit, and not of a
-// move to one that existed.
-func makes(commit, message string) bool {
-	action, detail, _ := strings.Cut(message, ": ")
-	if strings.HasSuffix(action, "(finish)") { // of a rebase: "REF onto COMMIT"
-		return !strings.HasSuffix(detail, commit)
+func movesOf(entries []logEntry) []source.Move {
+	moves := make([]source.Move, len(entries))
+	for i, e := range entries {
+		moves[i] = source.Move{Commit: e.commit, Own: e.makes()}
 	}
-	verb, _, _ := strings.Cut(action, " ")
-	return slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb) && detail != "fast-forward" ||
-		strings.HasPrefix(detail, "Merge made by")
+	return moves
 }
+
+func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 
 // Shared implements [source.Journal].
 func (c *Checkout) Shared(ctx context.Context, branch, commit string) (shared bool, err error) {

@@ -84,16 +84,26 @@ func (t tree) Since(ctx context.Context, commit string) (map[string]source.Entry
 }
 
 func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
+	if t.commit == "" {
+		return nil, nil
+	}
+	if !isHash(t.commit) {
+		return nil, fmt.Errorf("%q is not a commit's full hash", t.commit)
+	}
+	return t.checkout.log(ctx, limit, t.commit)
+}
+
+// log returns the commits that revisions select, passing over those that are missing.
+func (c *Checkout) log(ctx context.Context, limit int, revisions ...string) ([]source.Commit, error) {
 	var commits []source.Commit
-	args := []string{"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s",
+	args := []string{"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%at%x00%s",
 		"--max-count=" + strconv.Itoa(min(max(limit, 0), math.MaxInt32))}
-	err := t.list(ctx, '\n', args, func(line string) error {
-		fields := strings.SplitN(line, "\x00", 4)
-		if len(fields) < 4 {
+	err := git(c.Root, slices.Concat(args, revisions, []string{"--"})...).records(ctx, '\n', func(line string) error {
+		fields := strings.SplitN(line, "\x00", 5)
+		if len(fields) < 5 {
 			return nil // the heading that rev-list gives each commit
 		}
-		seconds, _ := strconv.ParseInt(fields[2], 10, 64) // git too reads a broken date as zero
-		commit := source.Commit{Hash: fields[0], Time: time.Unix(seconds, 0).UTC(), Subject: fields[3]}
+		commit := source.Commit{Hash: fields[0], Time: timeOf(fields[2]), Authored: timeOf(fields[3]), Subject: fields[4]}
 		if fields[1] != "" {
 			commit.Parents = strings.Fields(fields[1])
 		}
@@ -104,6 +114,11 @@ func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
 		return nil, err
 	}
 	return commits, nil
+}
+
+func timeOf(digits string) time.Time {
+	seconds, _ := strconv.ParseInt(digits, 10, 64) // git too reads a broken date as zero
+	return time.Unix(seconds, 0).UTC()
 }
 
 // list runs git on the tree's commit, if it has one.

@@ -35,6 +35,9 @@ func NewRepo(t testing.TB) *Repo {
 	return r
 }
 
+// Now returns the time of the last git command.
+func (r *Repo) Now() time.Time { return r.now }
+
 // Write creates or replaces a file, and any folders above it.
 func (r *Repo) Write(path, content string) {
 	r.t.Helper()

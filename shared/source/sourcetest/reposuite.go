@@ -70,7 +70,7 @@ func testHistory(t *testing.T, r *Repo, repo source.Repo) {
 	commit := func(hash, subject string, parents ...string) source.Commit {
 		seconds, err := strconv.ParseInt(r.Git("show", "--no-patch", "--format=%ct", hash), 10, 64)
 		r.check(err)
-		return source.Commit{Hash: hash, Parents: parents, Time: time.Unix(seconds, 0), Subject: subject}
+		return source.Commit{Hash: hash, Parents: parents, Time: time.Unix(seconds, 0), Authored: time.Unix(seconds, 0), Subject: subject}
 	}
 	root := commit(r.Commit("Start\nhere\n\nA body."), "Start here")
 	left := commit(r.Commit("Left"), "Left", root.Hash)

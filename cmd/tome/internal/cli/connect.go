@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
 
 	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/login"
 	"github.com/tome/tome/cmd/tome/internal/progress"
 	"github.com/tome/tome/cmd/tome/internal/render"
+	tomeapp "github.com/tome/tome/shared/app"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/kb"
 	"github.com/tome/tome/shared/laptop"
@@ -44,7 +46,7 @@ func (a *app) connect(ctx context.Context, use func(*conn.Conn) error) error {
 		return err
 	}
 	if envoy != nil {
-		return use(conn.Remote(envoy, a.project, a.folder))
+		return use(conn.Remote(envoy, a.project, a.folder, a.ties(envoy)))
 	}
 	bar := progress.New(a.Stderr, a.animated())
 	defer bar.Clear()
@@ -76,6 +78,23 @@ func (a *app) withLaptop(ctx context.Context, bar *progress.Bar, use func(*lapto
 	}
 	defer func() { err = errors.Join(err, l.Close()) }()
 	return use(l)
+}
+
+// ties returns what this machine knows of its checkouts. An envoy's caller has no data
+// folder, and keeps that in the user's cache folder.
+func (a *app) ties(envoy *client.HTTP) laptop.Ties {
+	if envoy == nil {
+		s, _ := tomeapp.ReadSettings(a.getenv) // a wrong setting is reported when memory is opened
+		return laptop.TiesIn(s.Home)
+	}
+	for _, cache := range [][2]string{{"XDG_CACHE_HOME"}, {"LOCALAPPDATA"}, {"HOME", ".cache"}} {
+		if dir := a.getenv(cache[0]); filepath.IsAbs(dir) {
+			if _, err := os.Stat(dir); err == nil {
+				return laptop.TiesIn(filepath.Join(dir, cache[1], "tome"))
+			}
+		}
+	}
+	return laptop.Ties{}
 }
 
 // envoy returns the envoy that commands go to, or nil if they run on this machine.

@@ -22,7 +22,7 @@ func relay[Request, Result any](ctx context.Context, t agentsTome, call conn.Met
 	if t.envoy == nil {
 		return call(t.Tome, ctx, req)
 	}
-	return conn.Send(ctx, conn.Remote(t.envoy, "", t.app.folder), call, req)
+	return conn.Send(ctx, conn.Remote(t.envoy, "", t.app.folder, t.app.ties(t.envoy)), call, req)
 }
 
 func (t agentsTome) Route(ctx context.Context, req client.RouteRequest) (client.Answer, error) {

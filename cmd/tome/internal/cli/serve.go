@@ -46,7 +46,8 @@ It works from this machine only, until the server stops.`,
 
 func (a *app) serve(ctx context.Context, l *laptop.Laptop, listener net.Listener) error {
 	shown, started := l.Tome(), render.Server{URL: "http://" + listener.Addr().String()}
-	if envoy, err := a.envoy(); err != nil {
+	envoy, err := a.envoy()
+	if err != nil {
 		l.App.Log.WarnContext(ctx, "the console shows this machine's memory", "because", err)
 	} else if envoy != nil {
 		shown, started.Envoy = envoy, envoy.String()
@@ -56,7 +57,7 @@ func (a *app) serve(ctx context.Context, l *laptop.Laptop, listener net.Listener
 		here, _ = laptop.Here(ctx, dir) // with none, the console opens on the first project
 	}
 	owner := server.NewSignIn(shown)
-	started.Console = owner.Link(listener.Addr(), cmp.Or(a.project, here.Project))
+	started.Console = owner.Link(listener.Addr(), cmp.Or(a.project, a.ties(envoy).Of(started.Envoy, here.ID).Project, here.Project))
 	if err := output(a, started, (*render.Page).Server); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"reflect"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/laptop"
 )
 
 // A Method is one of [client.Tome]'s, or a function of the same shape.
@@ -30,8 +31,8 @@ func Local(tome client.Tome, project string, hideProgress func()) *Conn {
 }
 
 // Remote returns a connection to an envoy, as it is seen from the working folder.
-func Remote(envoy *client.HTTP, project string, folder func() (string, error)) *Conn {
-	return &Conn{project: project, remote: &remote{HTTP: envoy, folder: folder}, HideProgress: func() {}}
+func Remote(envoy *client.HTTP, project string, folder func() (string, error), ties laptop.Ties) *Conn {
+	return &Conn{project: project, remote: &remote{HTTP: envoy, folder: folder, ties: ties}, HideProgress: func() {}}
 }
 
 // IsRemote reports whether c leads to an envoy.

@@ -19,9 +19,17 @@ const checkoutPatience = time.Second
 type remote struct {
 	*client.HTTP
 	folder func() (string, error)
+	ties   laptop.Ties
 
-	checkouts map[string]laptop.Checkout // by the project that a request names
+	checkouts map[string]checkout // by the project that a request names
 	lookedAt  time.Time
+}
+
+// A checkout is the working folder's, with what the envoy is told of it.
+type checkout struct {
+	laptop.Checkout
+	project, history string
+	registered       bool // the envoy is known to have the project
 }
 
 func (r *remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
@@ -41,7 +49,7 @@ func sendRemotely[Request, Result any](ctx context.Context, r *remote, call Meth
 		return call(r, ctx, req)
 	}
 	if time.Since(r.lookedAt) > checkoutPatience {
-		r.checkouts, r.lookedAt = map[string]laptop.Checkout{}, time.Now()
+		r.checkouts, r.lookedAt = map[string]checkout{}, time.Now()
 	}
 	here, known := r.checkouts[scope.ProjectID]
 	if !known {
@@ -50,17 +58,19 @@ func sendRemotely[Request, Result any](ctx context.Context, r *remote, call Meth
 		}
 		r.checkouts[scope.ProjectID] = here
 	}
-	guessed := scope.ProjectID == "" && here.Project != ""
-	scope.ProjectID, scope.Branch = cmp.Or(scope.ProjectID, here.Project), cmp.Or(scope.Branch, here.Branch)
+	guessed := scope.ProjectID == "" && here.project != ""
+	scope.ProjectID = cmp.Or(scope.ProjectID, here.project)
+	if scope.History == "" && cmp.Or(scope.Branch, here.Branch) == here.Branch {
+		scope.Branch, scope.History = here.Branch, here.history
+	}
 
 	result, err = call(r, ctx, req)
 	if code := client.CodeOf(err); guessed && (code == client.CodeUnknownProject || code == client.CodeForbidden) {
-		// The repository may be registered under a name that someone chose.
-		switch names, listErr := r.projectsOf(ctx, here); {
-		case listErr != nil, slices.Contains(names, here.Project):
-		case len(names) == 1:
-			scope.ProjectID, here.Project = names[0], names[0]
-			r.checkouts[""] = here
+		// The repository may have been registered again, under another name.
+		switch listErr := r.identify(ctx, &here); {
+		case listErr != nil, here.registered && here.project == scope.ProjectID:
+		case here.registered:
+			scope.ProjectID, r.checkouts[""] = here.project, here
 			result, err = call(r, ctx, req)
 		default:
 			err = fmt.Errorf("%w\nThat name comes from this checkout, and was asked of %v; --project gives another", err, r.HTTP)
@@ -75,29 +85,69 @@ func sendRemotely[Request, Result any](ctx context.Context, r *remote, call Meth
 // checkoutOf returns the working folder's checkout, unless a project is named
 // and the envoy knows the checkout as another one. A fork, which the envoy does
 // not know, so counts as a checkout of the project that is named in it.
-func (r *remote) checkoutOf(ctx context.Context, project string) (laptop.Checkout, error) {
+func (r *remote) checkoutOf(ctx context.Context, project string) (here checkout, err error) {
 	dir, err := r.folder()
 	if err != nil {
-		return laptop.Checkout{}, err
-	}
-	here, err := laptop.Here(ctx, dir)
-	if err != nil || project == "" || here.Project == "" || here.Project == project {
 		return here, err
 	}
-	names, err := r.projectsOf(ctx, here)
-	if len(names) > 0 && !slices.Contains(names, project) {
-		return laptop.Checkout{}, nil
+	if here.Checkout, err = laptop.Here(ctx, dir); err != nil || here.ID == "" {
+		return here, err
 	}
+	tie := r.ties.Of(r.String(), here.ID)
+	switch here.project = cmp.Or(tie.Project, here.Project); {
+	case project == "" && !tie.Matches(here.Origin):
+		if err := r.identify(ctx, &here); err != nil {
+			return here, err
+		}
+	case project != "" && project != here.project:
+		all, err := r.ListProjects(ctx, client.ListProjectsRequest{})
+		if names, _ := namesOf(here.Checkout, all.Projects); err != nil || len(names) > 0 && !slices.Contains(names, project) {
+			return checkout{}, err
+		}
+	}
+	here.history, err = here.History(ctx)
 	return here, err
 }
 
-// projectsOf returns the names under which the envoy knows a checkout's repository.
-func (r *remote) projectsOf(ctx context.Context, here laptop.Checkout) (names []string, err error) {
-	list, err := r.ListProjects(ctx, client.ListProjectsRequest{})
-	for _, p := range list.Projects {
-		if repo, _ := origin.ParseRemote(p.URL); p.ProjectID == here.Project || repo.Name == here.Project {
+// identify finds a checkout's project: the one that is registered for its origin, or else
+// the one that it had before it moved or its origin changed.
+func (r *remote) identify(ctx context.Context, here *checkout) error {
+	all, err := r.ListProjects(ctx, client.ListProjectsRequest{})
+	if err != nil {
+		return err
+	}
+	names, guess := namesOf(here.Checkout, all.Projects)
+	before := r.ties.Of(r.String(), here.ID).Project
+	switch here.registered = true; {
+	case slices.Contains(names, before):
+		here.project = before
+	case slices.Contains(names, guess):
+		here.project = guess
+	case len(names) == 1:
+		here.project = names[0]
+	case slices.ContainsFunc(all.Projects, func(p client.Project) bool { return p.ProjectID == before }):
+		here.project = before
+	default:
+		here.project, here.registered = guess, false
+		return nil
+	}
+	r.ties.Keep(r.String(), here.Checkout, here.project)
+	return nil
+}
+
+// namesOf returns the names under which the envoy knows a checkout's repository, and the
+// one that it would have by default.
+func namesOf(here laptop.Checkout, all []client.Project) (names []string, guess string) {
+	guess = here.Project
+	for _, p := range all {
+		repo, _ := origin.ParseRemote(p.URL)
+		same := repo.Name == here.Project
+		switch apart := same && here.Origin.Apart(repo.Port); {
+		case apart && p.ProjectID == here.Project:
+			guess = here.Origin.NameWithPort()
+		case !apart && (same || p.ProjectID == here.Project):
 			names = append(names, p.ProjectID)
 		}
 	}
-	return names, err
+	return names, guess
 }

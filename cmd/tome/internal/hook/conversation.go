@@ -25,6 +25,8 @@ type conversation struct {
 	Target Target    `json:"target"`
 	Own    string    `json:"own,omitempty"` // the project that the folder implied
 	Active time.Time `json:"active"`
+	// Checkout is the id of the repository that was in the folder.
+	Checkout string `json:"checkout,omitempty"`
 
 	// Events are numbered as they leave, so that a lost one leaves no gap.
 	Session string `json:"session,omitempty"`
@@ -64,7 +66,7 @@ func (it item) size() int {
 	if it.Task != nil {
 		return overhead + len(it.Task.Goal) + len(it.Task.Summary) + len(strings.Join(it.Task.Files, `","`))
 	}
-	return overhead + len(it.Event.Text)
+	return overhead + len(it.Event.Text) + len(it.Event.History)
 }
 
 func (c *conversation) release() { c.Pending, c.Held = append(c.Pending, c.Held...), nil }

@@ -42,10 +42,15 @@ func (r *Runner) flush(ctx context.Context) error {
 // worktree does, or has come to hold another one.
 func (r *Runner) route(ctx context.Context, c *conversation) Target {
 	to := c.Target
-	if now, err := laptop.Here(ctx, to.Dir); err != nil || now.Project != c.Own {
-		to.Project, to.Dir = cmp.Or(to.Project, c.Own), r.Spool.Dir
+	if now, err := laptop.Here(ctx, to.Dir); err != nil || now.Project != c.Own || cmp.Or(c.Checkout, now.ID) != now.ID {
+		to.Project, to.Dir = r.projectOf(to, c.Checkout, c.Own), r.Spool.Dir
 	}
 	return to
+}
+
+// projectOf returns a target's project, given the id of its checkout and the name that that implies.
+func (r *Runner) projectOf(to Target, checkout, own string) string {
+	return cmp.Or(to.Project, r.Ties.Of(to.Envoy, checkout).Project, own)
 }
 
 // drain sends a conversation's queue. An item leaves it only once it is taken or

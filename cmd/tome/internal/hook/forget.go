@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -19,10 +18,11 @@ func (r *Runner) Forget(ctx context.Context, dir, text string) error {
 		return err
 	}
 	here, _, lookErr := r.locate(ctx, dir)
+	project := r.projectOf(here.Target, here.own.ID, here.own.Project)
 	quotes := quote.NewSet(client.Forgotten)
 	quotes.AddSentences(text)
 	for _, seen := range all {
-		if seen.Target.Envoy != here.Envoy || cmp.Or(seen.Target.Project, seen.Own) != cmp.Or(here.Project, here.own) {
+		if seen.Target.Envoy != here.Envoy || r.projectOf(seen.Target, seen.Checkout, seen.Own) != project {
 			continue
 		}
 		err = errors.Join(err, r.Spool.update(ctx, seen.key, func(c *conversation) {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/laptop"
 )
 
 const (
@@ -59,6 +60,7 @@ type Runner struct {
 	Spool    Spool
 	Envoy    string // as in [Target]
 	Project  string // as in [Target]
+	Ties     laptop.Ties
 	UserHome string // which is never taken for a project, even under git
 
 	// Connect opens a target's memory, which is on this machine or at Envoy.
@@ -99,6 +101,10 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 	if !ok {
 		return "", err
 	}
+	if n.moment != started && n.moment != usedTool {
+		here.history, err = within(ctx, r.limit(gitPatience)/2, here.own.History)
+		r.Spool.Report(name+": see where the branch stands", err)
+	}
 	var tree *snapshot
 	if n.moment == prompted || n.moment == ran || n.moment == stopped {
 		tree, err = within(ctx, r.limit(gitPatience), func(ctx context.Context) (*snapshot, error) { return here.snapshot(ctx, r.Spool.Now()) })
@@ -109,7 +115,7 @@ func (r *Runner) handle(ctx context.Context, name string, n notice) (string, err
 	var queued bool
 	key := keyOf(name, n.session, here.Envoy, here.Project, here.Dir)
 	err = r.Spool.update(ctx, key, func(c *conversation) {
-		c.Name, c.Target, c.Own = n.session, here.Target, here.own
+		c.Name, c.Target, c.Own, c.Checkout = n.session, here.Target, here.own.Project, here.own.ID
 		s := step{conversation: c, place: here, tree: tree, now: r.Spool.Now()}
 		r.Spool.Report(name, s.take(ctx, n)) // the rest of the step stands
 		if queued = len(c.Pending) > 0; n.takesPack {

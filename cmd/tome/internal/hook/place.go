@@ -13,7 +13,8 @@ import (
 // A place is where a hook fired.
 type place struct {
 	Target
-	own      string              // the project that the folder itself implies
+	own      laptop.Checkout     // what the folder itself implies
+	history  string              // its position, once a hook has something to queue
 	checkout *gitsource.Checkout // nil outside a repository
 }
 
@@ -30,9 +31,8 @@ func (r *Runner) locate(ctx context.Context, dir string) (_ place, ok bool, err 
 	} else if err != nil {
 		return here, false, err
 	}
-	own, err := laptop.Here(ctx, checkout.Root)
-	here.Dir, here.own, here.checkout = checkout.Root, own.Project, checkout
-	return here, err == nil, err
+	here.Dir, here.own, here.checkout = checkout.Root, laptop.Describe(checkout), checkout
+	return here, true, nil
 }
 
 func sameFolder(a, b string) bool {

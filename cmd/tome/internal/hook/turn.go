@@ -71,10 +71,7 @@ func (s *step) take(ctx context.Context, n notice) error {
 }
 
 func (s *step) scope() client.Scope {
-	if s.checkout == nil {
-		return client.Scope{}
-	}
-	return client.Scope{Branch: s.checkout.Branch}
+	return client.Scope{Branch: s.own.Branch, History: s.history}
 }
 
 func (s *step) event(actor client.Actor, kind client.EventKind, text string) item {

@@ -1,0 +1,162 @@
+package reach
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tome/tome/shared/source"
+)
+
+// The bounds of a reach. The first of each is always kept.
+const maxPins, maxHolders = 12, 16
+
+// See takes in the position of a clone's branch, or of its detached HEAD.
+func (r *Reach) See(p *source.Position, now time.Time) {
+	held, kept := r.at(p)
+	if held {
+		r.repin(p)
+	}
+	if len(p.Names) == 0 {
+		return
+	}
+	seen := Holder{Branch: p.Names[0], Line: p.ID, Inherited: !kept}
+	i := r.find(p.Line)
+	for j, h := range r.Holders {
+		if j != i && !h.Host && h.Branch == seen.Branch && !held {
+			r.Holders[j].Lost = true
+		}
+	}
+	if i >= 0 && r.Holders[i].Line == "" { // it may stand for the branches of several clones
+		seen.Line = ""
+	} else if i >= 0 && p.ID == "" {
+		seen.Line = r.Holders[i].Line
+	}
+	switch {
+	case held:
+		r.hold(i, seen, p, now)
+	case i > 0:
+		r.Holders = slices.Delete(r.Holders, i, i+1)
+	}
+}
+
+// find returns the index of the holder that is a clone's line, or -1.
+func (r Reach) find(l source.Line) int {
+	return slices.IndexFunc(r.Holders, func(h Holder) bool { return !h.Host && r.is(h, l) })
+}
+
+// SeeOnHost takes in the position of the host's branch, which has no line. A branch has
+// the decision by its name unless it lacks the pins that a clone told of. From then on it
+// keeps it through forced pushes, until it is deleted.
+func (r *Reach) SeeOnHost(p *source.Position, now time.Time) {
+	name, pinned := p.Names[0], r.pinned(p)
+	h, known := r.Holder(name, true)
+	i := slices.IndexFunc(r.Holders, func(h Holder) bool { return h.Host && h.Branch == name })
+	var held bool
+	switch {
+	case pinned, !known, h.Ended():
+		held = pinned
+	case len(p.Commits) == 0 && len(r.Pins) > 0:
+		return // it has been merged or has no work yet, and tells nothing
+	default:
+		held = p.Partial || !h.Inherited && (h.Host || len(r.Pins) == 0)
+	}
+	switch {
+	case held:
+		r.repin(p)
+		r.hold(i, Holder{Branch: name, Host: true, Inherited: !known || h.Inherited}, p, now)
+	case i >= 0:
+		r.Holders[i].Lost = true
+	case known:
+		r.Holders = bounded(append(r.Holders, Holder{Branch: name, Host: true, Inherited: h.Inherited, Lost: true}), maxHolders)
+	}
+}
+
+// hold puts a holder at an index, or for -1 adds it.
+func (r *Reach) hold(i int, h Holder, p *source.Position, now time.Time) {
+	if p.Has(p.Head) && (r.pinned(p) || p.Partial) {
+		h.Tip = source.Short(p.Head)
+	}
+	if i >= 0 {
+		h.Since = r.Holders[i].Since
+		r.Holders[i] = h
+	} else {
+		if earlier, ok := r.Holder(h.Branch, h.Host); ok {
+			h.Since = earlier.Since
+		} else if h.Inherited {
+			h.Since = now
+		}
+		r.Holders = bounded(append(r.Holders, h), maxHolders)
+	}
+}
+
+// repin follows the pins of a decision that holds at a position to what they have become
+// there. If it has none, the first commit that it made since the decision is one.
+func (r *Reach) repin(p *source.Position) {
+	if !r.pinned(p) && len(p.Names) > 0 {
+		if moves := r.ownSince(p.Moves); len(moves) > 0 {
+			r.pin(moves[0].Commit, moves[0].Stamp)
+		}
+	}
+	for _, pin := range slices.Clone(r.Pins) {
+		if to := p.Rewritten[pin.Commit]; to != "" {
+			r.pin(to, pin.Stamp)
+		}
+	}
+}
+
+// ownSince returns a branch's own moves from the decision on.
+func (r Reach) ownSince(moves []source.Move) []source.Move {
+	start := max(0, slices.IndexFunc(moves, r.madeAt))
+	borrowed := !r.Own && r.Holders[0].Line != ""
+	return slices.DeleteFunc(slices.Clone(moves[start:]), func(m source.Move) bool { return !m.Own || borrowed && r.madeAt(m) })
+}
+
+func (r Reach) madeAt(m source.Move) bool { return source.Short(m.Commit) == source.Short(r.Commit) }
+
+func (r *Reach) pin(commit, stamp string) {
+	commit = source.Short(commit)
+	if !slices.ContainsFunc(r.Pins, func(p Pin) bool { return p.Commit == commit }) {
+		r.Pins = bounded(append(r.Pins, Pin{commit, stamp}), maxPins)
+	}
+}
+
+// Recall takes in what HEAD's reflog tells of the decision's own branch, unless that is one
+// of the present lines, and reports whether it told anything.
+func (r *Reach) Recall(lives []source.Life, present []source.Line) bool {
+	h := &r.Holders[0]
+	if h.Ended() || slices.ContainsFunc(present, r.MadeOn) {
+		return false
+	}
+	i := slices.IndexFunc(lives, func(l source.Life) bool {
+		return slices.Contains(l.Names, h.Branch) && !l.Left.Before(source.CreatedAt(h.Line)) && slices.ContainsFunc(l.Moves, r.madeAt)
+	})
+	if i < 0 {
+		return false
+	}
+	for _, m := range r.ownSince(lives[i].Moves) {
+		r.pin(m.Commit, "")
+	}
+	h.Branch = lives[i].Names[0]
+	h.Lost = slices.ContainsFunc(lives[i+1:], func(l source.Life) bool { return l.Names[0] == h.Branch })
+	return true
+}
+
+// End notes that a branch has been deleted, in a clone or on the host.
+func (r *Reach) End(branch string, host bool, at time.Time) {
+	if h, ok := r.Holder(branch, host); ok && host && !h.Host {
+		r.Holders = bounded(append(r.Holders, Holder{Branch: branch, Host: true, Inherited: h.Inherited}), maxHolders)
+	}
+	for i, h := range r.Holders {
+		if h.Branch == branch && h.Host == host && h.Gone.IsZero() {
+			r.Holders[i].Gone = at
+		}
+	}
+}
+
+// bounded drops the oldest but one of too many.
+func bounded[T any](all []T, n int) []T {
+	if len(all) > n {
+		return slices.Delete(all, 1, 2)
+	}
+	return all
+}

@@ -1,0 +1,163 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tome/tome/shared/internal/reach"
+	"github.com/tome/tome/shared/internal/record"
+	"github.com/tome/tome/shared/internal/shelf"
+)
+
+const (
+	reachRow = "waiting"
+	// maxReachBytes bounds that row. The oldest decisions beyond it keep the reach that
+	// they were made with.
+	maxReachBytes = 1 << 20
+)
+
+// Reaches says where each decision that waits for a merge holds, by id. The log has the
+// reach that a decision was made with, and one row has what was learned from git since.
+type Reaches map[string]reach.Reach
+
+// IDs returns the decisions, the oldest first.
+func (all Reaches) IDs() []string {
+	return slices.SortedFunc(maps.Keys(all), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+}
+
+// A Waiting is a branch that has, or had, decisions which do not hold everywhere.
+type Waiting struct {
+	Branch   string
+	Memories []string // the oldest first
+	// Pinned says that the branch has not ended, and that commits carry one of its decisions.
+	Pinned bool
+}
+
+// Branches returns the branches that the decisions have been seen on, by name.
+func (all Reaches) Branches() []Waiting {
+	byName := map[string]Waiting{}
+	for _, id := range all.IDs() {
+		for _, h := range all[id].Holders {
+			w := byName[h.Branch]
+			known, _ := all[id].Holder(h.Branch, true)
+			byName[h.Branch] = Waiting{h.Branch, with(w.Memories, id), w.Pinned || len(all[id].Pins) > 0 && !known.Ended()}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b Waiting) int { return cmp.Compare(a.Branch, b.Branch) })
+}
+
+// WaitingBranches returns the branches whose decisions wait for a merge, by name.
+func (s *Service) WaitingBranches(ctx context.Context, p Project) ([]Waiting, error) {
+	all, err := s.Reaches(ctx, p)
+	return all.Branches(), err
+}
+
+func (s *Service) reaches(p Project) record.Table[Reaches] {
+	return record.NewTable[Reaches](s.db, p.ID, "reach")
+}
+
+// Reaches returns those of the decisions that wait for a merge.
+func (s *Service) Reaches(ctx context.Context, p Project) (Reaches, error) {
+	return onLog(ctx, s, p, func(sum *shelf.Shelf) (Reaches, error) { return s.reachesOn(ctx, p, sum) })
+}
+
+// reachesOn reads no row while nothing waits.
+func (s *Service) reachesOn(ctx context.Context, p Project, sum *shelf.Shelf) (Reaches, error) {
+	keys, err := sum.Keys(branchKeys)
+	if err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	row, err := s.reaches(p).Get(ctx, reachRow)
+	if err != nil {
+		return nil, err
+	}
+	all := make(Reaches, len(keys))
+	for _, key := range keys {
+		r, known := row.Value[idIn(key)]
+		if !known {
+			m, err := load(sum, idIn(key))
+			if err != nil {
+				return nil, err
+			}
+			r = m.firstReach()
+		}
+		if p.sideBranch(branchIn(key)) != "" {
+			all[idIn(key)] = r
+		}
+	}
+	return all, nil
+}
+
+// Retrace lets edit change the reach of each decision that waits, and returns them all.
+// edit may run more than once, and nothing is written unless it changes something.
+func (s *Service) Retrace(ctx context.Context, p Project, edit func(id string, r *reach.Reach)) (Reaches, error) {
+	all, err := s.Reaches(ctx, p)
+	if err != nil || len(all) == 0 {
+		return nil, err
+	}
+	_, err = s.reaches(p).Update(ctx, reachRow, func(row *record.Record[Reaches]) error {
+		next, size, ids := Reaches{}, 0, all.IDs()
+		before, err := json.Marshal(row.Value)
+		for id, r := range row.Value {
+			if _, waits := all[id]; waits {
+				all[id] = r
+			} else if sortable(id) > sortable(ids[len(ids)-1]) { // it may have been made meanwhile
+				next[id] = r
+			}
+		}
+		for _, id := range slices.Backward(ids) {
+			r := all[id]
+			edit(id, &r)
+			data, _ := json.Marshal(r) // the whole is encoded below
+			if all[id], size = r, size+len(data); size < maxReachBytes {
+				next[id] = r
+			}
+		}
+		after, afterErr := json.Marshal(next)
+		if err = errors.Join(err, afterErr); err == nil && string(before) == string(after) {
+			return record.ErrUnchanged
+		}
+		row.Value, row.Exists = next, true
+		return err
+	})
+	return all, err
+}
+
+// See learns from a caller's position which branches and commits have the decisions that wait.
+func (s *Service) See(ctx context.Context, at Place) error {
+	if at.position() == nil {
+		return nil
+	}
+	_, err := s.Retrace(ctx, at.Project, func(_ string, r *reach.Reach) { r.See(at.Position, s.Now()) })
+	return err
+}
+
+// firstReach returns the reach that a branch's decision was made with.
+func (m *stored) firstReach() reach.Reach {
+	if m.Reach != nil && len(m.Reach.Holders) > 0 {
+		return *m.Reach
+	}
+	r := reach.New(m.Scope.Branch, nil, m.Commit, slices.MaxFunc([]time.Time{m.ObservedAt, m.KeptAt}, time.Time.Compare))
+	r.Legacy = true
+	return r
+}
+
+// reachOf returns where a branch's decision holds, as far as the view knows.
+func (v *View) reachOf(m *stored) reach.Reach {
+	if r, ok := v.reaches[m.ID]; ok {
+		return r
+	}
+	return m.firstReach()
+}
+
+// place ties a decision that has come to stand on the view's branch to that point in history.
+func (v *View) place(m *stored, at time.Time) {
+	if m.Scope.Branch != "" {
+		m.Reach = new(reach.New(m.Scope.Branch, v.position, v.Head.Commit, at))
+	}
+}
