@@ -59,8 +59,9 @@ const statusButton = memory => memory.status === 'active' ? (memory.type === 'no
   : memory.text && button('Restore', () => change({id: memory.id, action: 'restore'}, `Restored ${memory.id}.`), 'quiet');
 
 async function forget({id}) {
-  if (await confirmed(`Erase the text of ${id} from memory, events and packs? This cannot be undone.`, 'Forget')) {
-    await change({id, action: 'forget'}, `Forgot ${id}.`);
+  if (await confirmed(`Erase the text of ${id} and every copy of it? This cannot be undone.`, 'Forget')) {
+    const {pages} = await change({id, action: 'forget'}, `Forgot ${id}.`);
+    if (pages) toast(`Still quoted in git: ${pages.join(', ')}. Build the wiki again, and commit.`, 'bad');
   }
 }
 

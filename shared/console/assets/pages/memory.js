@@ -33,9 +33,10 @@ export const byline = memory => h('p', {class: 'muted byline'},
 
 /** Asks for a change to a memory, says so, and draws the page again. */
 export async function change(request, done) {
-  await post('/api/memories/change', request);
+  const memory = await post('/api/memories/change', request);
   toast(done);
   reload();
+  return memory;
 }
 
 export const noteButtons = ({id}) => h('div', {class: 'row'},
