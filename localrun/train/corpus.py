@@ -25,6 +25,7 @@ LETTERS = {"-": NOTHING, "N": TASK, "U": UNCLEAR, "L": LASTING}
 
 # What a newer statement does to an older.
 NONE, RESTATES, AMENDS, REVERSES = range(4)
+SIGNS = {"=": RESTATES, "~": AMENDS, ">": REVERSES}
 
 # Two owners who are one author.
 ALIASES = {"koua-kigo": "Monichre"}
@@ -66,6 +67,26 @@ class Family:
 
     def sentences(self) -> list[str]:
         return [self.old, *self.goals, *self.reverses, *self.amends, *self.restates, *self.beside, *self.remarks]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One message of a written talk."""
+
+    text: str
+    label: int
+    name: str  # empty if it states nothing
+    does: dict[str, int]  # to earlier lines, by their names
+
+    @staticmethod
+    def of(line: str) -> "Line":
+        """Reads "- text", or a letter for the label, a name, and perhaps what it does to others: "L c>a,b text"."""
+        letter, text = line.split(" ", 1)
+        if letter == "-":
+            return Line(text, NOTHING, "", {})
+        head, text = text.split(" ", 1)
+        does = {other: SIGNS[sign] for sign, others in re.findall(r"([=~>])([a-z,]+)", head) for other in others.split(",")}
+        return Line(text, LETTERS[letter], head[0], does)
 
 
 def agreed(labels: list[int]) -> int:
@@ -122,8 +143,9 @@ class Corpus:
         return {author_of(row["repository"]) for row in table(self.tables[0])}
 
     def left_out(self, authors: list[str]) -> NDArray[np.bool_]:
-        """Says whose examples are kept for measuring: every author of the evaluation set, and some chats and families."""
-        chosen = self.tested_authors | {chat["id"] for chat in self.chats[:200:2]} | {f"family {i}" for i in range(0, len(self.families), 15)}
+        """Says whose examples are kept for measuring: every author of the evaluation set, and some of what was written."""
+        chosen = self.tested_authors | {chat["id"] for chat in self.chats[:200:2]}
+        chosen |= {f"family {i}" for i in range(0, len(self.families), 15)} | {f"talk {i}" for i in range(0, len(self.talks), 15)}
         return np.array([author in chosen for author in authors])
 
     @cached_property
@@ -163,6 +185,11 @@ class Corpus:
     @cached_property
     def chats(self) -> list[Any]:
         return list(json_lines(DATA / "chats.jsonl"))
+
+    @cached_property
+    def talks(self) -> list[list[Line]]:
+        """The user's side of written conversations, with a blank line between two."""
+        return [[Line.of(line) for line in talk.splitlines()] for talk in (DATA / "talks.txt").read_text(encoding="utf-8").split("\n\n")]
 
     @cached_property
     def records(self) -> list[Any]:

@@ -18,12 +18,18 @@ from network import Floats, Inputs, Network, Rows, Shape
 SHAPE = Shape(rows=1 << 17, width=4, hidden=32, outputs=2, epochs=5, decay=0.5, dropout=0.5)
 
 # How much an example of each origin counts, beside a sentence of a real prompt.
-WEIGHTS = {"prompt": 1.0, "sentence": 0.6, "family": 0.1, "varied": 0.2, "chat": 0.2, "rule": 0.12, "record": 0.3}
+WEIGHTS = {"prompt": 1.0, "sentence": 0.6, "family": 0.1, "varied": 0.5, "chat": 0.2, "talk": 0.03, "rule": 0.12, "record": 0.3}
 # How often an epoch shows the adapter one that was written.
-SHOWN = {"sentence": 0.55, "family": 0.12, "chat": 0.9, "rule": 0.15, "record": 0.5}
+SHOWN = {"sentence": 0.55, "family": 0.12, "chat": 0.5, "talk": 0.12, "varied": 0.3, "rule": 0.15, "record": 0.5}
 
 # For each label, what the two outputs should be. An unclear sentence is a little of both.
 TARGETS = np.array([[0, 0], [0, 0.7], [0.3, 1], [1, 1]], np.float32)
+
+# Far more of what was written lasts than of real prompts. Training adds this to its log odds, so that a network learns
+# its wording and not its share. A variation says outright how long it holds, and gets none.
+# The built-in network gets less, since with more it drops plain rules.
+BUILT_IN_ODDS = np.array([0.5, 0], np.float32)
+ADAPTER_ODDS = np.array([1.5, 0.75], np.float32)
 
 RULES_PER_AUTHOR = 40
 
@@ -33,7 +39,7 @@ class Example:
     text: str
     labels: list[int]  # one from each labelling
     origin: str
-    author: str  # each written family or chat counts as an author of its own
+    author: str  # each written family, chat or talk counts as an author of its own
     prompt: int = -1  # its place among the corpus's prompts
 
 
@@ -64,6 +70,8 @@ def written(corpus: Corpus) -> Iterator[Example]:
             if e["role"] == "user":
                 label = LASTING if e["id"] in chat["lasting"] else TASK if e["id"] in chat["active"] + chat["stale"] else NOTHING
                 yield Example(e["text"], [label], "chat", chat["id"])
+    for i, talk in enumerate(corpus.talks):
+        yield from (Example(line.text, [line.label], "talk", f"talk {i}") for line in talk)
     for repo, lines in corpus.rule_files.items():
         rules = sorted({line for line in lines if re.fullmatch(r"[-*] [^:：|]{25,160}", line)})
         for text in random.Random(0).sample(rules, min(RULES_PER_AUTHOR, len(rules))):
@@ -87,6 +95,7 @@ class Sentences:
         self.prompt = np.array([e.prompt for e in self.examples])
         self.tests = np.array([e.prompt >= 0 and self.prompts[e.prompt].test for e in self.examples])
         self.weights = self.weigh()
+        self.written = np.array([e.origin not in ("prompt", "varied") for e in self.examples])
 
     def read(self, corpus: Corpus) -> Iterator[Any]:
         for i, (p, found) in enumerate(zip(self.prompts, corpus.features("sentences", (p.text for p in self.prompts)), strict=True)):
@@ -109,6 +118,7 @@ class Sentences:
 
     def loss(self, scores: Any, rows: Rows) -> Any:
         targets, weights = torch.from_numpy(self.targets[rows]), torch.from_numpy(self.weights[rows])
+        scores = scores + torch.from_numpy(np.outer(self.written[rows], BUILT_IN_ODDS))
         return torch.nn.functional.binary_cross_entropy_with_logits(scores, targets, weights[:, None])
 
     def fit(self, rows: Rows) -> Network:
@@ -126,4 +136,5 @@ class Sentences:
         return [[e.text for e in self.examples]]
 
     def even_loss(self, scores: Any, rows: Rows) -> Any:
+        scores = scores + torch.from_numpy(np.outer(self.written[rows], ADAPTER_ODDS))
         return torch.nn.functional.binary_cross_entropy_with_logits(scores, torch.from_numpy(self.targets[rows]))

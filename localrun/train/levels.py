@@ -3,6 +3,8 @@
 The random stratum of the evaluation set has no part in them.
 """
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
@@ -14,14 +16,16 @@ from network import Floats, Rows
 from relation import Pairs
 
 # What the thresholds aim at. Each precision has room for the error of a small sample.
-STANDING_PRECISION = 0.65
+STANDING_PRECISION = 0.72
 MAY_LAST_PRECISION = 0.33
-NOTED_SHARE = 0.3  # of prompts
+NOTED_SHARE = 0.33  # of prompts
 COMPARED_SHARE = 0.55
-RESTATES_PRECISION = 0.9
+RESTATES_PRECISION = 0.85
 REVERSES_PRECISION = 0.91
 REVERSES_NOTE_PRECISION = 0.86
 MAY_REVERSE_PRECISION = 0.5
+
+RIVALRY = 0.75  # as in the judge
 
 # An author counts for no more than so many prompts.
 PROMPTS_PER_AUTHOR = 300
@@ -83,10 +87,24 @@ def of_sentences(data: Sentences, rows: Rows, scores: list[Floats]) -> Level:
     }
 
 
+def explained_away(p: Floats, statements: list[object]) -> Floats:
+    """Lowers the odds that a statement changes a memory by those that it changes a likelier one, as the judge does."""
+    p, touches = p.copy(), p[:, AMENDS] + p[:, REVERSES]
+    odds: dict[object, float] = defaultdict(lambda: 1.0)
+    for i in np.argsort(-touches):
+        p[i, [AMENDS, REVERSES]] *= odds[statements[i]] ** -RIVALRY
+        odds[statements[i]] += touches[i] / max(1 - touches[i], 1e-4)
+    shares: Floats = p / p.sum(1, keepdims=True)
+    return shares
+
+
 def of_pairs(data: Pairs, rows: Rows, scores: list[Floats]) -> Level:
-    labels, weights, x = data.labels[rows], data.weights[rows] * (data.origins[rows] != "varied"), np.stack(scores, 2)
+    labelled = ~np.isin(data.origins[rows], ["varied", "derived"])  # the labels of those two are only inferred
+    labels, weights, x = data.labels[rows], data.weights[rows] * labelled, np.stack(scores, 2)
     found = optimize.minimize(lambda w: -weights @ special.log_softmax(x @ w - data.doubt[rows], 1)[np.arange(len(rows)), labels], np.full(len(scores), 0.5))
     p = special.softmax(x @ found.x - data.doubt[rows], 1)
+    # A family's pairs are not of one conversation.
+    p = explained_away(p, [(q.author, q.newer) if (q := data.pairs[i]).origin in ("chat", "talk", "prompt") else i for i in rows])
     # To retire what is only amended loses something. To link it does not.
     changed = (labels == AMENDS) | (labels == REVERSES)
     return {

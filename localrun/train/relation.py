@@ -13,7 +13,7 @@ from scipy import special
 
 import network
 import variations
-from corpus import AMENDS, DATA, NONE, RESTATES, REVERSES, Corpus, Family, author_of
+from corpus import AMENDS, DATA, NONE, RESTATES, REVERSES, Corpus, Family, Line, author_of
 from network import Floats, Inputs, Network, Rows, Shape
 
 SHAPE = Shape(rows=1 << 16, width=12, hidden=96, outputs=4, epochs=4, decay=2.0, dropout=0.25)
@@ -21,9 +21,9 @@ SHAPE = Shape(rows=1 << 16, width=12, hidden=96, outputs=4, epochs=4, decay=2.0,
 LETTERS = {"-": NONE, "S": RESTATES, "A": AMENDS, "R": REVERSES}
 
 # How much a pair of each origin counts. A derived one is of two sentences that were each written against a third.
-WEIGHTS = {"prompt": 1.0, "family": 1.0, "derived": 0.5, "varied": 0.7, "chat": 2.0}
+WEIGHTS = {"prompt": 1.0, "family": 1.0, "derived": 0.5, "varied": 0.7, "chat": 2.0, "talk": 1.5}
 # How often an epoch shows the adapter one, at most.
-SHOWN = {"prompt": 0.6, "family": 0.55, "derived": 0.15, "varied": 0.0, "chat": 1.3}
+SHOWN = {"prompt": 0.7, "family": 0.5, "derived": 0.12, "varied": 0.08, "chat": 1.3, "talk": 1.2}
 
 # A real sentence is set against some five times as many memories as a written one, and the judge lowers its odds by that.
 DOUBT = np.log([1, 1, 5, 5], dtype=np.float32)
@@ -78,6 +78,17 @@ def of_chat(chat: Any) -> Iterator[Pair]:
         holding = [old for old in holding if labels.get((old["id"], e["id"])) != REVERSES] + [e] * (e["id"] in stated)
 
 
+def of_talk(talk: list[Line], author: str) -> Iterator[Pair]:
+    """Sets each line against the earlier statements that still hold."""
+    holding: list[Line] = []
+    for line in talk:
+        for old in holding:
+            # What is done to a statement is not always marked on its restatement.
+            if old.name in line.does or not line.does.keys() & old.does.keys():
+                yield Pair(old.text, line.text, line.does.get(old.name, NONE), "talk", author)
+        holding = [old for old in holding if line.does.get(old.name) != REVERSES] + [line] * bool(line.name)
+
+
 def of_prompts(sentences: list[str]) -> Iterator[Pair]:
     """Reads the labels on pairs of real sentences, which it finds among those given."""
     known = {digest(s): s for s in sentences}
@@ -99,6 +110,7 @@ class Pairs:
         self.pairs = [p for i, f in enumerate(families) for p in of_family(f, families[i - 7], f"family {i}", chance)]
         for i, f in enumerate(families):
             self.pairs += [Pair(*made, "varied", f"family {i}") for made in variations.of(f, chance)]
+        self.pairs += [p for i, talk in enumerate(corpus.talks) for p in of_talk(talk, f"talk {i}")]
         self.pairs += [p for chat in corpus.chats for p in of_chat(chat)] + list(of_prompts(sentences))
         self.inputs = Inputs.of(corpus.features("pairs", ((p.older, p.newer) for p in self.pairs)), SHAPE.rows)
         self.authors = [p.author for p in self.pairs]
@@ -118,7 +130,7 @@ class Pairs:
     def shown(self, built_in: Floats) -> Floats:
         """Returns how often an epoch shows the adapter each pair: of those that do nothing, mostly the hard ones."""
         hard = 1 - special.softmax(built_in, 1)[:, NONE]
-        times: Floats = np.where(self.labels == NONE, np.minimum(1, 0.4 + hard), 1 + (self.origins == "prompt"))
+        times: Floats = np.where(self.labels == NONE, np.minimum(1, 0.15 + 1.3 * hard), 1 + (self.origins == "prompt"))
         times *= [SHOWN[origin] for origin in self.origins]
         return times
 

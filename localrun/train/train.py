@@ -1,7 +1,7 @@
 """Trains the judge, and writes its weights into the source tree. `make train` runs it.
 
-What is slow (the prompts, the table of words and the two adapters) is kept in the work folder, under a digest of the
-data and the code, so a run that was cut short goes on.
+What is slow (the prompts, the table of words, the two adapters and their scores) is kept in the work folder, under a
+digest of the data and the code. So a run that was cut short goes on, and a change to levels.py alone is quick.
 """
 
 import argparse
@@ -56,7 +56,10 @@ def train(task: Task) -> tuple[levels.Level, levels.Level]:
     (ADAPTERS / file).write_bytes(adapter.encode())
 
     rows = np.flatnonzero(left_out & ~data.tests)
-    scores = [built_in[rows], adapter.scores([inputs[i] for i in rows])]
+    scored = saved.with_suffix(".npy")
+    if not scored.exists():
+        np.save(scored, adapter.scores([inputs[i] for i in rows]))
+    scores = [built_in[rows], np.load(scored)]
     return levels.of(data, rows, scores[:1]), levels.of(data, rows, scores)
 
 
@@ -67,7 +70,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for what is made on the way")
     parser.add_argument("--program", type=Path, required=True, help="localrun/train/features, built")
     corpus = Corpus(**vars(parser.parse_args()))
-    inputs = [corpus.program, *sorted(DATA.parent.glob("*.py")), *sorted(DATA.iterdir()), *sorted(corpus.sets.glob("prompt_*"))]
+    code = sorted(path for path in DATA.parent.glob("*.py") if path.name != "levels.py")
+    inputs = [corpus.program, *code, *sorted(DATA.iterdir()), *sorted(corpus.sets.glob("prompt_*"))]
     corpus.work /= hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()[:12]
     corpus.work.mkdir(parents=True, exist_ok=True)
     table = corpus.work / "words.bin"

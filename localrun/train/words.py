@@ -41,6 +41,7 @@ def build(corpus: Corpus) -> bytes:
     tokenizer, model = encoder.load()
     written = [s for family in corpus.families for s in family.sentences()]
     written += [e["text"] for chat in corpus.chats for e in chat["events"] if e["role"] == "user"]
+    written += [line.text for talk in corpus.talks for line in talk]
     in_chinese = [s for s in written if HAN.search(s)]
     in_english = [s for s in written if not HAN.search(s)]
 

@@ -12,7 +12,7 @@ import (
 const acceptedWorth = 0.8
 
 var (
-	agrees = pattern(`(?i)^[^\pL\pN]*(?:(?:oh|ah|hm+|fair|right)[^\pL\pN]+)?(?:(?:yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|deal|fine|alright|sold|do (?:it|that)|go (?:ahead|for it|with that)|sounds (?:good|great|right)|makes sense|works for me|good (?:idea|call)|lgtm|let'?s do (?:it|that))\b|好|行|可以|同意|没问题|就这[么样]|按你说的|听你的|嗯)`)
+	agrees = pattern(`(?i)^👍|^[^\pL\pN]*(?:(?:oh|ah|hm+|fair|right)[^\pL\pN]+)?(?:(?:yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|deal|fine|alright|sold|do (?:it|that)|go (?:ahead|for it|on then|with that)|sounds (?:good|great|right)|makes sense|works for me|good (?:idea|call)|lgtm|let'?s do (?:it|that))\b|好|行|可以|同意|没问题|就这[么样]|按你说的|听你的|嗯)`)
 	hedges = pattern(`(?i)[?？]|\b(?:but|not|no|don'?t|first|wait|instead|later)\b|但|不|先|别`)
 	picks  = pattern(`(?i)^[^\pL\pN]*(?:(?:ok|yes|let'?s|go|with|do|take|use|the|option|用|选|就)[^\pL\pN]*)*(?:(first|former|1|第一|前者)|(second|latter|2|第二|后者)|(third|3|第三))(?:[^\pL\pN]*(?:one|option|please|个|种|吧))*[^\pL\pN]*$`)
 

@@ -11,6 +11,8 @@ const (
 	rereadMemories = 3
 	// trainedAmong is about how many others a statement of the training data is set against.
 	trainedAmong = 6
+	// rivalry is how far one change explains another away, from 0 to 1.
+	rivalry = 0.75
 )
 
 // A comparison is what a statement may do to one memory.
@@ -67,7 +69,21 @@ func (j Judge) compare(said *phrase, text string, of Case) []comparison {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b comparison) int { return cmp.Compare(b.touches(), a.touches()) })
+	explainAway(all)
 	return all
+}
+
+// explainAway lowers the odds that a statement changes a memory by those that it changes
+// a likelier one: "switch to…" is about one thing. Training does the same.
+func explainAway(likeliestFirst []comparison) {
+	odds := 1.0
+	for i := range likeliestFirst {
+		c := &likeliestFirst[i]
+		p, share := c.touches(), float32(math.Pow(odds, -rivalry))
+		total := 1 - p + p*share
+		c.restates, c.amends, c.reverses = c.restates/total, c.amends*share/total, c.reverses*share/total
+		odds += float64(p / max(1-p, 1e-4))
+	}
 }
 
 // promise orders candidates for a second reading. One that is put in other words is

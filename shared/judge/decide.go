@@ -41,6 +41,9 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	case v.Relation == New && !c.Told:
 		v.Reason = s.account(v.Note)
 	}
+	if v.Note && v.Writes() {
+		v.Task = j.TaskOf(c, s.Text)
+	}
 	if s.accepted {
 		v.Reason = "the user accepted a proposal: " + v.Reason
 	}
@@ -72,10 +75,6 @@ func (j Judge) link(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		// One prompt does not take itself back, and how one person likes to work overrules no one else.
 		if relation != Duplicate && (other.Sibling || v.Personal && other.Type == client.Decision && !other.Note) {
 			relation = New
-		}
-		// One statement seldom reverses two memories, so a second needs more.
-		if relation == Supersedes && len(found[Supersedes]) > 0 && 1-other.reverses > (1-other.level.Reverses)/2 {
-			relation = Unsure
 		}
 		if relation != New || c.Told && other.touches() >= other.level.MayReverse/4 {
 			found[relation] = append(found[relation], other)

@@ -28,6 +28,11 @@ func TestAReplyBorrowsOnlyFromWhatItAnswers(t *testing.T) {
 		{"Bundle with Webpack | Bundle with Vite instead of Webpack | undo the changes to the README", "", false},
 		{"Bundle with Webpack | Bundle with Vite instead of Webpack | undo the Vite change", "Bundle with Webpack", true},
 		{"Bundle with Webpack | Bundle with Vite instead of Webpack | Never roll back the production database", "Never roll back the production database", true},
+		{"Chunks have 800 tokens | A: That is long enough to span several topics. | 300 then", "Chunks have 300 tokens", false},
+		{"Icons are 16 px | A: They are unreadable at that size. | fine, 24", "Icons are 24 px", false},
+		{"Always indent with 4 spaces | A: Next:\n1. Fix the tests\n2. Fix the docs | ok 2", "", false},
+		{"Retry 3 times | A: How many uploads failed? | ugh, 12", "", false},
+		{"Bundle with Webpack | Bundle with Vite instead of Webpack | Drop it and go back to what we had", "Bundle with Webpack", true},
 		{"Retry 3 times | A: How many uploads failed? | 12", "", false},
 		{"Billing uses Postgres | A: Shall I add an index? | never mind", "", false},
 	} {

@@ -136,6 +136,8 @@ type Verdict struct {
 	// would be if it came to stand, MayLast says that it may well, and Faint that it is
 	// barely even a note.
 	Note, MayLast, Faint bool
+	// Task is the work that a note was said for.
+	Task Task
 	// Until is the time at which it says that it ends, if it names one.
 	Until time.Time
 }

@@ -3,17 +3,21 @@ package judge
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tome/tome/shared/client"
 )
 
-// Replies that cannot stand alone. The first gives a number and not what it is of.
+const numberWord = `([\d一二两三四五六七八九十]|two|three|four|five|six|seven|eight|nine|ten)`
+
+// Replies that cannot stand alone. The first two give a number and not what it is of.
 var (
 	newValue = pattern(`(?i)(?:^|[,，] ?)(?:(?:ok|okay|no|nope|wait|hmm+|fine|actually|then|so|sorry|please|just|let'?s|不对|算了|那|就|还是|把它)[,，]? ?)*` +
-		`(?:make (?:it|that|them)|(?:change|set|bump|raise|lower|drop|cut|take|put|bring|push|move|increase|reduce) (?:it|that|them)(?: up| down| back)? (?:to|at)|go (?:up|down) to|i meant|改成|改为|改到|换成|调到|调成|设为|加到|降到) ?` +
-		`([\d一二两三四五六七八九十]|two|three|four|five|six|seven|eight|nine|ten)`)
+		`(?:make (?:it|that|them)|(?:change|set|bump|raise|lower|drop|cut|take|put|bring|push|move|increase|reduce) (?:it|that|them)(?: up| down| back)? (?:to|at)|go (?:up|down) to|i meant|改成|改为|改到|换成|调到|调成|设为|加到|降到) ?` + numberWord)
+	// This one has no verb, so it may also pick from a list or answer a question.
+	onlyValue = pattern(`(?i)^(?:(?:ok|okay|fine|ugh|ah|hmm+|no|say|back to|那|就|还是)[,，]? ?)*` + numberWord + `[\d.]*(?:,? (?:then|it is|instead)| ?吧)?[.。!]?$`)
 	takesBack = pattern(`(?i)^(?:(?:ok|no|wait|hmm+|actually|sorry)[,.]? )*(?:never ?mind|nvm|(?:scratch|forget|ignore) (?:that|what i (?:just )?said)|算了|当我没说)[^\pL\pN]*$`)
-	goesBack  = pattern(`(?i)(?:^|[,，] ?)(?:(?:ok|okay|no|wait|hmm+|actually|so|please|just|let'?s|算了|那|就|还是)[,，]? ?)*` +
+	goesBack  = pattern(`(?i)(?:^|[,，] ?| and )(?:(?:ok|okay|no|wait|hmm+|actually|so|please|just|let'?s|算了|那|就|还是)[,，]? ?)*` +
 		`(?:(?:go|switch|change|put|move|set)(?: it| that| them)? back(?: to (?:what|how|the way|the (?:old|previous|original|earlier)|before)|[^\pL\pN]*$| the way)|` +
 		`(?:revert|undo|roll back) (?:that|it|(the))\b|改回(?:去|原来|之前)|换回(?:去|原来|之前)|恢复(?:成|到)?(?:原来|之前))`)
 )
@@ -30,6 +34,9 @@ func (j Judge) isReply(text string) bool {
 // bareValue returns the number of a sentence such as "make it 5".
 func bareValue(text string, said *phrase) (token, bool) {
 	at := newValue().FindStringSubmatchIndex(text)
+	if at == nil && strings.ContainsFunc(text, unicode.IsLetter) {
+		at = onlyValue().FindStringSubmatchIndex(text)
+	}
 	if at == nil {
 		return token{}, false
 	}
@@ -55,7 +62,7 @@ func (j Judge) answer(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		old, ok := j.answered(c, said, func(m Memory) bool {
 			return len(slotsFor(value, words.phrase(m.Text))) == 1 && (last < 0 || m.TurnsAgo == last)
 		})
-		if !ok {
+		if !ok || onlyValue().MatchString(s.Text) && !c.remarked() {
 			return unanswered(c, v)
 		}
 		was := slotsFor(value, words.phrase(old.Text))[0]
@@ -170,4 +177,10 @@ func (c Case) lastSaid() int { return c.saidAgo(func(string) bool { return true 
 func (c Case) questioned() bool {
 	n := len(c.Earlier)
 	return n > 0 && c.Earlier[n-1].Actor == client.Assistant && (strings.ContainsAny(tail(c.Earlier[n-1].Text, maxSentenceBytes), "?？") || proposal(c.Earlier[n-1].Text) != "")
+}
+
+// remarked reports whether the assistant or a tool has just spoken, with no question and no list.
+func (c Case) remarked() bool {
+	n := len(c.Earlier)
+	return n > 0 && c.Earlier[n-1].Actor != client.User && !c.questioned() && !option().MatchString(unmarked(excerpt(c.Earlier[n-1].Text)))
 }

@@ -20,6 +20,10 @@ const (
 	// A note that may well be a rule bears on more goals than one task's does, so it needs
 	// a cosine that is less by ruleLeeway. That too ends as notes grow many.
 	ruleLeeway = 0.1
+	// recentNotes is how many of the latest are also found by the task that they were said
+	// for. That counts for less than their own words.
+	recentNotes = 32
+	taskWeight  = 0.1
 )
 
 // notesFor returns the reader's notes that bear on a goal, the best first. Where one
@@ -64,6 +68,9 @@ func (v *View) scoreNotes(ctx context.Context, a *assist, q *query) (map[string]
 			scores[m.ID] = overlap - least
 		}
 	}
+	if err := v.scoreTasks(q.text, scores); err != nil {
+		return nil, err
+	}
 	asked, embedder := a.embed(ctx, q.text)
 	if asked == nil {
 		return scores, nil
@@ -83,4 +90,26 @@ func (v *View) scoreNotes(ctx context.Context, a *assist, q *query) (map[string]
 		}
 	}
 	return scores, nil
+}
+
+// scoreTasks adds to the scores of the reader's latest notes, where a goal takes their task over.
+func (v *View) scoreTasks(text string, scores map[string]float64) error {
+	keys, err := v.shelf.Keys(notesOf(v.reader.Name))
+	if err != nil {
+		return err
+	}
+	goal := judge.NewGoal(text)
+	for _, key := range keys[max(0, len(keys)-recentNotes):] {
+		m, err := load(v.shelf, idIn(key))
+		if err != nil {
+			return err
+		}
+		if m.Note == nil {
+			continue
+		}
+		if fit := goal.TakesOver(m.Text, m.Note.Task); fit > 0 {
+			scores[m.ID] += taskWeight * fit
+		}
+	}
+	return nil
 }

@@ -1,0 +1,96 @@
+package judge
+
+import (
+	"hash/crc32"
+	"slices"
+
+	"github.com/tome/tome/shared/client"
+)
+
+const (
+	// A task has so few bits for its words that hundreds of others fit it too. So it is no
+	// copy of them, and yet a goal seldom has two that fit by chance.
+	taskBytes = 32
+	taskWords = 16
+	// leastOfGoal is the share of a goal's words, by rarity, that must be the task's.
+	leastOfGoal = 0.35
+)
+
+// ownTask matches a statement that says which task it is for.
+var ownTask = pattern(`(?i)\bfor (?:this|the) \pL|对于|针对`)
+
+// A Task is a sketch of the work that a note was said for, as "don't add a library" does
+// not name it: a Bloom filter of the first words of its prompt, and of those before.
+type Task []byte
+
+// TaskOf sketches the work that one of a case's statements was said for.
+func (j Judge) TaskOf(c Case, statement string) Task {
+	texts := []string{c.Text}
+	for _, t := range slices.Backward(c.Earlier) {
+		if t.Actor == client.User && !ownTask().MatchString(statement) {
+			texts = append(texts, t.Text)
+		}
+	}
+	task, room := make(Task, taskBytes), taskWords
+	words := j.weights().words
+	own := words.phrase(statement).stems
+	for _, text := range texts {
+		for _, t := range words.tokenize(OwnWords(text)) {
+			if a, b := bitsOf(t); namesWork(t) && !own[t.stem] && !task.has(t) {
+				task[a/8] |= 1 << (a % 8)
+				task[b/8] |= 1 << (b % 8)
+				if room--; room == 0 {
+					return task
+				}
+			}
+		}
+	}
+	if room == taskWords {
+		return nil
+	}
+	return task
+}
+
+// A Goal is ready to be set against many notes.
+type Goal struct{ words []token }
+
+// NewGoal reads a goal.
+func NewGoal(text string) (g Goal) {
+	for _, t := range builtIn().words.tokenize(text) {
+		if namesWork(t) && !slices.ContainsFunc(g.words, func(o token) bool { return o.stem == t.stem }) {
+			g.words = append(g.words, t)
+		}
+	}
+	return g
+}
+
+// TakesOver returns by how much the goal is the work of a note, or 0.
+func (g Goal) TakesOver(note string, task Task) float64 {
+	if len(task) != taskBytes {
+		return 0
+	}
+	own := builtIn().words.phrase(note).stems
+	var shared, total float32
+	count := 0
+	for _, t := range g.words {
+		if total += t.weight(); own[t.stem] || task.has(t) {
+			shared, count = shared+t.weight(), count+1
+		}
+	}
+	if count < 2 {
+		return 0
+	}
+	return float64(max(0, shared/total-leastOfGoal))
+}
+
+func namesWork(t token) bool { return t.content() && t.shape != number }
+
+func (task Task) has(t token) bool {
+	a, b := bitsOf(t)
+	return task[a/8]>>(a%8)&1 == 1 && task[b/8]>>(b%8)&1 == 1
+}
+
+func bitsOf(t token) (a, b uint8) {
+	sum := crc32.ChecksumIEEE([]byte(t.stem))
+	return uint8(sum), uint8(sum >> 8)
+}
