@@ -99,7 +99,7 @@ def explained_away(p: Floats, statements: list[object]) -> Floats:
 
 
 def of_pairs(data: Pairs, rows: Rows, scores: list[Floats]) -> Level:
-    labelled = ~np.isin(data.origins[rows], ["varied", "derived"])  # the labels of those two are only inferred
+    labelled = ~np.isin(data.origins[rows], ["varied", "named", "derived"])  # their labels are only inferred
     labels, weights, x = data.labels[rows], data.weights[rows] * labelled, np.stack(scores, 2)
     found = optimize.minimize(lambda w: -weights @ special.log_softmax(x @ w - data.doubt[rows], 1)[np.arange(len(rows)), labels], np.full(len(scores), 0.5))
     p = special.softmax(x @ found.x - data.doubt[rows], 1)

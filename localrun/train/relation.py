@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,9 +21,9 @@ SHAPE = Shape(rows=1 << 16, width=12, hidden=96, outputs=4, epochs=4, decay=2.0,
 LETTERS = {"-": NONE, "S": RESTATES, "A": AMENDS, "R": REVERSES}
 
 # How much a pair of each origin counts. A derived one is of two sentences that were each written against a third.
-WEIGHTS = {"prompt": 1.0, "family": 1.0, "derived": 0.5, "varied": 0.7, "chat": 2.0, "talk": 1.5}
+WEIGHTS = {"prompt": 1.0, "family": 1.0, "derived": 0.5, "varied": 0.7, "named": 0.7, "chat": 2.0, "talk": 1.5}
 # How often an epoch shows the adapter one, at most.
-SHOWN = {"prompt": 0.7, "family": 0.5, "derived": 0.12, "varied": 0.08, "chat": 1.3, "talk": 1.2}
+SHOWN = {"prompt": 0.7, "family": 0.5, "derived": 0.12, "varied": 0.08, "named": 0.4, "chat": 1.3, "talk": 1.2}
 
 # A real sentence is set against some five times as many memories as a written one, and the judge lowers its odds by that.
 DOUBT = np.log([1, 1, 5, 5], dtype=np.float32)
@@ -112,6 +112,11 @@ class Pairs:
             self.pairs += [Pair(*made, "varied", f"family {i}") for made in variations.of(f, chance)]
         self.pairs += [p for i, talk in enumerate(corpus.talks) for p in of_talk(talk, f"talk {i}")]
         self.pairs += [p for chat in corpus.chats for p in of_chat(chat)] + list(of_prompts(sentences))
+        statements = [(text, f"family {i}") for i, f in enumerate(families) for text in (f.old, *f.restates)]
+        statements += [(line.text, f"talk {i}") for i, talk in enumerate(corpus.talks) for line in talk if line.name and not line.does]
+        self.pairs += [Pair(*made, "named", author) for text, author in statements for made in variations.given_up(text, chance)]
+        # What is overheard is stored without its full stop.
+        self.pairs = [replace(p, older=p.older.rstrip(".。")) if chance.random() < 0.7 else p for p in self.pairs]
         self.inputs = Inputs.of(corpus.features("pairs", ((p.older, p.newer) for p in self.pairs)), SHAPE.rows)
         self.authors = [p.author for p in self.pairs]
         self.origins = np.array([p.origin for p in self.pairs])

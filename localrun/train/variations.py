@@ -30,6 +30,27 @@ SCOPES = {
     TASK: {False: ["For this fix, ", "Just this once, ", "For now, ", "For this task, ", "In this PR, "], True: ["这次", "暂时", "这个任务里，"]},
 }
 
+# Ways to give up a thing {old}, perhaps for another, and ways to speak of it that leave it in place.
+GIVEN_UP = {
+    False: [
+        *("switch from {old} to {new}", "move it from {old} to {new}", "we're moving from {old} to {new}", "that moves off {old} to {new}"),
+        *("change it from {old} to {new} everywhere", "replace {old} with {new}", "{new} replaces {old}", "swap {old} for {new}"),
+        *("use {new} instead of {old}", "drop {old}, use {new}", "{old} is out, {new} from here on", "ditch {old} and go with {new}"),
+        *("stop using {old}", "don't use {old} any more", "we no longer use {old}", "get rid of {old}", "no more {old}", "we're off {old}"),
+    ],
+    True: ["从 {old} 换成 {new}", "{old} 不用了，换成 {new}", "把 {old} 改成 {new}", "用 {new} 代替 {old}", "别再用 {old} 了", "{old} 去掉，不用了"],
+}
+LEFT = {
+    False: [
+        "upgrade {old} to the latest version",
+        "{old} is slow today, have a look",
+        "why {old} and not {new}",
+        "compare {old} with {new}",
+        "don't use {new}",
+    ],
+    True: ["把 {old} 升级一下", "{old} 又报错了", "对比一下 {old} 和 {new}", "不要用 {new}"],
+}
+
 Made = tuple[str, str, int]
 
 
@@ -90,3 +111,28 @@ def swapped(text: str, chinese: bool, chance: random.Random) -> Iterator[Made]:
             yield text, with_value(other), RESTATES
             return
     yield text, chance.choice(CHANGE[chinese]) + with_value(other) + chance.choice(INSTEAD[chinese]).format(last[0]), REVERSES
+
+
+def given_up(text: str, chance: random.Random) -> Iterator[Made]:
+    """Gives up the one tool that a statement names. Half the time the names are made up, as most tools are not listed."""
+    tools = {word for line in alternatives()[:200] for word in line}
+    names = [m for m in re.finditer(r"(?<![\w./-])[A-Za-z][A-Za-z0-9]+(?![A-Za-z0-9_/-])", text, re.ASCII) if m[0].lower() in tools]
+    if len(names) != 1 or re.search(r"(?i)[,，;]|\b(?:no|not|never|don'?t|off|drop|from|instead|without)\b|[不别禁]", text):
+        return
+    name, chinese = names[0], in_chinese(text)
+    if not chinese and not name[0][0].isupper() and not re.search(r"(?i)\b(?:uses?|using|with|on|in|through|via|is|are) $", text[: name.start()]):
+        return  # it may be an ordinary word
+
+    def made_up() -> str:
+        return "".join(chance.choice("bdfgklmnprstvz") + chance.choice("aeiou") for _ in range(3))
+
+    others = [word for word in kinds()[name[0].lower()] if word[:4] != name[0].lower()[:4]]
+    for _ in range(2):
+        old = chance.choice([name[0], name[0], made_up()])
+        new = chance.choice([chance.choice(others), made_up()]) if others else made_up()
+        older, form = text[: name.start()] + old + text[name.end() :], chance.choice(GIVEN_UP[chinese])
+        yield older, form.format(old=old, new=new), REVERSES
+        # The same words, about something else or the other way round.
+        elsewhere = form.format(old=chance.choice([made_up(), chance.choice(sorted(tools))]), new=made_up())
+        backwards = form.format(old=new, new=old)
+        yield older, chance.choice([elsewhere, backwards, chance.choice(LEFT[chinese]).format(old=old, new=new)]), NONE
