@@ -114,7 +114,8 @@ class Pairs:
         self.pairs += [p for chat in corpus.chats for p in of_chat(chat)] + list(of_prompts(sentences))
         statements = [(text, f"family {i}") for i, f in enumerate(families) for text in (f.old, *f.restates)]
         statements += [(line.text, f"talk {i}") for i, talk in enumerate(corpus.talks) for line in talk if line.name and not line.does]
-        self.pairs += [Pair(*made, "named", author) for text, author in statements for made in variations.given_up(text, chance)]
+        for vary in variations.given_up, variations.other_amount:
+            self.pairs += [Pair(*made, "named", author) for text, author in statements for made in vary(text, chance)]
         # What is overheard is stored without its full stop.
         self.pairs = [replace(p, older=p.older.rstrip(".。")) if chance.random() < 0.7 else p for p in self.pairs]
         self.inputs = Inputs.of(corpus.features("pairs", ((p.older, p.newer) for p in self.pairs)), SHAPE.rows)

@@ -42,14 +42,17 @@ GIVEN_UP = {
 }
 LEFT = {
     False: [
-        "upgrade {old} to the latest version",
-        "{old} is slow today, have a look",
-        "why {old} and not {new}",
-        "compare {old} with {new}",
-        "don't use {new}",
+        *("upgrade {old} to the latest version", "{old} is slow today, have a look", "why {old} and not {new}", "compare {old} with {new}"),
+        *("don't use {new}", "we use {old} for that", "we use {old} for this too", "keep using {old}", "we're staying on {old}"),
     ],
-    True: ["把 {old} 升级一下", "{old} 又报错了", "对比一下 {old} 和 {new}", "不要用 {new}"],
+    True: ["把 {old} 升级一下", "{old} 又报错了", "对比一下 {old} 和 {new}", "不要用 {new}", "继续用 {old}"],
 }
+# The same for an amount, and two scopes in which amounts may differ.
+OUTGROWN = ["{old} is too much, make that {new}", "{old} was not enough, allow {new}", "{old} turned out too tight, so {new} now", "go from {old} to {new}"]
+OUTGROWN += ["{old} was a mistake for large ones, they get {new}", "{new} rather than {old}"]
+REMARKED = ["is {old} enough", "{old} seems fine so far", "it hit {old} again last night", "who picked {old}"]
+SIDES = [("inbound", "outbound"), ("upload", "download"), ("staging", "production"), ("mobile", "desktop"), ("free", "paid")]
+SIDES += [("internal", "public"), ("soft", "hard"), ("admin", "guest"), ("input", "output")]
 
 Made = tuple[str, str, int]
 
@@ -136,3 +139,23 @@ def given_up(text: str, chance: random.Random) -> Iterator[Made]:
         elsewhere = form.format(old=chance.choice([made_up(), chance.choice(sorted(tools))]), new=made_up())
         backwards = form.format(old=new, new=old)
         yield older, chance.choice([elsewhere, backwards, chance.choice(LEFT[chinese]).format(old=old, new=new)]), NONE
+
+
+def other_amount(text: str, chance: random.Random) -> Iterator[Made]:
+    """Changes the one amount that an English statement has: by naming the old, or in one of two scopes."""
+    amounts = list(re.finditer(r"(?<![\w.:-])(\d+)( ?[A-Za-z%]+)", text))
+    if len(amounts) != 1 or in_chinese(text) or re.search("[,;]", text):
+        return
+    old, new = amounts[0][0], f"{int(amounts[0][1]) * chance.choice([2, 3, 10]) + chance.choice([0, 1])}{amounts[0][2]}"
+    yield text, chance.choice(OUTGROWN).format(old=old, new=new), REVERSES
+    yield text, chance.choice(REMARKED).format(old=old), NONE
+
+    def scoped_to(side: str, statement: str) -> str:
+        article, rest = re.split(r"(?i)(?<=^the )|^(?!the )", statement, maxsplit=1)
+        return f"{article}{side} {rest[0].lower()}{rest[1:]}"
+
+    one, other = chance.sample(chance.choice(SIDES), 2)
+    changed = text.replace(old, new)
+    yield scoped_to(one, text), scoped_to(other, changed), NONE
+    if chance.random() < 0.5:
+        yield scoped_to(one, text), scoped_to(one, changed), REVERSES

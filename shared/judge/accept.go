@@ -7,9 +7,9 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
-// acceptedWorth is the worth from which an accepted proposal is a choice. Most of what an
-// assistant offers is work.
-const acceptedWorth = 0.8
+// acceptedWorth is how many times a note's least worth makes an accepted proposal a choice.
+// Most of what an assistant offers is work.
+const acceptedWorth = 1.8
 
 var (
 	agrees = pattern(`(?i)^👍|^[^\pL\pN]*(?:(?:oh|ah|hm+|fair|right)[^\pL\pN]+)?(?:(?:yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|deal|fine|alright|sold|do (?:it|that)|go (?:ahead|for it|on then|with that)|sounds (?:good|great|right)|makes sense|works for me|good (?:idea|call)|lgtm|let'?s do (?:it|that))\b|好|行|可以|同意|没问题|就这[么样]|按你说的|听你的|嗯)`)

@@ -34,7 +34,7 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	}
 	v = j.link(c, s, said, v)
 	switch {
-	case v.Relation == New && s.accepted && s.worth() < acceptedWorth:
+	case v.Relation == New && s.accepted && s.worth() < acceptedWorth*s.level.Note:
 		return nothing("it accepts an offer of work")
 	case v.Relation == New && s.worth() < s.level.Note && !v.MayLast && v.Note:
 		return nothing("it does not say how things are to be")
