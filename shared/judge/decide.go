@@ -21,7 +21,8 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	said := j.weights().words.phrase(s.Text)
 	v := Verdict{Relation: New, Reason: "nothing known bears on it", Text: s.Text, Subject: subjectOf(s.Text, said), Until: Until(s.Text, c.At)}
 	v.Type, v.Personal = typeOf(s.Text, c.Type)
-	v.Note = s.Lasting < s.level.Standing || !c.Told && tentative(s.Text) || c.Type == client.Note
+	v.Tentative = !c.Told && tentative(s.Text)
+	v.Note = s.Lasting < s.level.Standing || v.Tentative || c.Type == client.Note
 	v.MayLast = v.Note && s.Lasting >= s.level.MayLast
 	v.Faint = !v.MayLast && s.worth() < 1.5*s.level.Note
 	if !c.Told {
@@ -41,7 +42,7 @@ func (j Judge) Decide(c Case, s Statement) Verdict {
 	case v.Relation == New && !c.Told:
 		v.Reason = s.account(v.Note)
 	}
-	if v.Note && v.Writes() {
+	if v.Note {
 		v.Task = j.TaskOf(c, s.Text)
 	}
 	if s.accepted {
@@ -79,6 +80,10 @@ func (j Judge) link(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		if relation != New || c.Told && other.touches() >= other.level.MayReverse/4 {
 			found[relation] = append(found[relation], other)
 		}
+	}
+	// What stands takes the place of a note that says the same, if it does more than that did.
+	if same := found[Duplicate]; !v.Note && len(same) == 1 && same[0].Note && (len(found[Supersedes]) > 0 || tentative(same[0].Text) && !same[0].same) {
+		found[Supersedes], found[Duplicate] = append(found[Supersedes], same...), nil
 	}
 	v.Near = idsOf(found[New], 3)
 	switch {

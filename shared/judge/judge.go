@@ -69,6 +69,7 @@ type Memory struct {
 	Text      string
 	Keywords  string // as its own verdict gave them
 	Component string
+	Until     time.Time // the end that it names
 
 	// Active is false for one that has been superseded or retired. Such a
 	// memory is never a target, but "go back to what we had" may mean it.
@@ -136,6 +137,8 @@ type Verdict struct {
 	// would be if it came to stand, MayLast says that it may well, and Faint that it is
 	// barely even a note.
 	Note, MayLast, Faint bool
+	// Tentative says that it is a question or for a while, however often it is said.
+	Tentative bool
 	// Task is the work that a note was said for.
 	Task Task
 	// Until is the time at which it says that it ends, if it names one.

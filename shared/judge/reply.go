@@ -70,6 +70,7 @@ func (j Judge) answer(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		if value.quantity.kind == "" { // it takes the unit of what it replaces
 			kept = old.Text[was.start+was.quantity.digits:]
 		}
+		v.Until = old.Until
 		return replacing(old, old.Text[:was.start]+typed+kept, "it changes "+old.Text[was.start:was.end]+" to "+typed, v)
 	}
 	undone := takesBack().MatchString(s.Text)
@@ -80,6 +81,7 @@ func (j Judge) answer(c Case, s Statement, said *phrase, v Verdict) Verdict {
 		return unanswered(c, v)
 	}
 	if i := slices.IndexFunc(c.Candidates, func(m Memory) bool { return slices.Contains(old.Replaced, m.ID) }); i >= 0 {
+		v.Until = c.Candidates[i].Until
 		return replacing(old, c.Candidates[i].Text, "it goes back to "+c.Candidates[i].ID, v)
 	} else if !undone || c.Told {
 		return unanswered(c, v)

@@ -20,7 +20,8 @@ const (
 var ownTask = pattern(`(?i)\bfor (?:this|the) \pL|对于|针对`)
 
 // A Task is a sketch of the work that a note was said for, as "don't add a library" does
-// not name it: a Bloom filter of the first words of its prompt, and of those before.
+// not name it: a Bloom filter of the first words of its prompt, and of those back to the last
+// request for work.
 type Task []byte
 
 // TaskOf sketches the work that one of a case's statements was said for.
@@ -44,11 +45,22 @@ func (j Judge) TaskOf(c Case, statement string) Task {
 				}
 			}
 		}
+		if j.asksForWork(text) { // what came before was for another task
+			break
+		}
 	}
 	if room == taskWords {
 		return nil
 	}
 	return task
+}
+
+// asksForWork reports whether a prompt has a sentence that names something and prescribes nothing.
+func (j Judge) asksForWork(prompt string) bool {
+	j.Local = nil
+	return slices.ContainsFunc(j.weigh(j.weights().words.Sentences(prompt)), func(s Statement) bool {
+		return s.worth() < s.level.Note && len(NewGoal(s.Text).words) >= 2
+	})
 }
 
 // A Goal is ready to be set against many notes.

@@ -35,7 +35,7 @@ func (e *edit) forget(m *stored, c client.Change) error {
 		if err != nil {
 			return err
 		}
-		if other.unquote(quotes) {
+		if other.unquote(quotes) || other.sketches(m) && other.ID != m.ID {
 			m.QuotedBy = append(m.QuotedBy, other.ID)
 		}
 	}
@@ -58,8 +58,14 @@ func (e *edit) forget(m *stored, c client.Change) error {
 			}
 		}
 	}
+	unquote := func(other *stored) {
+		if other.unquote(quotes); other.Note != nil {
+			other.Note.Task = nil
+		}
+	}
+	unquote(m)
 	// The reasons that link it to others may tell of it in other words.
-	return cmp.Or(e.each(m.QuotedBy, func(other *stored) { other.unquote(quotes) }), e.each(m.relatives(), func(other *stored) {
+	return cmp.Or(e.each(m.QuotedBy, unquote), e.each(m.relatives(), func(other *stored) {
 		for i, c := range other.Changes {
 			if c.Action != client.Forget && (other.ID == m.ID || c.Other == m.ID) {
 				other.Changes[i].Reason = ""

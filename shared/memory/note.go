@@ -8,6 +8,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/internal/record"
 	"github.com/tome/tome/shared/internal/shelf"
+	"github.com/tome/tome/shared/judge"
 )
 
 // noteLife is how long a note lives after it was last said.
@@ -23,6 +24,8 @@ type note struct {
 	SaidAt    time.Time `json:"said_at"`
 	RenewedAt time.Time `json:"renewed_at,omitzero"` // by a restore, or by rejudging
 	MayLast   bool      `json:"may_last,omitempty"`
+	// Task is the work that it was last said for.
+	Task judge.Task `json:"task,omitempty"`
 	// ListOnly keeps out of packs one that rejudging found to prescribe nothing.
 	ListOnly bool `json:"list_only,omitempty"`
 
@@ -151,4 +154,15 @@ func (e *edit) anyStanding(ids []string) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// sketches reports whether a memory's task was, or once was, drawn from the conversation
+// in which another was said.
+func (m *stored) sketches(other *stored) bool {
+	if m.Author != other.Author || told(other.Session) || m.Note == nil && m.KeptAt.IsZero() {
+		return false
+	}
+	const reach = 8 // turns, as many as the judge is shown
+	after := m.Session == other.Session && m.Turn >= other.Turn && m.Turn <= other.Turn+reach
+	return after || slices.Contains(m.Conversations, conversation(other.Author, other.Session))
 }

@@ -80,7 +80,11 @@ func (e *edit) repeat(id string, o Origin, said judge.Verdict) error {
 		if said.Faint {
 			times = faintNeedsTimes
 		}
-		if !said.Note || m.Confirmations >= times*otherConversations || n.Repeats >= times*repeatsToStand {
+		if elsewhere && said.Task != nil {
+			n.Task = said.Task
+		}
+		often := m.Confirmations >= times*otherConversations || n.Repeats >= times*repeatsToStand
+		if !said.Note || often && !said.Tentative {
 			change.Action, change.Reason = client.Keep, "it was said again"
 			m.Changes = append(m.Changes, change)
 			e.keep(m)
