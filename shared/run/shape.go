@@ -19,6 +19,7 @@ const logRows = "run-log/"
 func Rows() []record.Shape {
 	return []record.Shape{
 		record.ShapeOf("policy/", func(_ string, rules []client.Rule) bool { return checkRules(rules) == nil }),
+		record.ShapeOf("run-key/", func(_, id string) bool { return isName(id, "") }),
 		record.ShapeOf("run/", func(name string, l listing) bool { return strings.HasSuffix(name, "-"+l.Run.ID) }),
 		record.ShapeOf(logRows, func(name string, e logbook.Entry[entry]) bool {
 			return e.Seq > 0 && name == fmt.Sprintf("%s/%012d", path.Dir(name), e.Seq) && isName(path.Dir(name), "")

@@ -23,6 +23,9 @@ type ledger struct {
 	orders record.Table[[]client.Payment]
 }
 
+// Rows returns the kinds of this package's rows that move with a project.
+func Rows() []record.Shape { return []record.Shape{record.ShapeOf[[]client.Payment]("refund/", nil)} }
+
 // ledger opens the project's. The first use enters the payments that runs made without one.
 func (q *inquiry) ledger(ctx context.Context) (ledger, error) {
 	l := ledger{record.NewTable[[]client.Payment](q.app.Memory.DB(), q.run.At.Project.ID, "refund")}

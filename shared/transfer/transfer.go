@@ -18,6 +18,7 @@ import (
 	"github.com/tome/tome/shared/merge"
 	"github.com/tome/tome/shared/observe"
 	"github.com/tome/tome/shared/run"
+	"github.com/tome/tome/shared/support"
 )
 
 // Limits of a page, of a blob, which is put together in memory, and of an import.
@@ -43,7 +44,7 @@ const (
 //
 // Left behind are the sweep's own notes. The rows of receipts are made again.
 func plainRows() []record.Shape {
-	return slices.Concat(memory.ModelRows(), merge.Rows(), run.Rows(), memory.PackRows(), observe.Rows())
+	return slices.Concat(memory.ModelRows(), merge.Rows(), run.Rows(), support.Rows(), memory.PackRows(), observe.Rows())
 }
 
 // checkPlain refuses a row that is not of one of those kinds, or has not its shape.

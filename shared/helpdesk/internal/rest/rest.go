@@ -82,7 +82,7 @@ func (c *Client) Do(ctx context.Context, r Request, out any) (http.Header, error
 		err = fmt.Errorf("%w: it is not the JSON that was expected", ErrUncertain)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s %s: %w", c.Name, r.Method, u.Path, err)
+		return nil, fmt.Errorf("%s: %s %s: %w", c.Name, r.Method, cmp.Or(u.Path, "/"), err)
 	}
 	return got.header, nil
 }
