@@ -101,9 +101,10 @@ func calls(s *site, of subjects) map[string]call {
 		"POST /api/media/read":  {shop, `{"content": "iVBORw0KGgo="}`, client.PermitWrite},
 		"POST /api/media/speak": {shop, `{"text": "Hello"}`, client.PermitWrite},
 
-		"POST /api/documents":        {shop, `{"name": "new.txt", "content": "SGVsbG8="}`, client.PermitWrite},
-		"GET /api/documents":         {shop, "", client.PermitRead},
-		"POST /api/documents/remove": {shop, `{"name": "old.txt"}`, client.PermitWrite},
+		"POST /api/documents":          {shop, `{"name": "new.txt", "content": "SGVsbG8="}`, client.PermitWrite},
+		"GET /api/documents":           {shop, "", client.PermitRead},
+		"POST /api/documents/audience": {shop, `{"name": "old.txt", "audience": "customers"}`, client.PermitWrite},
+		"POST /api/documents/remove":   {shop, `{"name": "old.txt"}`, client.PermitWrite},
 
 		"POST /api/conversations": {shop, `{"turns": [{"user_id": "mei", "text": "Hello"}]}`, client.PermitWrite},
 		"POST /api/people":        {shop, `{"user_id": "mei", "plan": "pro"}`, client.PermitWrite},

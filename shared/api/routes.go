@@ -55,6 +55,7 @@ func routes() []route {
 
 		post("/api/documents", client.Tome.AddDocument, "add-document", "Add a document, or replace the one of its name", maxBody(client.MaxDocumentBytes*3/2)),
 		get("/api/documents", client.Tome.ListDocuments, "list-documents", "List the documents"),
+		post("/api/documents/audience", client.Tome.SetDocumentAudience, "set-document-audience", "Say whether a document is meant for customers"),
 		post("/api/documents/remove", client.Tome.RemoveDocument, "remove-document", "Delete a document"),
 
 		post("/api/people", client.Tome.SetPerson, "set-person", "Make or change a profile"),

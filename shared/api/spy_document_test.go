@@ -14,6 +14,10 @@ func (s *spy) ListDocuments(_ context.Context, r client.ListDocumentsRequest) (c
 	return note[client.DocumentList](s, "ListDocuments", r)
 }
 
+func (s *spy) SetDocumentAudience(_ context.Context, r client.SetDocumentAudienceRequest) (client.Document, error) {
+	return note[client.Document](s, "SetDocumentAudience", r)
+}
+
 func (s *spy) RemoveDocument(_ context.Context, r client.RemoveDocumentRequest) (client.Document, error) {
 	return note[client.Document](s, "RemoveDocument", r)
 }

@@ -12,6 +12,11 @@ func (h *HTTP) ListDocuments(ctx context.Context, req ListDocumentsRequest) (Doc
 	return get[DocumentList](ctx, h, "/api/documents", req)
 }
 
+// SetDocumentAudience implements [Documents].
+func (h *HTTP) SetDocumentAudience(ctx context.Context, req SetDocumentAudienceRequest) (Document, error) {
+	return post[Document](ctx, h, "/api/documents/audience", req)
+}
+
 // RemoveDocument implements [Documents].
 func (h *HTTP) RemoveDocument(ctx context.Context, req RemoveDocumentRequest) (Document, error) {
 	return post[Document](ctx, h, "/api/documents/remove", req)

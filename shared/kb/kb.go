@@ -6,6 +6,7 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -37,16 +38,13 @@ func New(a *app.App) *Keeper { return &Keeper{app: a} }
 // read again, unless it is damaged or lacks vectors that the model could give.
 // It may be repeated, and should be after a failure.
 func (k *Keeper) Add(ctx context.Context, at memory.Place, name string, content []byte) (client.Document, error) {
-	return k.AddFile(ctx, at, name, "", content)
+	return k.AddFile(ctx, at, client.AddDocumentRequest{Name: name, Content: content})
 }
 
-// AddFile is [Keeper.Add] for content that may have been read from a path of the repository.
-func (k *Keeper) AddFile(ctx context.Context, at memory.Place, name, path string, content []byte) (client.Document, error) {
-	name, err := cleanName(name)
-	if err == nil {
-		err = document.CheckSize(int64(len(content)))
-	}
-	if err != nil {
+// AddFile is [Keeper.Add] for content that may have a path in the repository, or an audience.
+func (k *Keeper) AddFile(ctx context.Context, at memory.Place, req client.AddDocumentRequest) (client.Document, error) {
+	name, err := cleanName(req.Name)
+	if err = cmp.Or(err, document.CheckSize(int64(len(req.Content))), checkAudience(cmp.Or(req.Audience, client.ForStaff))); err != nil {
 		return client.Document{}, err
 	}
 	mem := k.app.Memory
@@ -54,14 +52,15 @@ func (k *Keeper) AddFile(ctx context.Context, at memory.Place, name, path string
 	if err != nil {
 		return client.Document{}, err
 	}
-	source, err := mem.SourceOf(ctx, at, name, path, content)
+	source, err := mem.SourceOf(ctx, at, name, req.Path, req.Content)
 	if err != nil {
 		return client.Document{}, err
 	}
-	if k.serves(ctx, held, content) {
+	if k.serves(ctx, held, req.Content) {
 		now, err := mem.EditDocument(ctx, at, name, func(d *memory.StoredDocument) {
 			if d.Segment == held.Segment {
 				d.State, d.Error, d.Upload = client.DocumentReady, "", memory.BlobRef{}
+				d.Audience, d.UploadAudience = cmp.Or(req.Audience, d.Audience), ""
 				d.Source = source.Or(d.Source)
 			}
 		})
@@ -70,12 +69,16 @@ func (k *Keeper) AddFile(ctx context.Context, at memory.Place, name, path string
 			return now.Document, err
 		}
 	}
-	upload, err := mem.PutBlob(ctx, at.Project, "upload", content)
+	upload, err := mem.PutBlob(ctx, at.Project, "upload", req.Content)
 	if err != nil {
 		return client.Document{}, err
 	}
 	staged, err := mem.EditDocument(ctx, at, name, func(d *memory.StoredDocument) {
 		d.Name, d.State, d.Error, d.Upload = name, client.DocumentPending, "", upload
+		// The version that is served meanwhile may lose its customers, but not gain them.
+		if d.UploadAudience = req.Audience; req.Audience == client.ForStaff {
+			d.Audience = client.ForStaff
+		}
 		d.UploadSource = source
 	})
 	if err != nil {
@@ -134,7 +137,11 @@ func (k *Keeper) Remove(ctx context.Context, at memory.Place, name string) (was 
 	}
 	_, err = k.app.Memory.EditDocument(ctx, at, name, func(d *memory.StoredDocument) { was, *d = d.Document, memory.StoredDocument{} })
 	if err == nil && was.Name == "" {
-		err = client.Errorf(client.CodeNotFound, "no document has the name %q; `tome kb list` shows them", name)
+		err = noDocument(name)
 	}
 	return was, err
+}
+
+func noDocument(name string) error {
+	return client.Errorf(client.CodeNotFound, "no document has the name %q; `tome kb list` shows them", name)
 }

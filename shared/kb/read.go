@@ -1,6 +1,7 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -43,6 +44,9 @@ func (k *Keeper) Finish(ctx context.Context, p memory.Project, name string, pdf 
 	}
 	now, err := mem.EditDocument(ctx, at, name, func(d *memory.StoredDocument) {
 		if d.Upload == staged.Upload { // or else it was removed, added again or read meanwhile
+			if next.Audience, next.UploadAudience = d.Audience, ""; next.State == client.DocumentReady {
+				next.Audience = cmp.Or(d.UploadAudience, d.Audience)
+			}
 			*d = next
 		}
 	})

@@ -37,9 +37,10 @@ func bestPassages(hits []passageHit, n int) []passageHit {
 }
 
 // findPassages returns the best passages for a text: by keyword, and with a
-// model also by meaning, and then reranked.
-func (s *Service) findPassages(ctx context.Context, v *View, a *assist, text string, limit int) ([]passageHit, error) {
+// model also by meaning, and then reranked. Staff read every document.
+func (s *Service) findPassages(ctx context.Context, v *View, a *assist, reader client.Audience, text string, limit int) ([]passageHit, error) {
 	all, err := v.documents()
+	all = slices.DeleteFunc(all, func(d StoredDocument) bool { return reader != client.ForStaff && d.Audience != reader })
 	l := library{documents: slices.DeleteFunc(all, func(d StoredDocument) bool { return d.Segment.Name == "" || d.Stale })}
 	if err != nil || len(l.documents) == 0 {
 		return nil, err
@@ -154,7 +155,7 @@ func (l *library) fuse(ctx context.Context, a *assist, text string, hits []passa
 // documents scores passages against the best result so far. Beside other layers
 // they take half the places at most, and lead only if they fit very well.
 func (s *searcher) documents(ctx context.Context) ([]client.Result, error) {
-	hits, err := s.findPassages(ctx, s.view, s.assist, s.req.Query, s.limit)
+	hits, err := s.findPassages(ctx, s.view, s.assist, client.ForStaff, s.req.Query, s.limit)
 	scale := 1.0
 	if len(s.results) > 0 {
 		if hits = sure(hits, (s.limit+1)/2); len(hits) > 0 {

@@ -18,6 +18,8 @@ type StoredDocument struct {
 	Segment  BlobRef `json:"segment,omitzero"`   // the version that is served
 	Embedder string  `json:"embedder,omitempty"` // of the vectors in Segment
 	Upload   BlobRef `json:"upload,omitzero"`    // the version that waits to be read
+	// UploadAudience, if set, takes effect once Upload is served.
+	UploadAudience client.Audience `json:"upload_audience,omitempty"`
 	// Moderated is how many passages Embedder refused when they were last offered.
 	Moderated int `json:"moderated,omitempty"`
 

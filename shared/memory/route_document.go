@@ -10,7 +10,7 @@ import (
 // passages returns the n that best answer the question. Where there is code to
 // answer it too, they must fit well.
 func (rt *router) passages(ctx context.Context, n int) ([]client.Result, error) {
-	hits, err := rt.findPassages(ctx, rt.view, rt.assist, rt.text, n)
+	hits, err := rt.findPassages(ctx, rt.view, rt.assist, client.ForStaff, rt.text, n)
 	if len(rt.view.Manifest.Files) > 0 {
 		hits = sure(hits, n)
 	}

@@ -11,13 +11,20 @@ import (
 // AddDocument implements [client.Documents].
 func (s *Service) AddDocument(ctx context.Context, req client.AddDocumentRequest) (client.Document, error) {
 	return write(ctx, s, req.Scope, func(at memory.Place) (client.Document, error) {
-		return kb.New(s.app).AddFile(ctx, at, req.Name, req.Path, req.Content)
+		return kb.New(s.app).AddFile(ctx, at, req)
 	})
 }
 
 // ListDocuments implements [client.Documents].
 func (s *Service) ListDocuments(ctx context.Context, req client.ListDocumentsRequest) (client.DocumentList, error) {
 	return read(ctx, s, req.Scope, func(at memory.Place) (client.DocumentList, error) { return kb.New(s.app).List(ctx, at) })
+}
+
+// SetDocumentAudience implements [client.Documents].
+func (s *Service) SetDocumentAudience(ctx context.Context, req client.SetDocumentAudienceRequest) (client.Document, error) {
+	return write(ctx, s, req.Scope, func(at memory.Place) (client.Document, error) {
+		return kb.New(s.app).SetAudience(ctx, at, req.Name, req.Audience)
+	})
 }
 
 // RemoveDocument implements [client.Documents].

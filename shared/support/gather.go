@@ -159,12 +159,12 @@ func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) (related
 	return related[:min(len(related), maxLessons)], err
 }
 
-// search adds to the dossier what the knowledge base has on a query.
+// search adds to the dossier what the documents for customers have on a query.
 func (q *inquiry) search(ctx context.Context, query string) error {
 	query = redact.Personal(query)
 	found, err := read(ctx, q, client.ToolSearch, searchArgs{query}, func(ctx context.Context) (found []passage, err error) {
-		results, err := q.app.Memory.Search(ctx, q.run.At, client.SearchRequest{Query: query, Layer: client.LayerDocument, Limit: maxPassages})
-		for _, r := range results.Results {
+		results, err := q.app.Memory.SearchForCustomers(ctx, q.run.At, query, maxPassages)
+		for _, r := range results {
 			found = append(found, passage{r.Source, clip(r.Text, maxMessageBytes)})
 		}
 		return found, err

@@ -63,6 +63,7 @@ func TestConsole(t *testing.T) {
 		{"approve a step", stand.approveStep},
 		{"verify a receipt", stand.verifyReceipt},
 		{"upload a document", stand.uploadDocument},
+		{"pay refunds", stand.payRefunds},
 		{"markup stays text", stand.showMarkup},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -23,7 +23,7 @@ func (a *app) kbCommand() *cobra.Command {
 		Example: `  tome kb add manual.pdf faq.md
   tome search "reset the router" --layer document`,
 	}
-	cmd.AddCommand(a.kbAddCommand(), &cobra.Command{
+	cmd.AddCommand(a.kbAddCommand(), a.kbAudienceCommand(), &cobra.Command{
 		Use:     "list",
 		Short:   "List the documents",
 		Example: "  tome kb list",
@@ -43,12 +43,32 @@ func (a *app) kbCommand() *cobra.Command {
 	return cmd
 }
 
+func audiences() []client.Audience { return []client.Audience{client.ForStaff, client.ForCustomers} }
+
+func (a *app) kbAudienceCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "audience staff|customers NAME",
+		Short:   "Say whether the support agent may quote a document to customers",
+		Example: "  tome kb audience customers faq.md",
+		Args:    usage.Takes("AUDIENCE", "NAME"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			audience, err := usage.Choose("audience", args[0], audiences())
+			if err != nil {
+				return err
+			}
+			req := client.SetDocumentAudienceRequest{Name: args[1], Audience: audience}
+			return ask(cmd.Context(), a, client.Tome.SetDocumentAudience, req, (*render.Page).DocumentAudience)
+		},
+	}
+}
+
 func (a *app) kbAddCommand() *cobra.Command {
-	var name string
+	var name, meantFor string
 	cmd := &cobra.Command{
 		Use:   "add FILE...",
 		Short: "Add text, Markdown, HTML or PDF, in place of any earlier version",
-		Example: `  tome kb add manual.pdf help/*.md
+		Example: `  tome kb add manual.pdf runbook.md
+  tome kb add help/*.md --audience customers
   tome kb add ~/Downloads/manual-v2.pdf --name manual.pdf`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if name != "" && len(args) > 1 {
@@ -61,10 +81,18 @@ func (a *app) kbAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.addDocuments(cmd.Context(), files, names)
+			var audience client.Audience
+			if cmd.Flags().Changed("audience") {
+				if audience, err = usage.Choose("audience", meantFor, audiences()); err != nil {
+					return err
+				}
+			}
+			return a.addDocuments(cmd.Context(), files, names, audience)
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "store it as `NAME` (default: its path in the repository, or else the file's name)")
+	cmd.Flags().StringVar(&meantFor, "audience", "", "mean it for `WHOM`: staff, or customers, to whom the support agent may quote it (default: as before, or else staff)")
+	usage.Offer(cmd, "audience", audiences())
 	return cmd
 }
 
@@ -84,7 +112,7 @@ func (a *app) documentNames(files []string, given string) (names []string, err e
 }
 
 // addDocuments goes on past a file that is at fault, and fails at the end.
-func (a *app) addDocuments(ctx context.Context, files, names []string) error {
+func (a *app) addDocuments(ctx context.Context, files, names []string, audience client.Audience) error {
 	added := client.DocumentList{Documents: []client.Document{}}
 	var status error
 	dir, err := a.folder()
@@ -100,7 +128,7 @@ func (a *app) addDocuments(ctx context.Context, files, names []string) error {
 			d := client.Document{Name: names[i], State: client.DocumentFailed}
 			if content, err := readUpload(file); err != nil {
 				d.Error = err.Error()
-			} else if d, err = c.AddAndWait(ctx, client.AddDocumentRequest{Name: names[i], Path: path, Content: content}); err != nil {
+			} else if d, err = c.AddAndWait(ctx, client.AddDocumentRequest{Name: names[i], Path: path, Content: content, Audience: audience}); err != nil {
 				return fmt.Errorf("%s: %w", file, err)
 			}
 			if added.Documents = append(added.Documents, d); d.State == client.DocumentFailed {

@@ -17,7 +17,7 @@ export default async function documents({q = ''}, signal) {
     },
   }, picker, h('strong', {}, 'Choose files, or drop them here'), h('span', {class: 'muted'}, 'Markdown, HTML, PDF or text, up to 20 MiB each. A file replaces the document of its name.'));
   return [
-    header('Documents', 'Manuals, policies and notes. Answers cite them by page or heading.'),
+    header('Documents', 'Manuals, policies and notes. Answers cite them by page or heading. The support agent quotes only those for customers.'),
     zone,
     await live(signal, list),
     form({class: 'row', role: 'search'}, values => go('documents', values),
@@ -47,13 +47,24 @@ async function remove(name) {
   reload();
 }
 
+function audience(document) {
+  const open = document.audience === 'customers';
+  const change = async () => {
+    if (!open && !await confirmed(`Let the support agent quote ${document.name} to customers?`, 'Let it quote')) return;
+    await post('/api/documents/audience', {name: document.name, audience: open ? 'staff' : 'customers'});
+    reload();
+  };
+  return h('div', {class: 'row'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''), button(open ? 'Keep to staff' : 'Open to customers', change, 'quiet'));
+}
+
 async function list() {
   const {documents} = await get('/api/documents');
   return {
     again: documents.some(document => document.state === 'pending'),
     nodes: documents.length === 0 ? empty('No documents yet', 'Add one above, or from a terminal.', 'tome kb add handbook.pdf') : card('',
-      table(['Document', 'State', 'Size', 'Added', ''], documents.map(document => [
+      table(['Document', 'For', 'State', 'Size', 'Added', ''], documents.map(document => [
         [h('div', {}, document.title || document.name), h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
+        audience(document),
         badge(document.state, tones[document.state]),
         [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].filter(Boolean).join(', '),
         time(document.saved_at),

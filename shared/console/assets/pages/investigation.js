@@ -78,7 +78,7 @@ function evidence(run, {citations = [], lessons = [], made_by: madeBy}) {
     h('p', {class: 'muted text'}, passage.text),
   ];
   return card('Evidence',
-    found.length === 0 && h('p', {class: 'muted'}, 'Nothing in the ', link('documents', 'documents'), ' bears on this ticket.'),
+    found.length === 0 && h('p', {class: 'muted'}, 'Nothing in the ', link('documents', 'documents'), ' for customers bears on this ticket.'),
     cited.length > 0 && list(cited, quote),
     lessons.length > 0 && list(lessons, lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), h('p', {class: 'muted'}, lesson.text)]),
     others.length > 0 && disclosure(`Found and not cited (${others.length})`, list(others, quote)),
