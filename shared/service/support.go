@@ -5,6 +5,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/run"
 	"github.com/tome/tome/shared/support"
 	"github.com/tome/tome/shared/support/demo"
 )
@@ -13,7 +14,13 @@ import (
 func (s *Service) Investigate(ctx context.Context, req client.InvestigateRequest) (client.Investigation, error) {
 	return write(ctx, s, req.Scope, func(at memory.Place) (client.Investigation, error) {
 		r, err := support.New(s.app).Launch(ctx, at, s.caller, req)
-		return client.InvestigationOf(r), err
+		if err == nil { // the run may be another token's
+			err = run.Withhold(ctx, s.app.Memory, at, &r)
+		}
+		if err != nil {
+			return client.Investigation{}, err
+		}
+		return client.InvestigationOf(r), nil
 	})
 }
 
