@@ -91,7 +91,7 @@ func (r *Runner) drive(ctx context.Context, j *job.Job) (err error) {
 		return job.Permanent(fmt.Errorf("this version of Tome has no agent named %q", s.Agent))
 	}
 	worker := "tome-" + record.NewID()
-	defer func() { err = errors.Join(err, runs.giveUp(ctx, s, worker)) }() // also after a panic
+	defer func() { err = errors.Join(err, runs.giveUp(ctx, s, worker, err)) }() // also after a panic
 	if err := runs.work(ctx, s, worker, agent); client.CodeOf(err) != client.CodeConflict {
 		return err
 	}
@@ -117,7 +117,7 @@ func (r *Runs) work(ctx context.Context, s *state, worker string, agent Agent) e
 }
 
 // giveUp ends the lease of a worker that stopped short, so that the job's next try need not wait.
-func (r *Runs) giveUp(ctx context.Context, s *state, worker string) error {
+func (r *Runs) giveUp(ctx context.Context, s *state, worker string, cause error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), client.LeaseTime/6)
 	defer cancel()
 	if err := r.catchUp(ctx, s); err != nil {
@@ -127,7 +127,11 @@ func (r *Runs) giveUp(ctx context.Context, s *state, worker string) error {
 		if s.worker != worker || s.status() != client.RunRunning {
 			return nil, nil
 		}
-		return &entry{Kind: interrupted}, nil
+		e := &entry{Kind: interrupted}
+		if cause != nil {
+			e.Cause = fmt.Sprintf("%.500s", redact.Personal(redact.String(cause.Error())))
+		}
+		return e, nil
 	})
 }
 

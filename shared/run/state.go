@@ -37,6 +37,7 @@ type entry struct {
 	Decision *decision `json:"decision,omitempty"`
 	End      *end      `json:"end,omitempty"`
 	TaskID   string    `json:"task_id,omitempty"`
+	Cause    string    `json:"cause,omitempty"` // of an interruption, if the worker lived to tell it
 }
 
 // An origin is what never changes about a run.
@@ -157,6 +158,9 @@ func (s *state) apply(e entry) {
 		s.take(e)
 	case interrupted:
 		s.cutOff()
+		if st := s.open(); st != nil && st.State == client.StepUnknown && e.Cause != "" {
+			st.Reason = e.Cause
+		}
 		s.interrupted = true
 		if s.until.After(e.At) {
 			s.until = e.At

@@ -133,6 +133,7 @@ func TestAPaymentThatIsCutOffStillCounts(t *testing.T) {
 			w.investigate()
 			w.paying = func() error { return errLost }
 			w.approve("")
+			contains(t, w.run.Steps[len(w.run.Steps)-1].Reason, "was cut off: "+errLost.Error())
 			tc.then(w)
 			contains(t, w.run.Summary, tc.summary)
 			w.another()

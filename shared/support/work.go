@@ -102,7 +102,7 @@ func take[T any](ctx context.Context, q *inquiry, tool string, args any, do func
 		executed = true
 		value, err := do(ctx, step)
 		if err != nil && !final(err) {
-			err = fmt.Errorf("%w: %w", context.Canceled, err)
+			err = passing{err}
 		}
 		return value, err
 	})
@@ -115,6 +115,11 @@ func take[T any](ctx context.Context, q *inquiry, tool string, args any, do func
 	err = json.Unmarshal(data, &result)
 	return result, err
 }
+
+// A passing failure counts as a cancellation, of which a worker records no result.
+type passing struct{ error }
+
+func (p passing) Unwrap() []error { return []error{p.error, context.Canceled} }
 
 // final reports whether trying again cannot help.
 func final(err error) bool {
