@@ -40,7 +40,7 @@ func bestPassages(hits []passageHit, n int) []passageHit {
 // model also by meaning, and then reranked. Staff read every document.
 func (s *Service) findPassages(ctx context.Context, v *View, a *assist, reader client.Audience, text string, limit int) ([]passageHit, error) {
 	all, err := v.documents()
-	all = slices.DeleteFunc(all, func(d StoredDocument) bool { return reader != client.ForStaff && d.Audience != reader })
+	all = slices.DeleteFunc(all, func(d StoredDocument) bool { return reader != client.ForStaff && d.Audience == client.ForStaff })
 	l := library{documents: slices.DeleteFunc(all, func(d StoredDocument) bool { return d.Segment.Name == "" || d.Stale })}
 	if err != nil || len(l.documents) == 0 {
 		return nil, err

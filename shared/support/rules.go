@@ -38,7 +38,7 @@ func (d dossier) byRules(mayRefund bool) client.Proposal {
 		p.Action, p.Draft, p.Diagnosis = client.ToolReply, d.letter(refundSentence(*d.Refunded)), "The refund is paid, and the customer has not been told."
 	} else if quote == "" {
 		p.Diagnosis = "The documents for customers have nothing on this, or only what the customer has been told. " +
-			"`tome kb add FILE --audience customers` adds one, and `tome kb audience customers NAME` opens one that is for staff."
+			"`tome kb add FILE` adds one, and `tome kb audience customers NAME` opens one that is for staff."
 	} else {
 		p.Citations, p.Diagnosis = []client.Source{best.Source}, "The closest match in the knowledge base is "+citation(best.Source)+"."
 		if r, asked := d.refundAsked(); asked && mayRefund && !d.refundWasDenied() && refundWord().MatchString(best.Text) {

@@ -58,7 +58,7 @@ func newWorld(t *testing.T, question string, answers ...string) *world {
 	w.agent.Desk = func(memory.Project) (helpdesk.Desk, error) { return w, nil }
 	w.agent.Refunder = func(memory.Project) (helpdesk.Refunder, error) { return w, nil }
 	w.at.Project = must(a.Memory.SaveProject(t.Context(), "shop", func(*memory.Project) error { return nil }))
-	must(kb.New(a).AddFile(t.Context(), w.at, client.AddDocumentRequest{Name: "handbook.md", Content: []byte(handbook), Audience: client.ForCustomers}))
+	must(kb.New(a).AddFile(t.Context(), w.at, client.AddDocumentRequest{Name: "handbook.md", Content: []byte(handbook)}))
 	must(kb.New(a).Finish(t.Context(), w.at.Project, "handbook.md", nil))
 	if len(answers) > 0 {
 		w.model = &script{answers: answers}

@@ -34,7 +34,7 @@ func (s stand) payRefunds(t *testing.T, b *tab) {
 	defer endpoint.Close()
 	s.connect(ctx, desk)
 	ok(t, s.envoy.SetHelpdesk, client.SetHelpdeskRequest{Scope: s.main, HelpdeskSettings: client.HelpdeskSettings{RefundURL: endpoint.URL}})
-	ok(t, s.envoy.AddDocument, client.AddDocumentRequest{Scope: s.main, Name: "teapots.md", Content: []byte("We refund a teapot that arrived cracked.")})
+	ok(t, s.envoy.AddDocument, client.AddDocumentRequest{Scope: s.main, Name: "teapots.md", Audience: client.ForStaff, Content: []byte("We refund a teapot that arrived cracked.")})
 	s.settle(ctx, "a document")
 	b.visit("#/documents")
 	b.press("Open to customers", "teapots.md")

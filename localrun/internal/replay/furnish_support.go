@@ -13,7 +13,7 @@ import (
 func (s *story) serveCustomers(ctx context.Context, agent client.Tome, desk desk) {
 	scope := s.scope(mainBranch)
 	for _, name := range []string{"refunds.md", "delivery.md"} {
-		call(ctx, s, s.envoy.AddDocument, client.AddDocumentRequest{Scope: scope, Name: name, Content: s.sampleFile(name), Audience: client.ForCustomers})
+		call(ctx, s, s.envoy.AddDocument, client.AddDocumentRequest{Scope: scope, Name: name, Content: s.sampleFile(name)})
 	}
 	mei := client.Person{UserID: "mei", Name: "Mei Lin", Contact: "mei@example.com", Channel: "email", Plan: "plus", Language: "en"}
 	omar := client.Person{UserID: "omar", Name: "Omar Haddad", Contact: "omar@example.com", Channel: "chat", Plan: "free", Language: "en"}

@@ -55,7 +55,7 @@ func (s *story) answerTicket(ctx context.Context) error {
 	scope := s.scope(mainBranch)
 	s.connect(ctx, desk)
 	guide := []byte("# Signing\n\nTo rotate your signing secret, open Settings and choose Rotate.\n")
-	if _, err := s.envoy.AddDocument(ctx, client.AddDocumentRequest{Scope: scope, Name: "guide.md", Content: guide, Audience: client.ForCustomers}); err != nil {
+	if _, err := s.envoy.AddDocument(ctx, client.AddDocumentRequest{Scope: scope, Name: "guide.md", Content: guide}); err != nil {
 		return err
 	}
 	agent := s.writer(ctx, "desk")

@@ -90,7 +90,7 @@ func (s *stage) furnish(ctx context.Context) (err error) {
 	if s.at.Project, err = s.app.Memory.SaveProject(ctx, "demo", func(*memory.Project) error { return nil }); err != nil {
 		return err
 	}
-	if _, err := kb.New(s.app).AddFile(ctx, s.at, client.AddDocumentRequest{Name: "billing.md", Content: []byte(handbook), Audience: client.ForCustomers}); err != nil {
+	if _, err := kb.New(s.app).AddFile(ctx, s.at, client.AddDocumentRequest{Name: "billing.md", Content: []byte(handbook)}); err != nil {
 		return err
 	}
 	return s.work(ctx)

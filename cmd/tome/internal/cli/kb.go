@@ -49,7 +49,7 @@ func (a *app) kbAudienceCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "audience staff|customers NAME",
 		Short:   "Say whether the support agent may quote a document to customers",
-		Example: "  tome kb audience customers faq.md",
+		Example: "  tome kb audience staff runbook.md",
 		Args:    usage.Takes("AUDIENCE", "NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			audience, err := usage.Choose("audience", args[0], audiences())
@@ -68,7 +68,7 @@ func (a *app) kbAddCommand() *cobra.Command {
 		Use:   "add FILE...",
 		Short: "Add text, Markdown, HTML or PDF, in place of any earlier version",
 		Example: `  tome kb add manual.pdf runbook.md
-  tome kb add help/*.md --audience customers
+  tome kb add runbooks/*.md --audience staff
   tome kb add ~/Downloads/manual-v2.pdf --name manual.pdf`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if name != "" && len(args) > 1 {
@@ -91,7 +91,7 @@ func (a *app) kbAddCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "store it as `NAME` (default: its path in the repository, or else the file's name)")
-	cmd.Flags().StringVar(&meantFor, "audience", "", "mean it for `WHOM`: staff, or customers, to whom the support agent may quote it (default: as before, or else staff)")
+	cmd.Flags().StringVar(&meantFor, "audience", "", "mean it for `WHOM`: staff, or customers, to whom the support agent may quote it (default: as before, or else customers)")
 	usage.Offer(cmd, "audience", audiences())
 	return cmd
 }

@@ -48,7 +48,7 @@ async function remove(name) {
 }
 
 function audience(document) {
-  const open = document.audience === 'customers';
+  const open = document.audience !== 'staff';
   const change = async () => {
     if (!open && !await confirmed(`Let the support agent quote ${document.name} to customers?`, 'Let it quote')) return;
     await post('/api/documents/audience', {name: document.name, audience: open ? 'staff' : 'customers'});

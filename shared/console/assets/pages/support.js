@@ -50,7 +50,7 @@ async function earlier() {
   const runs = (await get('/api/runs')).runs.filter(run => run.agent === 'support');
   if (runs.length === 0) {
     return {nodes: empty('No investigations yet', ['The agent answers from your ', link('documents', 'documents'), ' for customers, so add a handbook first.'],
-      'tome kb add handbook.md --audience customers')};
+      'tome kb add handbook.md')};
   }
   return {again: runs.some(going), nodes: card('Investigations', table(['Ticket', 'Status', 'Started'], runs.map(run => [
     [link(subjectOf(run), 'support', {id: run.id}), run.summary && h('p', {class: 'muted brief'}, run.summary)],
