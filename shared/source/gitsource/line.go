@@ -46,7 +46,7 @@ func (c *Checkout) line(branch string) line {
 	if l.from, born = start.birth(); !born {
 		return l
 	}
-	l.ID, l.Began = fmt.Sprintf("%d.%08x", start.at.Unix(), crc32.ChecksumIEEE([]byte(l.first+" "+start.commit))), start.at
+	l.ID, l.Began = fmt.Sprintf("%d.%08x", start.at.Unix(), crc32.ChecksumIEEE([]byte(l.first+" "+start.commit+" "+start.message))), start.at
 	// A script may delete a branch and make it again within git's one second. The file is
 	// as old as the branch until git rewrites it.
 	if made := birth.Of(c.logFile(branch)).Time; len(l.entries) == len(c.reflogs[branch]) && made.Sub(start.at.Add(time.Second/2)).Abs() < time.Second {
