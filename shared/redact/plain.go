@@ -108,7 +108,7 @@ func (s *search) isBarePassword(v string, end int, m mention) bool {
 	case m.link == ">":
 		return bytes.HasPrefix(rest, []byte("</")) && !repeatsName(v, m)
 	case m.how == certain, m.how == literal && m.link != "=": // after a flag, or as a default
-		return !isRemark(v) && !(names && v == strings.ToUpper(v))
+		return !isRemark(v) && (!names || v != strings.ToUpper(v))
 	case m.how == literal: // NAME=word, which in code may be an argument
 		if names && v == strings.ToUpper(v) && !m.isVariable() {
 			return false // ?api_key=TOKEN
