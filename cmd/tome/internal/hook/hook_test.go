@@ -103,6 +103,7 @@ func TestMemoryThatHangsOrPanicsCostsOnlyThePack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t)
 		hang := make(chan struct{})
+		defer synctest.Wait() // what hung goes on to write to the folder
 		defer close(hang)
 		answers := make(chan func(), packTries)
 		answers <- func() { <-hang }
