@@ -214,6 +214,29 @@ func followAnchor(snap *code.Snapshot, was anchor) (now anchor, review client.Re
 	return now, review, nil
 }
 
+// mayBeAbout reports whether following the anchors could lead to a file, or to any if file is "".
+// It reads only that file's card, where [followAnchors] reads one for each anchor.
+func mayBeAbout(snap *code.Snapshot, anchors []anchor, file string) (bool, error) {
+	if file == "" || slices.ContainsFunc(anchors, func(a anchor) bool { return a.Path == file }) {
+		return true, nil
+	}
+	wanted, ok := snap.Manifest.Find(file)
+	if !ok {
+		return false, nil
+	}
+	for _, a := range anchors {
+		if now, _, err := snap.WhereIs(a.Path, a.Blob); err != nil || now == wanted {
+			return true, err
+		} else if a.Symbol == "" {
+			continue
+		}
+		if moved, err := symbolsNamed(snap, wanted, a.Symbol); err != nil || len(moved) > 0 {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
 // Anchorable returns an anchor for each of the first paths that the place's code
 // has, up to as many as a memory may be given.
 func (s *Service) Anchorable(ctx context.Context, at memory.Place, paths []string) ([]client.Anchor, error) {

@@ -43,7 +43,7 @@ func (s *Service) List(ctx context.Context, at memory.Place, req client.ListMemo
 			if err != nil {
 				return listed, err
 			}
-			if req.Opening {
+			if req.Opening || req.Path != "" {
 				shown = slices.DeleteFunc(shown, func(m client.Memory) bool { return given[m.ID] })
 			}
 			if listed.More = len(shown) > 0 && len(listed.Memories) >= cmp.Or(req.Limit, defaultListed); listed.More {
@@ -105,7 +105,7 @@ func (v *View) mostConfirmed() ([]string, error) {
 }
 
 // listed returns what a listing shows for an id: nothing, its memory, or for the
-// opening of a conversation its whole group.
+// opening of a conversation or a file its whole group.
 func (v *View) listed(id string, req client.ListMemoriesRequest) ([]client.Memory, error) {
 	m, err := Load(v.Index, id)
 	if err != nil {
@@ -115,11 +115,17 @@ func (v *View) listed(id string, req client.ListMemoriesRequest) ([]client.Memor
 	if !v.Sees(m) && !beyond || m.Type == "" || m.Type != req.Type && (req.Type != "" || m.Note != nil) {
 		return nil, nil
 	}
+	if about, err := mayBeAbout(v.Snapshot, m.Anchors, req.Path); err != nil || !about {
+		return nil, err
+	}
 	shown, err := v.Present(m)
+	if req.Path != "" && !slices.ContainsFunc(shown.Anchors, func(a client.Anchor) bool { return a.Path == req.Path }) {
+		return nil, err
+	}
 	if err != nil || !req.All && shown.Status != client.Active || req.Review && !shown.NeedsReview && len(shown.ConflictsWith) == 0 {
 		return nil, err
 	}
-	if req.Opening {
+	if req.Opening || req.Path != "" && shown.Status == client.Active {
 		return v.Group(id)
 	}
 	return []client.Memory{shown}, nil
