@@ -200,3 +200,15 @@ func TestTheHostIsLeftAlone(t *testing.T) {
 		t.Errorf("got %d heads, want only the default branch indexed", len(heads))
 	}
 }
+
+func TestABranchThatTheHostDeletedStaysVanishedWhenItsNameIsUsedAgain(t *testing.T) {
+	w := onEnvoy(t)
+	w.do("switch -c feat; edit a A; tag abandoned")
+	id := w.remember(retries)
+	w.do("seen; switch main; branch -D feat; seen")
+	w.expect(id, "vanished")
+	w.do("switch -c feat; edit b B; seen")
+	w.expect(id, "vanished")
+	w.do("reset --hard abandoned; seen")
+	w.expect(id, "waiting")
+}

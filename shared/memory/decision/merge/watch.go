@@ -129,7 +129,10 @@ func Unmerged(ctx context.Context, m *decision.Service, p project.Project) ([]cl
 		both := map[bool][]string{}
 		for _, id := range w.Memories {
 			if r := reaches[id]; r.Home() == w.Branch {
-				both[gone || r.Ended()] = append(both[gone || r.Ended()], id)
+				// An envoy never sees a clone delete its branch, so it goes by the host's.
+				onHost, _ := r.Holder(w.Branch, true)
+				vanished := gone || r.Ended() || p.URL != "" && onHost.Host && !onHost.Gone.IsZero()
+				both[vanished] = append(both[vanished], id)
 			}
 		}
 		for _, vanished := range []bool{false, true} {
