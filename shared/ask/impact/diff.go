@@ -21,14 +21,15 @@ const filesAtOnce = 100
 // A pair is one path before and after a change. The side that lacks it is zero.
 type pair struct{ before, after source.Entry }
 
-// Diff says which files and symbols differ between two trees. It leaves out what a .tomeignore of either excludes.
-func Diff(ctx context.Context, before, after source.Tree, g outline.Grammar) (changes []client.ChangedFile, _ error) {
-	pairs, err := differing(ctx, before, after)
+// Diff says which files and symbols differ between two trees. Those that a .tomeignore of either excludes are only counted.
+func Diff(ctx context.Context, before, after source.Tree, g outline.Grammar) (changes []client.ChangedFile, excluded int, _ error) {
+	pairs, excluded, err := differing(ctx, before, after)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if len(pairs) > maxFiles {
-		return nil, client.Errorf(client.CodeTooLarge, "the diff has %d files, and at most %d are looked into; compare with a nearer commit", len(pairs), maxFiles)
+		return nil, 0, client.Errorf(client.CodeTooLarge,
+			"the diff has %d files, and at most %d are looked into; compare with a nearer commit", len(pairs), maxFiles)
 	}
 	for some := range slices.Chunk(slices.Sorted(maps.Keys(pairs)), filesAtOnce) {
 		var old, now []source.Entry
@@ -39,11 +40,11 @@ func Diff(ctx context.Context, before, after source.Tree, g outline.Grammar) (ch
 		}
 		oldTexts, err := filetext.Read(ctx, before, old)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		texts, err := filetext.Read(ctx, after, now)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		for _, name := range some {
 			p, language := pairs[name], outline.Detect(name)
@@ -52,7 +53,7 @@ func Diff(ctx context.Context, before, after source.Tree, g outline.Grammar) (ch
 			changes = append(changes, c)
 		}
 	}
-	return changes, nil
+	return changes, excluded, nil
 }
 
 func withFile(entries []source.Entry, e source.Entry) []source.Entry {
@@ -62,19 +63,19 @@ func withFile(entries []source.Entry, e source.Entry) []source.Entry {
 	return append(entries, e)
 }
 
-// differing returns the paths whose content differs, and that are not excluded.
-func differing(ctx context.Context, before, after source.Tree) (map[string]pair, error) {
+// differing returns the paths whose content differs, and that are not excluded, with the number that are.
+func differing(ctx context.Context, before, after source.Tree) (_ map[string]pair, excluded int, _ error) {
 	old, oldRules, err := list(ctx, before)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	now, rules, err := list(ctx, after)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	excluded, err := ignore.UnionOf(oldRules, rules)
+	ignored, err := ignore.UnionOf(oldRules, rules)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	pairs := make(map[string]pair, len(now))
 	for _, e := range old {
@@ -83,10 +84,10 @@ func differing(ctx context.Context, before, after source.Tree) (map[string]pair,
 	for _, e := range now {
 		pairs[e.Path] = pair{pairs[e.Path].before, e}
 	}
-	maps.DeleteFunc(pairs, func(name string, p pair) bool {
-		return p.before.Hash == p.after.Hash || excluded.Has(name)
-	})
-	return pairs, nil
+	maps.DeleteFunc(pairs, func(_ string, p pair) bool { return p.before.Hash == p.after.Hash })
+	all := len(pairs)
+	maps.DeleteFunc(pairs, func(name string, _ pair) bool { return ignored.Has(name) })
+	return pairs, all - len(pairs), nil
 }
 
 // list returns a tree's entries, and the rules of its .tomeignore files.

@@ -78,7 +78,8 @@ func (f files) indexIn(t *testing.T, w *fixture.Installation) *fixture.Installat
 }
 
 func diff(t *testing.T, before, after files) []client.ChangedFile {
-	return testkit.Must(impact.Diff(t.Context(), before.tree(t), after.tree(t), grammar()))
+	changes, _, err := impact.Diff(t.Context(), before.tree(t), after.tree(t), grammar())
+	return testkit.Must(changes, err)
 }
 
 func find(t *testing.T, w *fixture.Installation, req client.ImpactRequest) client.Impact {

@@ -45,6 +45,8 @@ func Markdown(r client.Impact) string {
 // Summary says in a sentence or two how much a reply found. It holds no text of the repository.
 func Summary(r client.Impact) string {
 	switch none := r.Totals.Subjects+r.Totals.Removed == 0; {
+	case none && len(r.NotKnown) > 0:
+		return "No code that Tome reads has changed."
 	case none && r.Totals.Trivial == 0:
 		return "Nothing has changed."
 	case none:

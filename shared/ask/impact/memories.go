@@ -111,7 +111,7 @@ func (w *walk) tiedMemories(v *decision.View) (found []tied, _ error) {
 		if err != nil {
 			return nil, err
 		} else if t != noTie {
-			found = append(found, tied{id, why, t})
+			found = append(found, tied{id, why + p.caveat(id), t})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b tied) int { return cmp.Compare(a.tie, b.tie) })
@@ -201,6 +201,16 @@ func (p *picker) tieOf(m *decision.Stored) (_ tie, why string, _ error) {
 		return governs, "applies to " + p.about[scoped].Path, nil
 	}
 	return noTie, "", nil
+}
+
+// caveat tells a reviewer of a memory that the diff itself may have written.
+func (p *picker) caveat(id string) string {
+	if rule := p.rules[id]; rule != nil {
+		if file, ok := p.snap.Manifest.Find(rule.Path); ok && p.inDiff[file] {
+			return ", and is in a file that the diff changes"
+		}
+	}
+	return ""
 }
 
 // overlap reports whether two places have code in common.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/platform/source/gitsource"
 	"github.com/tome/tome/shared/text/outline/treesitter"
+	"github.com/tome/tome/shared/text/prose"
 )
 
 func (a *app) impactCommand() *cobra.Command {
@@ -56,47 +58,74 @@ With no arguments, the change is all that differs from the default branch, commi
 }
 
 func (a *app) impact(ctx context.Context, req client.ImpactRequest, revision string) (err error) {
-	var base string
+	var d diff
 	if revision != "" || len(req.Targets) == 0 {
-		if base, req.Changes, err = a.changesSince(ctx, revision); err != nil {
+		if d, err = a.diffSince(ctx, revision); err != nil {
 			return err
 		}
 	}
+	req.Changes = d.changes
 	found, err := send(ctx, a, client.Tome.FindImpact, req)
 	if err != nil {
 		return err
 	}
-	if found.Base = base; !req.Shared {
+	if d.excluded > 0 {
+		found.NotKnown = append(found.NotKnown, "the diff also has "+prose.Count(d.excluded, "file")+" that .tomeignore excludes")
+	}
+	if found.Base = d.base; !req.Shared {
 		return output(a, found, (*render.Page).Impact)
 	}
 	_, err = io.WriteString(a.Stdout, impact.Markdown(found))
 	return err
 }
 
-// changesSince compares the working tree with its merge base with a revision, or else with the default branch.
-func (a *app) changesSince(ctx context.Context, revision string) (base string, _ []client.ChangedFile, _ error) {
+// A diff is how the working tree differs from a commit.
+type diff struct {
+	base     string
+	changes  []client.ChangedFile
+	excluded int // files that differ, and are not among the changes
+}
+
+// diffSince compares the working tree with its merge base with a revision, or else with the default branch.
+func (a *app) diffSince(ctx context.Context, revision string) (d diff, _ error) {
 	dir, err := a.folder()
 	if err != nil {
-		return "", nil, err
+		return d, err
 	}
 	checkout, err := gitsource.Discover(ctx, dir)
-	switch {
-	case errors.Is(err, gitsource.ErrNotRepository):
-		return "", nil, usage.Errorf("there is no diff outside a git repository; name a file or a symbol")
-	case err != nil:
-		return "", nil, err
-	case revision == "":
-		base, err = checkout.BranchPoint(ctx)
-	default:
-		base, err = checkout.MergeBase(ctx, revision)
+	if errors.Is(err, gitsource.ErrNotRepository) {
+		return d, usage.Errorf("there is no diff outside a git repository; name a file or a symbol")
+	} else if err != nil {
+		return d, err
 	}
-	if err != nil {
-		return "", nil, err
+	if d.base, err = baseOf(ctx, checkout, revision); err != nil {
+		return d, err
 	}
 	working, err := checkout.Changes(ctx)
 	if err != nil {
-		return "", nil, err
+		return d, err
 	}
-	changes, err := impact.Diff(ctx, checkout.At(base), working.Tree(), treesitter.New())
-	return base, changes, err
+	d.changes, d.excluded, err = impact.Diff(ctx, checkout.At(d.base), working.Tree(), treesitter.New())
+	return d, err
+}
+
+// baseOf returns the commit to compare with. A checkout that CI made often lacks it.
+func baseOf(ctx context.Context, checkout *gitsource.Checkout, revision string) (string, error) {
+	const fetchAll = "fetch the history of all branches, which in actions/checkout is `fetch-depth: 0`"
+	if revision != "" {
+		base, err := checkout.MergeBase(ctx, revision)
+		if errors.Is(err, gitsource.ErrNoBase) && checkout.Shallow() {
+			err = fmt.Errorf("%w. In a shallow clone, "+fetchAll, err)
+		}
+		return base, err
+	}
+	if checkout.On() == "" {
+		branches, err := checkout.Branches(ctx)
+		if err != nil {
+			return "", err
+		} else if branches.Tips[branches.Default] == "" && branches.Upstream == "" {
+			return "", fmt.Errorf("%w: HEAD is detached, and this clone has no default branch; give --diff REV, or "+fetchAll, gitsource.ErrNoBase)
+		}
+	}
+	return checkout.BranchPoint(ctx)
 }
