@@ -26,6 +26,7 @@ test:
 	go test ./...
 
 # Only the tests in files with the e2e tag. They need chromium, node and npm, and download the local model once.
+# With micromamba they also install real agents, Gitea and llama.cpp, once, and run them. For what is skipped and why: make e2e GOFLAGS=-v
 e2e: FILES = $(shell grep -rl --include='*_test.go' '^//go:build e2e' cmd functions localrun shared)
 e2e: TESTS = $(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(FILES) | paste -sd '|' -)
 e2e:

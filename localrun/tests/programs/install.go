@@ -126,7 +126,8 @@ var buildTome = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	path := filepath.Join(dir, "tome")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, filepath.Join(root, "cmd", "tome")).CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, filepath.Join(root, "cmd", "tome"))
+	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return path, nil
