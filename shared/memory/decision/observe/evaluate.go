@@ -75,7 +75,9 @@ func (o *Observer) newEvaluation(ctx context.Context, at memory.Place, e event) 
 	if h.Actor == client.User {
 		h.judge = o.judge()
 	}
-	h.statements, h.whyNone = h.judge.Statements(h.Case)
+	if h.statements, h.whyNone = h.judge.Statements(h.Case); err == nil && len(h.statements) > 0 && h.Actor == client.Tool {
+		h.origin.Anchors, err = o.editedIn(ctx, at, e)
+	}
 	return h, err
 }
 
@@ -145,6 +147,9 @@ func (p *part) decide(ctx context.Context, v *decision.View) (decision.Judgment,
 	}
 	if p.limitByActor(&j.Verdict); j.Writes() && j.Type == client.Lesson && !p.Told { // it quotes the session, and is everyone's
 		if j.Text, err = v.ForEveryone(j.Text); err != nil {
+			return j, err
+		}
+		if err := p.taughtBefore(v, &j.Verdict); err != nil {
 			return j, err
 		}
 	}
