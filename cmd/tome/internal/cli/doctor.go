@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tome/tome/cmd/tome/internal/agents/setup"
 	"github.com/tome/tome/cmd/tome/internal/cli/render"
 	"github.com/tome/tome/shared/client"
 	tomeapp "github.com/tome/tome/shared/door/app"
@@ -16,11 +20,11 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check each setting and service, and name the fix",
+		Short: "Check each setting, service and agent's hooks, and name the fix",
 		Example: `  tome doctor
   tome doctor --local --env-file .env   # the settings that a deployment would get`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			checks := a.diagnose(cmd.Context())
+			checks := append(a.diagnose(cmd.Context()), a.diagnoseHooks(cmd.Context())...)
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
@@ -45,6 +49,18 @@ func (a *app) diagnose(ctx context.Context) []client.Check {
 	default:
 		return diagnoseEnvoy(ctx, envoy)
 	}
+}
+
+// diagnoseHooks checks the coding agents of this machine, wherever memory is.
+func (a *app) diagnoseHooks(ctx context.Context) []client.Check {
+	o := setup.Options{Getenv: a.getenv, LookPath: exec.LookPath}
+	dir, dirErr := a.folder()
+	self, selfErr := os.Executable()
+	o.Dir, o.Executable = dir, self
+	if err := errors.Join(dirErr, selfErr); err != nil {
+		return []client.Check{{Name: "hooks", Verdict: client.VerdictWarning, Detail: err.Error()}}
+	}
+	return setup.Diagnose(ctx, o, a.hookQueue())
 }
 
 func diagnoseEnvoy(ctx context.Context, envoy *client.HTTP) []client.Check {

@@ -19,13 +19,14 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook CLIENT",
 		Short: "Handle an event from an agent's hooks, or from git's",
-		Long: `Handle an event from claude, codex, cursor or qwen, whose payload is on standard input, or from git.
+		Long: `Handle an event from an agent, whose payload is on standard input, or from git.
+A CLIENT is claude, cursor, codex, qwen, gemini, opencode or git.
 'tome setup' has them run this. It always exits with 0, and 'tome hook status' shows what went wrong.`,
 		Example: `  echo '{"hook_event_name": "SessionStart", "session_id": "s1"}' | tome hook claude --wait
   tome hook git      # refresh in the background
   tome hook status`,
 		Args:              cobra.ArbitraryArgs, // git passes its own
-		ValidArgsFunction: cobra.FixedCompletions([]string{"claude", "codex", "cursor", "qwen", "git"}, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: cobra.FixedCompletions(append(hook.Clients(), "git"), cobra.ShellCompDirectiveNoFileComp),
 	}
 	// To a client an exit status of 2 means "block", so the command only logs
 	// its failures. Its subcommands are for people.

@@ -15,6 +15,7 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/files/jsonl"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/platform/source/gitsource"
 )
 
 func (a *app) observeCommand() *cobra.Command {
@@ -25,8 +26,8 @@ func (a *app) observeCommand() *cobra.Command {
 An event has session_id, event_id, sequence_no (from 1), actor (user, assistant or tool) and text.
 Sending an event again changes nothing, so a file can be mended and sent again whole.
 
-A transcript of Claude Code or Codex is recognised, and its prompts, final replies and test results
-are read as events. Importing it again, or after it has grown, adds only what is new.`,
+A transcript of Claude Code, Codex or Qwen Code is recognised, and its prompts, final replies and
+test results are read as events. Importing it again, or after it has grown, adds only what is new.`,
 		Example: `  tome observe session.jsonl
   tome observe ~/.codex/sessions/2026/03/14/rollout-2026-03-14T09-30-00-0199.jsonl
   echo '{"session_id":"s1","event_id":"e1","sequence_no":1,"actor":"user","text":"Use Postgres for orders."}' | tome observe --json`,
@@ -42,7 +43,7 @@ func (a *app) observe(ctx context.Context, c *conn.Conn, in io.Reader) error {
 	o := observation{app: a, connection: c}
 	err := jsonl.ReadRaw(ctx, in, client.MaxEventJSONBytes, func(raw jsonl.Raw) error {
 		if o.transcript == nil && !o.plain && transcript.Recognize(raw) {
-			o.transcript = transcript.NewReader()
+			o.transcript = transcript.NewReader(a.checkoutRoot(ctx))
 			o.events, o.refused = 0, 0 // its first lines were damaged, and have been reported
 		}
 		if o.transcript != nil {
@@ -62,6 +63,15 @@ func (a *app) observe(ctx context.Context, c *conn.Conn, in io.Reader) error {
 			english.Plural(o.events, "event", ""))
 	}
 	return err
+}
+
+// checkoutRoot returns the top of the working folder's checkout, or "" if there is none.
+func (a *app) checkoutRoot(ctx context.Context) string {
+	dir, _ := a.folder()
+	if checkout, err := gitsource.Discover(ctx, dir); err == nil {
+		return checkout.Root
+	}
+	return ""
 }
 
 // An observation is one run of observe.

@@ -22,8 +22,8 @@ func (a *app) setupCommand(m local.Model) *cobra.Command {
 		Use:   "setup [CLIENT...]",
 		Short: "Connect coding agents and git, so that memory builds by itself",
 		Long: `Give coding agents Tome's MCP server and hooks, and have git refresh memory after a commit, merge or checkout.
-A CLIENT is claude (Claude Code), cursor, codex, qwen (Qwen Code) or git. With none, it is git and
-the agents that are found on this machine or in this repository.
+A CLIENT is claude (Claude Code), cursor, codex, qwen (Qwen Code), gemini (Gemini CLI), opencode or git.
+With none, it is git and the agents that are found on this machine or in this repository.
 
 The rest of each file stays as it is, and no token is written. --project and --local are carried
 into the commands that the clients run.

@@ -18,32 +18,62 @@ const packTokens = 1500
 // answer returns the context that the agent is waiting for: the opening at a
 // conversation's start, and later any pack and question that are due.
 func (r *Runner) answer(ctx context.Context, e event, here place, due followUp) (string, error) {
-	if e.kind != started && due.goal.EventID == "" && len(due.questions) == 0 {
+	if !due.opening && due.goal.EventID == "" && len(due.questions) == 0 {
 		return "", nil
 	}
-	text, err := within(ctx, r.limit(answerTimeout), func(ctx context.Context) (text string, err error) {
+	return ask(ctx, r, here, func(ctx context.Context, m Memory) (string, error) {
 		loaded := ""
 		if here.checkout != nil {
 			loaded = strings.Join(rulefiles.Loaded(ctx, e.client, here.Dir, e.dir), ",")
 		}
+		opened, openErr := r.open(ctx, m, e, due, loaded) // one failing does not cost the others
+		asked, askErr := question(ctx, m, due.questions)
+		packed, packErr := r.pack(ctx, m, due, loaded)
+		return opened + packed + asked, errors.Join(openErr, askErr, packErr)
+	})
+}
+
+// ask gets from memory something that the agent is waiting for.
+func ask[T any](ctx context.Context, r *Runner, here place, get func(context.Context, Memory) (T, error)) (T, error) {
+	answer, err := within(ctx, r.limit(answerTimeout), func(ctx context.Context) (answer T, err error) {
 		err = r.Connect(ctx, here.Target, func(m Memory) (err error) {
-			if e.kind == started {
-				text, err = opening(ctx, m, loaded)
-				return err
-			}
-			asked, askErr := question(ctx, m, due.questions) // one failing does not cost the other
-			text, err = r.pack(ctx, m, due, loaded)
-			text += asked
-			return errors.Join(askErr, err)
+			answer, err = get(ctx, m)
+			return err
 		})
-		return text, err
+		return answer, err
 	})
 	// A local memory that is too slow is most likely reading the repository. Let it
 	// finish that in the background.
 	if errors.Is(err, context.DeadlineExceeded) && here.Envoy == "" {
 		err = errors.Join(err, r.start(ctx, refreshJob, here.Dir))
 	}
+	return answer, err
+}
+
+// open returns the opening if it is due, and notes the memories that it gives.
+func (r *Runner) open(ctx context.Context, m Memory, e event, due followUp, loaded string) (string, error) {
+	if !due.opening {
+		return "", nil
+	}
+	memories, err := openingMemories(ctx, m, loaded)
+	if err != nil {
+		return "", err
+	}
+	text, err := opening(ctx, m, memories)
+	if given := idsIn(text, memories); len(given) > 0 {
+		err = errors.Join(err, r.Queue.Update(ctx, due.key, func(c *queue.Conversation) { c.Give(e.agent, nil, given) }))
+	}
 	return text, err
+}
+
+// idsIn returns the ids of those memories that a text has a line on.
+func idsIn(text string, memories []client.Memory) (ids []string) {
+	for _, m := range memories {
+		if strings.Contains(text, " ["+m.ID+" ") {
+			ids = append(ids, m.ID)
+		}
+	}
+	return ids
 }
 
 // pack compiles the pack that is due, if any, and notes it for the conversation's tasks.
@@ -59,7 +89,10 @@ func (r *Runner) pack(ctx context.Context, m Memory, due followUp, loaded string
 	if len(compiled.Pack.Memories)+len(compiled.Pack.Files) == 0 {
 		return "", r.Queue.Update(ctx, due.key, func(c *queue.Conversation) { c.PackTries, c.Unmatched = 0, append(c.Unmatched, due.goal.EventID) })
 	}
-	return compiled.Text, r.Queue.Update(ctx, due.key, func(c *queue.Conversation) { c.CompileID = compiled.CompileID })
+	return compiled.Text, r.Queue.Update(ctx, due.key, func(c *queue.Conversation) {
+		c.CompileID = compiled.CompileID
+		c.Give("", nil, idsIn(compiled.Text, compiled.Pack.Memories))
+	})
 }
 
 // prompt returns the goal's text, or "" if there is none or it has been dropped or forgotten.

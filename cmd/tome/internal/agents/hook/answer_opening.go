@@ -21,13 +21,9 @@ const (
 )
 
 // opening returns what a conversation starts with. It has the form of a pack, so that
-// it is not taken for a new memory if it comes back in a prompt. It leaves out the rules of
-// the files that the client has loaded.
-func opening(ctx context.Context, m Memory, loaded string) (string, error) {
-	decisions, preferences, err := openingEntries(ctx, m, loaded)
-	if err != nil {
-		return "", err
-	}
+// it is not taken for a new memory if it comes back in a prompt.
+func opening(ctx context.Context, m Memory, memories []client.Memory) (string, error) {
+	decisions, preferences := openingEntries(memories)
 	overview, err := m.RecallProject(ctx, client.RecallProjectRequest{})
 	if client.CodeOf(err) == client.CodeNotIndexed {
 		err = nil
@@ -91,30 +87,35 @@ func overviewLines(o client.Overview) (lines []string) {
 // given whole or not at all.
 type group []client.Memory
 
-// openingEntries returns the entries of a conversation's start, the most confirmed first.
-// What the repository's files state comes last, since the agent can read that.
-func openingEntries(ctx context.Context, m Memory, loaded string) (decisions, preferences []string, _ error) {
-	var memories []client.Memory
+// openingMemories returns the decisions and preferences, the most confirmed first. It leaves
+// out the rules of the files that the client has loaded.
+func openingMemories(ctx context.Context, m Memory, loaded string) (memories []client.Memory, _ error) {
 	for _, t := range []client.MemoryType{client.Decision, client.Preference} {
 		list, err := m.ListMemories(ctx, client.ListMemoriesRequest{Type: t, Opening: true, Loaded: loaded, Limit: maxListed})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		memories = append(memories, list.Memories...)
 	}
+	return memories, nil
+}
+
+// openingEntries returns the entries of a conversation's start. What the repository's
+// files state comes last, since the agent can read that.
+func openingEntries(memories []client.Memory) (decisions, preferences []string) {
 	groups := groupsOf(memories)
 	for _, stated := range []bool{false, true} {
 		for _, g := range groups {
 			switch {
 			case g.stated() != stated:
-			case slices.ContainsFunc(g, func(m client.Memory) bool { return m.Type == client.Decision }):
+			case g.has(client.Decision):
 				decisions = append(decisions, g.entry())
 			default:
 				preferences = append(preferences, g.entry())
 			}
 		}
 	}
-	return decisions, preferences, nil
+	return decisions, preferences
 }
 
 // groupsOf gathers linked memories, each once and in the order given. A group takes
@@ -146,6 +147,10 @@ func groupsOf(memories []client.Memory) (groups []group) {
 		}
 	}
 	return groups
+}
+
+func (g group) has(t client.MemoryType) bool {
+	return slices.ContainsFunc(g, func(m client.Memory) bool { return m.Type == t })
 }
 
 // stated reports whether the repository's files state all of the group.

@@ -31,7 +31,7 @@ func TestTheOpeningKeepsLinkedMemoriesTogether(t *testing.T) {
 		},
 		{"no room for an amendment", []client.Memory{memory("m9", decision, 4500), amendment, memory("m1", decision, 9)}, "Decisions m9 more"},
 	} {
-		text, err := opening(t.Context(), &world{t: t, opening: tt.listed}, "")
+		text, err := opening(t.Context(), &world{t: t}, tt.listed)
 		var got []string
 		for _, match := range regexp.MustCompile(`## (Decisions|Preferences)|\[([mr]\d) |There are (more)`).FindAllStringSubmatch(text, -1) {
 			got = append(got, match[1]+match[2]+match[3])

@@ -18,10 +18,13 @@ type kind int
 const (
 	ignored kind = iota
 	started
+	compacting // the conversation is about to be compacted, in a client that does not start it again
 	prompted
+	woke      // the agent sets to work on something that the user did not write
 	ran       // a shell command ended
 	ranBadly  // a shell command failed, in a client that has an event for that
-	usedTool  // a chance to add context, in a client whose prompts give none
+	usedFile  // a tool read or edited files, or did nothing that is kept
+	usedTool  // the same, and a chance to add a pack, in a client whose prompts take none
 	responded // the assistant wrote something, which may be its last word
 	stopped
 )
@@ -36,6 +39,13 @@ type dialect struct {
 	continues bool
 	// flat says that replies have Cursor's form, in which a prompt takes no context.
 	flat bool
+	// lastChunk says that a command's payload may have only the end of its output.
+	lastChunk bool
+	// opensLate says that the opening must wait for a prompt. Gemini CLI puts a start's
+	// context in front of the prompt, which is then no longer known for a slash command.
+	opensLate bool
+	// commands is the folder of custom commands, if a prompt does not show that it is one.
+	commands string
 }
 
 type clientEvent struct {
@@ -43,22 +53,35 @@ type clientEvent struct {
 	kind          kind
 }
 
+// Clients returns the names of the clients whose payloads are understood.
+func Clients() []string { return []string{"claude", "cursor", "codex", "qwen", "gemini", "opencode"} }
+
+// dialectOf gives the shell and the tools for files a subscription each. Codex trusts
+// a hook by its place and its content, so one that is released must keep both.
 func dialectOf(client string) dialect {
-	common := func(shell string) []clientEvent {
+	common := func(shell, files string) []clientEvent {
 		return []clientEvent{
-			{"SessionStart", "", started}, {"UserPromptSubmit", "", prompted}, {"PostToolUse", shell, ran}, {"Stop", "", stopped},
+			{"SessionStart", "", started}, {"UserPromptSubmit", "", prompted},
+			{"PostToolUse", shell, ran}, {"PostToolUse", files, ran}, {"Stop", "", stopped},
 		}
 	}
-	withFailures := func(shell string) []clientEvent {
-		return append(common(shell), clientEvent{"PostToolUseFailure", shell, ranBadly})
+	withFailures := func(shell, files string) []clientEvent {
+		return append(common(shell, files), clientEvent{"PostToolUseFailure", shell, ranBadly})
 	}
 	switch client {
 	case "claude":
-		return dialect{events: withFailures("Bash"), exitStatus: true}
+		return dialect{events: withFailures("Bash", "Read|Edit|MultiEdit|Write|NotebookEdit"), exitStatus: true}
 	case "codex":
-		return dialect{events: common("Bash")}
+		return dialect{events: common("Bash", "apply_patch"), lastChunk: true}
 	case "qwen":
-		return dialect{events: withFailures("run_shell_command"), continues: true}
+		return dialect{events: withFailures("run_shell_command", "^(read_file|edit|write_file)$"), continues: true}
+	case "opencode": // as Tome's plugin speaks for it
+		return dialect{events: withFailures("bash", "read|edit|write|apply_patch"), exitStatus: true}
+	case "gemini":
+		return dialect{opensLate: true, commands: ".gemini/commands", events: []clientEvent{
+			{"SessionStart", "", started}, {"BeforeAgent", "", prompted}, {"AfterTool", "^(run_shell_command|read_file|replace|write_file)$", ran},
+			{"AfterAgent", "", stopped}, {"PreCompress", "manual", compacting}, // "auto" fires before every request
+		}}
 	case "cursor":
 		return dialect{flat: true, events: []clientEvent{
 			{"sessionStart", "", started}, {cursorPrompt, "", prompted}, {"afterShellExecution", "", ran},
@@ -68,8 +91,7 @@ func dialectOf(client string) dialect {
 	return dialect{}
 }
 
-// Subscriptions returns the events to register with "claude", "codex", "cursor"
-// or "qwen", and nothing for any other client.
+// Subscriptions returns the events to register with one of [Clients], and nothing for any other.
 func Subscriptions(client string) (all []Subscription) {
 	for _, e := range dialectOf(client).events {
 		all = append(all, Subscription{Event: e.name, Matcher: e.matcher, Timeout: clientTimeout})

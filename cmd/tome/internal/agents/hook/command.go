@@ -37,8 +37,8 @@ var (
 func testRun(command string) (run []string, masked bool) {
 	for _, c := range simpleCommands(command) {
 		words, followed := c.words, !noCommand().MatchString(command[c.end:])
-		if len(words) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0])) && strings.HasSuffix(words[1], "c") {
-			if run, masked = testRun(strings.Trim(words[2], `'"`)); run != nil {
+		if script := c.script(); script != "" {
+			if run, masked = testRun(script); run != nil {
 				return run, masked || followed
 			}
 		} else if line := unwrapped(words); runner().MatchString(line) && !runsNothing().MatchString(line) {
@@ -50,9 +50,20 @@ func testRun(command string) (run []string, masked bool) {
 
 // A simpleCommand is a program and its arguments, as they were typed.
 type simpleCommand struct {
-	words []string
-	end   int // the offset after it in its script
+	words      []string
+	redirected []string // the files that it reads or writes by redirection
+	end        int      // the offset after it in its script
 }
+
+// script returns what the command has a shell run, if it does that.
+func (c simpleCommand) script() string {
+	if w := c.words; len(w) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(w[0])) && strings.HasSuffix(w[1], "c") {
+		return unquoted(w[2])
+	}
+	return ""
+}
+
+func unquoted(word string) string { return strings.Trim(word, `'"`) }
 
 // simpleCommands returns the commands of a Bash script. A script may be cut short, or be
 // PowerShell: from the statement that does not parse, it is only split at its operators.
@@ -63,7 +74,7 @@ func simpleCommands(script string) (commands []simpleCommand) {
 		if err != nil {
 			rest, _, _ := strings.Cut(script[parsed:], "<<") // a here-document holds no commands
 			for _, at := range looseCommand().FindAllStringIndex(rest, -1) {
-				commands = append(commands, simpleCommand{strings.Fields(rest[at[0]:at[1]]), parsed + at[1]})
+				commands = append(commands, simpleCommand{words: strings.Fields(rest[at[0]:at[1]]), end: parsed + at[1]})
 			}
 			break
 		}
@@ -74,6 +85,11 @@ func simpleCommands(script string) (commands []simpleCommand) {
 					c := simpleCommand{end: offset(s.End())}
 					for _, word := range call.Args {
 						c.words = append(c.words, script[offset(word.Pos()):offset(word.End())])
+					}
+					for _, r := range s.Redirs {
+						if r.Op == syntax.RdrIn || r.Op == syntax.RdrOut || r.Op == syntax.AppOut {
+							c.redirected = append(c.redirected, script[offset(r.Word.Pos()):offset(r.Word.End())])
+						}
 					}
 					commands = append(commands, c)
 				}

@@ -97,6 +97,7 @@ type attempt struct {
 func (a *attempt) settle(c *queue.Conversation) {
 	if a.taken {
 		addQuestions(c, a.observed)
+		c.Give("", nil, written(a.observed)) // the agent was there
 		c.Delivered(client.EventRef{SessionID: a.session, EventID: a.item.ID})
 	}
 	if !a.retry {
@@ -109,6 +110,16 @@ func (a *attempt) settle(c *queue.Conversation) {
 	default:
 		c.Renumber()
 	}
+}
+
+// written returns the ids of the memories that an event made.
+func written(o client.Observed) (ids []string) {
+	for _, r := range append([]client.FinalResult{o.FinalResult}, o.OtherResults...) {
+		if r.Operation == client.Write && r.Memory != nil {
+			ids = append(ids, r.Memory.ID)
+		}
+	}
+	return ids
 }
 
 // final reports whether a refusal would only be repeated. A token that has

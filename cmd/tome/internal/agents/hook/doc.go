@@ -6,7 +6,8 @@
 //  1. read turns the payload into an event that is the same for every client.
 //  2. locate finds the repository, its branch and its uncommitted files.
 //  3. enqueue adds the prompt, reply, test result or task to the conversation's queue.
-//  4. answer fetches any context that the agent is waiting for.
+//  4. answer fetches any context that the agent is waiting for: the opening, a pack, a
+//     question, or what is known of a file.
 //  5. deliver sends the queue to memory, from a background process.
 //
 // The event is on disk before memory is asked anything, so a slow or absent memory

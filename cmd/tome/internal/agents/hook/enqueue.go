@@ -29,22 +29,32 @@ const (
 // A followUp is what is left to do once an event is queued.
 type followUp struct {
 	key       string          // of the conversation
+	opening   bool            // what a conversation starts with is due
 	goal      client.EventRef // the prompt to compile a pack for, if one is due
 	goalText  string          // its text, unless it has been delivered
 	questions []string        // the ids of memories to ask the agent about
 	delivery  bool            // a delivery should be started
+	repeated  bool            // another hook has had this occurrence, as when Tome is set up in two scopes
 }
 
 // enqueue applies an event to its conversation on disk.
 func (r *Runner) enqueue(ctx context.Context, e event, here place) (followUp, error) {
-	due := followUp{key: queue.Key(e.client, e.session, here.Envoy, here.Project, here.Dir), delivery: e.kind == started}
+	due := followUp{key: conversationKey(e.client, e.session, here.Target), delivery: e.kind == started}
 	err := r.Queue.Update(ctx, due.key, func(c *queue.Conversation) {
-		c.Name, c.Target, c.Own, c.Checkout = e.session, here.Target, here.own.Project, here.own.ID
+		if due.repeated = c.Repeats(e.stamp); due.repeated {
+			return
+		}
+		here.attach(c, e.session)
 		s := recorder{Conversation: c, place: here, now: r.Queue.Now()}
 		r.Queue.Report(e.client, s.record(ctx, e)) // what it did record is kept
 		c.Active = s.now
 
 		due.delivery = due.delivery || len(c.Pending) > 0 && e.kind != usedTool
+		due.opening = e.kind == started
+		if dialectOf(e.client).opensLate {
+			atPrompt := e.kind == prompted || e.kind == woke
+			due.opening, c.Unopened = c.Unopened && atPrompt, e.kind == started || c.Unopened && !atPrompt
+		}
 		if !e.takesPack {
 			return
 		}
@@ -77,12 +87,17 @@ func (s *recorder) record(ctx context.Context, e event) error {
 		}
 		if e.source == "compact" || e.source == "clear" { // the agent has lost its pack
 			s.CompileID, s.PackTries, s.Unmatched = "", 0, nil
+			delete(s.Given, e.agent)
 		}
 		if e.source == "clear" {
 			s.Prompt, s.Failure, s.Questions = client.EventRef{}, nil, nil
 		}
 	case prompted:
 		s.prompt(e)
+	case woke:
+		if s.Turn == nil {
+			s.Turn = &queue.Turn{Before: s.tree}
+		}
 	case ran:
 		return s.test(ctx, e.result)
 	case responded:
@@ -164,6 +179,7 @@ func (s *recorder) stop(ctx context.Context, e event) error {
 	s.say(client.Assistant, reply)
 	s.Release()
 	s.Turn = nil
+	s.DropSubagents()
 
 	changed, err := worktree.Edits(ctx, s.checkout, t.Before, s.tree)
 	if len(changed) == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/queue"
 	"github.com/tome/tome/shared/client"
@@ -61,11 +62,33 @@ func (r *Runner) handle(ctx context.Context, clientName string, in io.Reader) (r
 	if !ok {
 		return e.reply(""), err
 	}
+	if e.kind == usedFile { // which is most events, and leaves nothing to record
+		text, err := r.aboutFiles(ctx, e, here)
+		return e.reply(text), err
+	}
 	r.inspect(ctx, e, &here)
 	due, queueErr := r.enqueue(ctx, e, here)
 	text, answerErr := r.answer(ctx, e, here, due)
 	if due.delivery {
 		err = r.start(ctx, deliverJob, here.Dir)
 	}
+	if text == "" && answerErr == nil && !due.repeated { // a client cuts what is more than a pack
+		text, answerErr = r.aboutFiles(ctx, e, here)
+	}
 	return e.reply(text), errors.Join(queueErr, err, answerErr)
+}
+
+// LastRun returns when a client's hooks last recorded anything in the checkout at root, or the zero time.
+func LastRun(ctx context.Context, q queue.Queue, clientName, root string) (time.Time, error) {
+	all, err := q.List(ctx)
+	for _, c := range all {
+		if sameFolder(c.Target.Dir, root) && c.Key == conversationKey(clientName, c.Name, c.Target) {
+			return c.Active, err
+		}
+	}
+	return time.Time{}, err
+}
+
+func conversationKey(clientName, session string, to queue.Target) string {
+	return queue.Key(clientName, session, to.Envoy, to.Project, to.Dir)
 }

@@ -40,6 +40,11 @@ func (r *Runner) locate(ctx context.Context, dir string) (_ place, ok bool, err 
 	return here, true, nil
 }
 
+// attach names a conversation, and says where it takes place.
+func (p place) attach(c *queue.Conversation, session string) {
+	c.Name, c.Target, c.Own, c.Checkout = session, p.Target, p.own.Project, p.own.ID
+}
+
 // inspect asks git for what an event is recorded with. A failure is logged, and the
 // event is recorded without it.
 func (r *Runner) inspect(ctx context.Context, e event, here *place) {
@@ -48,7 +53,7 @@ func (r *Runner) inspect(ctx context.Context, e event, here *place) {
 		here.history, err = within(ctx, r.limit(gitTimeout)/2, here.own.History)
 		r.Queue.Report(e.client+": see where the branch stands", err)
 	}
-	if here.checkout != nil && (e.kind == prompted || e.kind == ran || e.kind == stopped) {
+	if here.checkout != nil && (e.kind == prompted || e.kind == woke || e.kind == ran || e.kind == stopped) {
 		here.tree, err = within(ctx, r.limit(gitTimeout), func(ctx context.Context) (*worktree.Snapshot, error) {
 			return worktree.Take(ctx, here.checkout, r.Queue.Now())
 		})

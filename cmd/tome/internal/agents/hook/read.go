@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/excerpt"
-	"github.com/tome/tome/shared/memory/decision/judge"
-	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/cmd/tome/internal/agents/hook/queue"
 	"github.com/tome/tome/shared/text/plaintext"
 )
 
@@ -30,23 +30,46 @@ type payload struct {
 	Dir            string   `json:"cwd"`
 	Roots          []string `json:"workspace_roots"`
 	CursorVersion  string   `json:"cursor_version"`
+	Transcript     string   `json:"transcript_path"`
+	Timestamp      string   `json:"timestamp"`
 
 	Source    string `json:"source"`
 	Prompt    string `json:"prompt"`
 	Submitted string `json:"submitted_prompt"` // before Qwen Code expanded its files and commands
 	LastReply string `json:"last_assistant_message"`
 	Text      string `json:"text"`
+	Response  string `json:"prompt_response"`
 	Status    string `json:"status"`
+	Trigger   string `json:"trigger"`
+
+	Background []backgroundTask `json:"background_tasks"`
 
 	Command      string       `json:"command"`
 	Output       string       `json:"output"`
+	ToolUseID    string       `json:"tool_use_id"`
 	ToolInput    toolInput    `json:"tool_input"`
 	ToolResponse toolResponse `json:"tool_response"`
 	Error        string       `json:"error"`
 	Interrupted  bool         `json:"is_interrupt"`
 }
 
+// A backgroundTask is a subagent, or a command, that goes on after the agent has stopped.
+type backgroundTask struct {
+	Type      string `json:"type"`
+	AgentType string `json:"agent_type"`
+	Status    string `json:"status"`
+}
+
+// awaited reports whether the turn goes on when the task ends. A server or a teammate may never end.
+func (b backgroundTask) awaited() bool {
+	return b.Status == "running" && (b.Type == "subagent" || b.Type == "" && b.AgentType != "")
+}
+
 type toolInput struct {
+	File            string `json:"file_path"`
+	Notebook        string `json:"notebook_path"`
+	Directory       string `json:"directory"` // of a command
+	DirPath         string `json:"dir_path"`  // the same, in Gemini CLI
 	Command         string `json:"command"`
 	RunInBackground bool   `json:"run_in_background"`
 	IsBackground    bool   `json:"is_background"`
@@ -83,30 +106,30 @@ type event struct {
 	client, name string // the client, and its name for the event
 	kind         kind
 	session, dir string
-	takesPack    bool // the reply can carry a pack
+	agent        string // the subagent that it comes from, if any
+	takesPack    bool   // the reply can carry a pack
+	stamp        string // the same only for two hooks on one occurrence, or empty
 
 	source    string // of a start: startup, resume, clear or compact
 	text      string // of a prompt or a reply
 	synthetic bool   // the prompt may have been written by the client, not the user
 	abandoned bool   // the turn was cut short
 	result    TestRun
+	files     []string // that a tool has read or edited, from dir or absolute
 }
-
-// framed matches the report of a command that Qwen Code gives its model.
-var framed = lazy.Regexp(`(?s)\ACommand: .*?\nOutput: (.*)\nError: .*\nExit Code: (\d+)`)
 
 // read turns a client's payload into an event. One that Tome has no use for is of
 // the kind ignored.
 func read(clientName string, in io.Reader) (event, error) {
 	d := dialectOf(clientName)
 	if d.events == nil {
-		return event{}, errors.New("unknown client: choose from claude, codex, cursor, qwen, git")
+		return event{}, fmt.Errorf("unknown client: choose from %s, git", strings.Join(Clients(), ", "))
 	}
 	p, err := readPayload(in)
 	if err != nil {
 		return event{}, err
 	}
-	e := event{client: clientName, name: p.Event, session: cmp.Or(p.ConversationID, p.SessionID), dir: p.folder(), source: p.Source}
+	e := event{client: clientName, name: p.Event, session: cmp.Or(p.ConversationID, p.SessionID), dir: p.folder(), source: p.Source, agent: p.AgentID}
 	if e.name == "" || e.session == "" {
 		return event{}, errors.New("the payload names no event or no conversation")
 	}
@@ -119,25 +142,46 @@ func read(clientName string, in io.Reader) (event, error) {
 			e.kind = known.kind
 		}
 	}
+	if p.Timestamp != "" {
+		e.stamp = queue.Key(p.Event, p.Timestamp, p.ToolUseID, p.ToolInput.Command)
+	}
 	switch e.kind {
-	case prompted:
-		e.text = excerpt.Clean(judge.Typed(cmp.Or(p.Submitted, p.Prompt)), maxMessageBytes)
-		e.takesPack, e.synthetic = !d.flat, d.continues && p.Submitted == ""
-		if e.text == "" || p.AgentID != "" {
+	case compacting:
+		if e.kind, e.source = started, "compact"; p.Trigger != "manual" {
 			e.kind = ignored
 		}
+	case prompted:
+		d.readPrompt(p, &e)
 	case ran, ranBadly:
-		var ok bool
-		e.result, ok = d.result(p, e.kind == ranBadly)
-		if e.kind = ran; !ok {
-			e.kind = ignored
+		var tested bool
+		e.result, tested = d.result(p, e.kind == ranBadly)
+		if e.kind, e.files = ran, filesOf(p.ToolInput); !tested {
+			e.kind = usedFile
 		}
 	case usedTool:
-		e.takesPack = true
+		e.takesPack, e.files = true, filesOf(p.ToolInput)
 	case responded, stopped:
-		e.text, e.abandoned = excerpt.Clean(cmp.Or(p.LastReply, p.Text), maxMessageBytes), p.Status == "aborted" || p.Status == "error"
+		e.text = excerpt.Clean(cmp.Or(p.LastReply, p.Text, strings.TrimSuffix(p.Response, "[no response text]")), maxMessageBytes)
+		if e.abandoned = p.Status == "aborted" || p.Status == "error"; slices.ContainsFunc(p.Background, backgroundTask.awaited) {
+			e.kind = responded
+		}
+	}
+	if e.kind == usedFile && len(e.files) == 0 {
+		e.kind = ignored
 	}
 	return e, nil
+}
+
+func (d dialect) readPrompt(p payload, e *event) {
+	e.text = excerpt.Clean(Typed(cmp.Or(p.Submitted, p.Prompt)), maxMessageBytes)
+	switch {
+	case p.AgentID != "" || p.Prompt+p.Submitted == "":
+		e.kind = ignored
+	case e.text == "" || d.commands != "" && isCustomCommand(e.text, p.Dir, d.commands):
+		e.kind, e.text = woke, ""
+	default:
+		e.takesPack, e.synthetic = !d.flat, d.continues && p.Submitted == ""
+	}
 }
 
 func readPayload(in io.Reader) (p payload, _ error) {
@@ -167,18 +211,4 @@ func (p payload) folder() string {
 		return root
 	}
 	return p.Roots[0]
-}
-
-// result reports false unless the payload is of tests that ran to their end.
-func (d dialect) result(p payload, failed bool) (TestRun, bool) {
-	in, out := p.ToolInput, p.ToolResponse
-	if p.Interrupted || out.Interrupted || in.RunInBackground || in.IsBackground || out.Background != "" {
-		return TestRun{}, false
-	}
-	known := d.exitStatus || failed
-	output := cmp.Or(p.Error, p.Output, out.Content, out.Stdout+"\n"+out.Stderr)
-	if m := framed().FindStringSubmatch(excerpt.Ends(output, 4*maxOutputBytes)); m != nil {
-		output, failed, known = m[1], m[2] != "0", true
-	}
-	return readResult(cmp.Or(p.Command, in.Command), output, failed, known)
 }

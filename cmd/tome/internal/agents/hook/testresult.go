@@ -7,6 +7,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/excerpt"
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/queue"
+	"github.com/tome/tome/shared/memory/decision/observe"
 	"github.com/tome/tome/shared/text/lazy"
 )
 
@@ -120,12 +121,12 @@ func (r TestRun) Settles(failed, edited []string) bool {
 }
 
 // Text is the run as an event, with the line that a lesson should quote first.
-// edited are the files that have changed since the tests failed, which is all
-// that a lesson can name if the agent says no more.
+// edited are the files that have changed since the tests failed. The lesson is
+// anchored to them, and names them if the agent says no more.
 func (r TestRun) Text(edited []string) string {
 	line := "$ " + r.Command
 	if len(edited) > 0 {
-		line += " # after edits to " + excerpt.Clip(strings.Join(edited, ", "), 200)
+		line += observe.AfterEdits + excerpt.Clip(strings.Join(edited, ", "), 200)
 	}
 	return strings.TrimSpace(line + "\n" + r.report)
 }

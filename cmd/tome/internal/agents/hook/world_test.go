@@ -35,7 +35,8 @@ type world struct {
 	answer  func() // runs when the agent is waiting
 	indexed int
 
-	opening  []client.Memory            // listed in place of the usual, whatever the type
+	asked    []string // the files that memories were listed for
+	anchored func(path string) ([]client.Memory, error)
 	results  map[string]client.Observed // by the event's text
 	memories map[string]client.Memory
 }
@@ -88,14 +89,16 @@ func (w *world) write(name, text string) {
 }
 
 // play fires one of Claude Code's hooks, and returns its output.
-func (w *world) play(p payload) string {
+func (w *world) play(p payload) string { return w.playAs("claude", p) }
+
+func (w *world) playAs(clientName string, p payload) string {
 	if p.SessionID == "" {
 		p.SessionID = "s"
 	}
 	p.Dir = w.repo
 	data, _ := json.Marshal(p)
 	var out bytes.Buffer
-	w.Agent(w.t.Context(), "claude", bytes.NewReader(data), &out)
+	w.Agent(w.t.Context(), clientName, bytes.NewReader(data), &out)
 	return out.String()
 }
 
@@ -187,11 +190,13 @@ func (w *world) Compile(_ context.Context, req client.CompileRequest) (client.Co
 }
 
 func (w *world) ListMemories(_ context.Context, req client.ListMemoriesRequest) (list client.Memories, _ error) {
+	if req.Path != "" {
+		w.note(func() { w.asked = append(w.asked, req.Path) })
+		memories, err := w.anchored(req.Path)
+		return client.Memories{Memories: memories}, err
+	}
 	if !req.Opening {
 		w.t.Error("memories were not asked for in their opening order")
-	}
-	if w.opening != nil {
-		return client.Memories{Memories: w.opening}, nil
 	}
 	for i := range req.Limit {
 		if req.Type == client.Preference {

@@ -13,11 +13,16 @@ import (
 
 // An agent says where a client keeps its configuration, and in what dialect.
 type agent struct {
-	name     string   // its folder is this with a dot before it
+	name     string // its folder is this with a dot before it
+	title    string
 	programs []string // that show it to be installed
 	homeVar  string   // moves the user's folder
 	servers  string   // files in its folder
 	hooks    string
+	// personal is a file that is not committed, and that the client reads wherever in the
+	// repository it starts. It gets the same hooks, and the client runs them once.
+	personal string
+	rootOnly bool          // started in a subfolder, it reads none of the repository's configuration
 	flat     bool          // hooks are listed with no groups around them, under a version
 	unit     time.Duration // of a hook's timeout
 	next     string        // what the user has still to do
@@ -26,26 +31,39 @@ type agent struct {
 func agents() []agent {
 	return []agent{
 		{
-			name: "claude", programs: []string{"claude"}, homeVar: "CLAUDE_CONFIG_DIR", hooks: "settings.json", unit: time.Second,
-			next: "Claude Code: start a new conversation, and approve the server if it asks.",
+			name: "claude", title: "Claude Code", programs: []string{"claude"}, homeVar: "CLAUDE_CONFIG_DIR",
+			hooks: "settings.json", personal: "settings.local.json", unit: time.Second,
+			next: "start a new conversation, and approve the server if it asks.",
 		},
 		{
-			name: "cursor", programs: []string{"cursor", "cursor-agent"}, servers: "mcp.json", hooks: "hooks.json", flat: true, unit: time.Second,
-			next: "Cursor: turn the server on in its MCP settings.",
+			name: "cursor", title: "Cursor", programs: []string{"cursor", "cursor-agent"}, servers: "mcp.json", hooks: "hooks.json", flat: true, unit: time.Second,
+			next: "turn the server on in its MCP settings.",
 		},
 		{
-			name: "codex", programs: []string{"codex"}, homeVar: "CODEX_HOME", servers: "config.toml", hooks: "hooks.json", unit: time.Second,
-			next: "Codex: trust the project, then trust the hooks under /hooks. Until then it skips them without a word.",
+			name: "codex", title: "Codex", programs: []string{"codex"}, homeVar: "CODEX_HOME", servers: "config.toml", hooks: "hooks.json", unit: time.Second,
+			next: "trust the project, then trust the hooks under /hooks. Until then it skips them without a word.",
 		},
 		{
 			// Versions that count in seconds still read 1000 or more as milliseconds.
-			name: "qwen", programs: []string{"qwen"}, homeVar: "QWEN_HOME", servers: "settings.json", hooks: "settings.json", unit: time.Millisecond,
-			next: "Qwen Code: start it again, and trust the folder if it asks.",
+			name: "qwen", title: "Qwen Code", programs: []string{"qwen"}, homeVar: "QWEN_HOME",
+			servers: "settings.json", hooks: "settings.json", rootOnly: true, unit: time.Millisecond,
+			next: "start it again, and trust the folder if it asks. A repository's server waits for 'qwen mcp approve tome'.",
 		},
+		{
+			name: "gemini", title: "Gemini CLI", programs: []string{"gemini"}, servers: "settings.json", hooks: "settings.json", rootOnly: true, unit: time.Millisecond,
+			next: "start it again, and trust the folder if it asks.",
+		},
+		{name: "opencode", title: "OpenCode", programs: []string{"opencode"}, hooks: pluginFile, next: "start it again."},
 	}
 }
 
 func (r *run) userFolder(a agent) string {
+	switch a.name {
+	case "gemini":
+		return filepath.Join(cmp.Or(r.Getenv("GEMINI_CLI_HOME"), r.home), ".gemini")
+	case "opencode":
+		return filepath.Join(cmp.Or(r.Getenv("XDG_CONFIG_HOME"), filepath.Join(r.home, ".config")), "opencode")
+	}
 	return cmp.Or(r.Getenv(a.homeVar), filepath.Join(r.home, "."+a.name))
 }
 
@@ -64,15 +82,16 @@ func (r *run) isInstalled(a agent) bool {
 	})
 }
 
-func (r *run) files(a agent) (servers, hooks string) {
+// files returns an agent's files in the repository, or the user's own.
+func (r *run) files(a agent, global bool) (servers, hooks string) {
 	folder := filepath.Join(r.report.Root, "."+a.name)
-	if r.Global {
+	if global {
 		folder = r.userFolder(a)
 	}
 	switch {
 	case a.servers != "":
 		servers = filepath.Join(folder, a.servers)
-	case r.Global: // Claude Code lists its servers beside its folder
+	case global: // Claude Code lists its servers beside its folder
 		servers = filepath.Join(cmp.Or(r.Getenv(a.homeVar), r.home), ".claude.json")
 	default:
 		servers = filepath.Join(r.report.Root, ".mcp.json")
@@ -80,9 +99,41 @@ func (r *run) files(a agent) (servers, hooks string) {
 	return servers, filepath.Join(folder, a.hooks)
 }
 
+// personalFile returns "" if the agent has none. All worktrees share that of the main one.
+func (r *run) personalFile(a agent) string {
+	if a.personal == "" || r.checkout == nil {
+		return ""
+	}
+	return filepath.Join(r.mainRoot(), "."+a.name, a.personal)
+}
+
+// mainRoot returns the top of the repository's main worktree.
+func (r *run) mainRoot() string {
+	if filepath.Base(r.checkout.CommonDir) == ".git" {
+		return filepath.Dir(r.checkout.CommonDir)
+	}
+	return r.checkout.Root
+}
+
 func (r *run) planAgent(a agent) error {
 	r.report.Clients = append(r.report.Clients, a.name)
-	servers, hooks := r.files(a)
+	plan := r.planSettings
+	if a.hooks == pluginFile {
+		plan = r.planPlugin
+	}
+	err := plan(a)
+	if !r.DryRun && slices.ContainsFunc(r.report.Files, func(f File) bool { return f.Client == a.name && f.Action != Unchanged }) {
+		r.advise("%s: %s", a.title, a.next)
+	}
+	if _, own := r.files(a, true); a.rootOnly && !r.Global && len(r.installed(a, own)) == 0 {
+		r.advise("%s gets Tome only when it is started in the repository's root; in a subfolder it records nothing. 'tome setup %s --global' covers every folder.",
+			a.title, a.name)
+	}
+	return err
+}
+
+func (r *run) planSettings(a agent) error {
+	servers, hooks := r.files(a, r.Global)
 	server := r.command(!r.Global, "mcp")
 	setServer := r.jsonServer
 	if filepath.Ext(servers) == ".toml" {
@@ -105,9 +156,31 @@ func (r *run) planAgent(a agent) error {
 	if r.Remove {
 		wanted = nil
 	}
-	err = r.configure(a.name, hooks, entry, func(text string) (string, error) { return r.jsonHooks(text, a, wanted, line) })
-	if !r.DryRun && slices.ContainsFunc(r.report.Files, func(f File) bool { return f.Client == a.name && f.Action != Unchanged }) {
-		r.advise("%s", a.next)
+	setHooks := func(text string) (string, error) { return r.jsonHooks(text, a, wanted, line) }
+	if err := r.configure(a.name, hooks, entry, setHooks); err != nil || r.personalFile(a) == "" {
+		return err
 	}
-	return err
+	if err := r.configure(a.name, r.personalFile(a), "the same hooks, for a start in a subfolder", setHooks); err != nil {
+		return err
+	}
+	return r.planExclude(a)
+}
+
+// planExclude keeps an agent's personal file out of git, for as long as it may hold Tome's hooks alone.
+func (r *run) planExclude(a agent) error {
+	path := filepath.Join(r.checkout.CommonDir, "info", "exclude")
+	lines := "# tome setup\n/." + a.name + "/" + a.personal + "\n"
+	personal, err := r.open(r.personalFile(a), 0o644)
+	if err != nil {
+		return err
+	}
+	return r.configure(a.name, path, "ignores ."+a.name+"/"+a.personal, func(text string) (string, error) {
+		switch {
+		case r.Remove && personal.after == "":
+			return strings.Replace(text, lines, "", 1), nil
+		case r.Remove || strings.Contains(text, lines):
+			return text, nil
+		}
+		return lines + text, nil
+	})
 }

@@ -64,7 +64,12 @@ func (r *run) isTome(program string) bool {
 func (r *run) isServer(c command) bool { return r.isTome(c.Program) && slices.Contains(c.Args, "mcp") }
 
 // isHook reports whether a shell command runs "tome hook" and nothing else.
-func (r *run) isHook(line string) bool {
-	match := hookCommand().FindStringSubmatch(line)
-	return match != nil && r.isTome(strings.NewReplacer(`\'`, "'", "'", "").Replace(match[1]))
+func (r *run) isHook(line string) bool { return hookProgram(line) != "" && r.isTome(hookProgram(line)) }
+
+// hookProgram returns the program of a shell command that has the form of a hook, or "".
+func hookProgram(line string) string {
+	if match := hookCommand().FindStringSubmatch(line); match != nil {
+		return strings.NewReplacer(`\'`, "'", "'", "").Replace(match[1])
+	}
+	return ""
 }

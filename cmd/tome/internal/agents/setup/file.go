@@ -83,7 +83,7 @@ func (r *run) configure(client, path, entry string, change func(string) (string,
 	}
 	text, marked := strings.CutPrefix(e.after, bom)
 	changed, err := change(text)
-	if errors.Is(err, errForeign) {
+	if errors.Is(err, errForeign) || errors.Is(err, errForeignPlugin) {
 		r.note("In %s, %v, and was left as it is.", path, err)
 		return nil
 	} else if err != nil {
@@ -95,9 +95,7 @@ func (r *run) configure(client, path, entry string, change func(string) (string,
 			e.after = "{}\n"
 		case changed == "" && !e.linked && !r.Global && filepath.Dir(path) != r.report.Root:
 			r.steps = append(r.steps, func() error {
-				if info, err := os.Lstat(filepath.Dir(path)); err == nil && info.IsDir() {
-					_ = os.Remove(filepath.Dir(path)) // it stays if it holds anything
-				}
+				r.removeEmpty(filepath.Dir(path))
 				return nil
 			})
 		case changed != "" && marked:
@@ -106,6 +104,15 @@ func (r *run) configure(client, path, entry string, change func(string) (string,
 	}
 	r.record(client, path, e.action(), entry)
 	return nil
+}
+
+// removeEmpty removes a folder that holds nothing, and then those above it in the repository.
+func (r *run) removeEmpty(folder string) {
+	for ; folder != r.report.Root; folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) != nil {
+			return
+		}
+	}
 }
 
 // record adds a file to the report, once for each client.

@@ -82,16 +82,20 @@ func (m *machine) run(dir, program string, args ...string) string {
 	return out
 }
 
-func (m *machine) trySetup(o setup.Options) (setup.Report, error) {
+func (m *machine) options(o setup.Options) setup.Options {
 	o.Dir, o.Executable = m.path("repo"), m.tome
 	o.Getenv = func(name string) string { return map[string]string{"HOME": m.path("home")}[name] }
 	o.LookPath = func(name string) (string, error) {
-		if name == "tome" && m.onPath {
+		if name == "tome" && m.onPath || name == m.tome {
 			return m.tome, nil
 		}
 		return "", exec.ErrNotFound
 	}
-	return setup.Run(m.Context(), o)
+	return o
+}
+
+func (m *machine) trySetup(o setup.Options) (setup.Report, error) {
+	return setup.Run(m.Context(), m.options(o))
 }
 
 func (m *machine) setup(o setup.Options) setup.Report {

@@ -2,7 +2,7 @@
 // configuration in place and leaving the rest of it byte for byte.
 //
 // [Run] works out every change before it makes one, so a file that it cannot
-// understand stops it with nothing written.
+// understand stops it with nothing written. [Diagnose] says why hooks that are set up might not fire.
 package setup
 
 import (

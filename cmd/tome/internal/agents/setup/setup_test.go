@@ -41,11 +41,11 @@ func (m *machine) config(name string) (c config) {
 func TestEachClientGetsItsDialect(t *testing.T) {
 	m := newMachine(t)
 	m.roundTrip(only(setup.Clients()...), func() {
-		for client, file := range map[string]string{"claude": "settings", "cursor": "hooks", "codex": "hooks", "qwen": "settings"} {
+		for client, file := range map[string]string{"claude": "settings", "cursor": "hooks", "codex": "hooks", "qwen": "settings", "gemini": "settings"} {
 			want := config{Hooks: map[string][]handler{}}
 			for _, s := range hook.Subscriptions(client) {
 				h := handler{Command: "tome hook " + client + " || true", Timeout: int64(s.Timeout.Seconds())}
-				if client == "qwen" {
+				if client == "qwen" || client == "gemini" {
 					h.Timeout *= 1000
 				}
 				if want.Version = 1; client != "cursor" {
@@ -218,7 +218,7 @@ func TestGlobalLeavesTheRepositoryAlone(t *testing.T) {
 			t.Errorf("got %q", m.files())
 		}
 	})
-	if got := m.setup(setup.Options{}); !slices.Equal(got.Clients, []string{"claude", "cursor", "git"}) || !slices.Equal(got.NotFound, []string{"codex", "qwen"}) {
+	if got := m.setup(setup.Options{}); !slices.Equal(got.Clients, []string{"claude", "cursor", "git"}) || !slices.Equal(got.NotFound, []string{"codex", "qwen", "gemini", "opencode"}) {
 		t.Errorf("got clients %q, and not %q", got.Clients, got.NotFound)
 	}
 }

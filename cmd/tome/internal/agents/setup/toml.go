@@ -27,10 +27,10 @@ func (r *run) tomlServer(text string, want command) (string, error) {
 	case r.Remove && !present, !r.Remove && got.String() == want.String():
 		return text, nil
 	}
-	program, args := "command = "+string(hujson.String(want.Program)), "args = "+tomlList(want.Args)
+	program, args := "command = "+string(hujson.String(want.Program)), "args = "+stringList(want.Args)
 	if !present {
 		nl := lineEnd(text)
-		table := strings.Join([]string{"[mcp_servers." + serverName + "]", program, args, "env_vars = " + tomlList(strings.Fields(forwarded))}, nl)
+		table := strings.Join([]string{"[mcp_servers." + serverName + "]", program, args, "env_vars = " + stringList(strings.Fields(forwarded))}, nl)
 		switch {
 		case text == "":
 			text = table + nl
@@ -72,8 +72,8 @@ func readTOMLServer(text string) (server command, present bool, err error) {
 	return server, present, nil
 }
 
-// tomlList writes strings as JSON does, which TOML reads alike.
-func tomlList(words []string) string {
+// stringList writes strings as JSON does, which TOML and JavaScript read alike.
+func stringList(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = string(hujson.String(word))

@@ -21,9 +21,10 @@ type claudeRecord struct {
 	APIError  bool `json:"isApiErrorMessage"`
 
 	Message struct {
-		Model      string  `json:"model"`
-		Content    content `json:"content"`
-		StopReason string  `json:"stop_reason"`
+		Model      string     `json:"model"`
+		Content    content    `json:"content"`
+		StopReason string     `json:"stop_reason"`
+		Parts      []qwenPart `json:"parts"` // in place of the others, in Qwen Code's
 	} `json:"message"`
 
 	// What the user typed while a turn was under way.

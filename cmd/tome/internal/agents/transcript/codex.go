@@ -3,8 +3,11 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/tome/tome/cmd/tome/internal/agents/hook"
 	"github.com/tome/tome/shared/text/lazy"
 )
 
@@ -37,6 +40,8 @@ type codexPayload struct {
 	ExitCode   *int        `json:"exit_code"`
 	Aggregated string      `json:"aggregated_output"`
 
+	Changes map[string]json.RawMessage `json:"changes"` // by path
+
 	Item *codexPayload `json:"item"`
 }
 
@@ -67,15 +72,16 @@ type codex struct {
 	dir      string
 	subagent bool
 
+	final    bool              // the held reply ends its turn, unless it turns out to be a compaction's summary
 	shown    bool              // prompts come as event_msg, which holds nothing injected
 	unshown  string            // the prompt that was taken before that was known
 	started  map[string]string // the call that started each process that is left running
 	awaiting map[string]string // the same, by the id of a later call that waits for it
 }
 
-func newCodex(meta *codexPayload) *codex {
+func newCodex(meta *codexPayload, root string) *codex {
 	return &codex{
-		session: newSession("codex", meta.ID), parent: meta.ForkedFrom, dir: meta.Dir, subagent: meta.Source.Subagent != nil,
+		session: newSession("codex", meta.ID, root), parent: meta.ForkedFrom, dir: meta.Dir, subagent: meta.Source.Subagent != nil,
 		started: map[string]string{}, awaiting: map[string]string{},
 	}
 }
@@ -92,7 +98,15 @@ func (c *codex) descendsFrom(meta *codexPayload) bool {
 func (c *codex) read(rec record) {
 	switch p := rec.Payload; {
 	case c.subagent:
+	case rec.Type == "compacted":
+		if strings.HasSuffix(strings.TrimSpace(p.Message), c.held.text) {
+			c.dropReply()
+		}
 	case rec.Type == "response_item":
+		if c.final {
+			c.endTurn()
+		}
+		c.final = p.Phase == "final_answer"
 		c.response(p, rec.Timestamp)
 	case rec.Type == "event_msg" && p.Type == "item_completed" && p.Item != nil:
 		c.event(p.Item, rec.Timestamp)
@@ -114,6 +128,12 @@ func (c *codex) event(p *codexPayload, at string) {
 			c.commands[id] = string(p.Command)
 			c.result(utterance{key: id, at: at, text: p.Aggregated}, *p.ExitCode != 0)
 		}
+	case "FileChange", "patch_apply_end":
+		for _, file := range slices.Sorted(maps.Keys(p.Changes)) {
+			if p.Status != "failed" && p.Status != "declined" {
+				c.edit(c.dir, file)
+			}
+		}
 	case "task_complete", "turn_complete":
 		c.endTurn()
 	case "turn_aborted":
@@ -129,7 +149,7 @@ func (c *codex) response(p *codexPayload, at string) {
 			c.prompt(utterance{at: at, text: text})
 		}
 	case p.Type == "message" && p.Role == "assistant" && p.Phase != "commentary":
-		c.reply(utterance{key: p.ID, at: at, text: p.Content.text(strings.TrimSpace)}, p.Phase == "final_answer")
+		c.reply(utterance{key: p.ID, at: at, text: p.Content.text(strings.TrimSpace)}, false)
 	case p.Type == "function_call_output":
 		c.output(p, at)
 	case strings.HasSuffix(p.Type, "_call"):
@@ -143,13 +163,11 @@ func (c *codex) response(p *codexPayload, at string) {
 		}
 		command := string(cmp.Or(call.Command, call.Cmd))
 		c.call(p.CallID, command)
-		for _, file := range patchedFile().FindAllStringSubmatch(p.Input+command, maxEdited) {
-			c.edit(c.dir, file[1])
+		for _, file := range hook.PatchedFiles(p.Input + command) {
+			c.edit(c.dir, file)
 		}
 	}
 }
-
-var patchedFile = lazy.Regexp(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)`)
 
 var processState = lazy.Regexp(`(?m)^(?:(?:Exit code:|Process exited with code) (-?\d+)|Process running with session ID (\d+))`)
 

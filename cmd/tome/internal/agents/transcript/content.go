@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tome/tome/shared/memory/decision/judge"
+	"github.com/tome/tome/cmd/tome/internal/agents/hook"
 	"github.com/tome/tome/shared/text/lazy"
 )
 
@@ -62,9 +62,9 @@ func (c content) text(clean func(string) string) string {
 
 var reminder = lazy.Regexp(`(?s)<system-reminder>.*?(?:</system-reminder>|$)`)
 
-// typed is [judge.Typed], less the messages that only a transcript has.
+// typed is [hook.Typed], less the messages that only a transcript has.
 func typed(text string) string {
-	text = judge.Typed(text)
+	text = hook.Typed(text)
 	if hasPrefix(text, "</image>", interrupted, "# AGENTS.md instructions", "Caveat: The messages below were generated",
 		"This session is being continued from a previous conversation") {
 		return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,7 @@ type utterance struct {
 // A session numbers the events of one conversation.
 type session struct {
 	id       string
+	root     string // of the repository that it is imported into
 	count    int64
 	seen     map[string]bool   // the keys of its events
 	commands map[string]string // that are still running, by the id of their call
@@ -32,8 +34,8 @@ type session struct {
 	ready    []client.Event
 }
 
-func newSession(agent, id string) *session {
-	return &session{id: "transcript-" + agent + "-" + id, seen: map[string]bool{}, commands: map[string]string{}}
+func newSession(agent, id, root string) *session {
+	return &session{id: "transcript-" + agent + "-" + id, root: root, seen: map[string]bool{}, commands: map[string]string{}}
 }
 
 func (s *session) prompt(r utterance) {
@@ -86,7 +88,14 @@ func (s *session) result(r utterance, failed bool) {
 
 // edit takes a file that the agent changes while it works in dir.
 func (s *session) edit(dir, file string) {
-	file = strings.TrimPrefix(file, dir+"/")
+	if file != "" && !path.IsAbs(file) {
+		file = path.Join(dir, file)
+	}
+	if fromRoot, ok := strings.CutPrefix(file, s.root+"/"); ok && s.root != "" {
+		file = fromRoot
+	} else {
+		file = strings.TrimPrefix(file, dir+"/")
+	}
 	if s.failing != nil && file != "" && len(s.edited) < maxEdited && !slices.Contains(s.edited, file) {
 		s.edited = append(s.edited, file)
 	}

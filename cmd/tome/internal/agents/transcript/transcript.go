@@ -1,4 +1,4 @@
-// Package transcript turns the transcripts of Claude Code and Codex into events:
+// Package transcript turns the transcripts of Claude Code, Codex and Qwen Code into events:
 // what the user asked, the reply that ended each turn, and the results of tests.
 //
 // An event depends only on the lines up to the one that yields it. So a
@@ -17,11 +17,12 @@ import (
 
 const maxEdited = 4
 
-// A record is a line of either format.
+// A record is a line of any of the formats.
 type record struct {
 	Type      string `json:"type"`
 	Timestamp string `json:"timestamp"`
 	claudeRecord
+	qwenRecord
 	Payload *codexPayload `json:"payload"`
 }
 
@@ -37,35 +38,45 @@ func Recognize(raw jsonl.Raw) bool {
 
 // A Reader takes the lines of a transcript in order, or of several in turn.
 type Reader struct {
+	root   string
+	qwen   map[string]*qwen
 	claude map[string]*session // by id: a resumed transcript starts with lines of the one before
 	codex  *codex
 	last   *session
 }
 
-// NewReader returns a Reader that has seen no line.
-func NewReader() *Reader { return &Reader{claude: map[string]*session{}} }
+// NewReader returns a Reader that has seen no line. Edited files are named from root, if they are in it.
+func NewReader(root string) *Reader {
+	return &Reader{root: root, claude: map[string]*session{}, qwen: map[string]*qwen{}}
+}
 
 // Read returns the events that a line completes. After an error, which is about
 // that line alone, the next line may follow.
 func (r *Reader) Read(raw jsonl.Raw) ([]client.Event, error) {
 	line := jsonl.Decode[record](raw.Abridged())
-	// Both formats use a field's name for other things in records of no interest.
+	// The formats use a field's name for other things in records of no interest.
 	if _, drift := errors.AsType[*json.UnmarshalTypeError](line.Err); line.Err != nil && !drift {
 		return nil, fmt.Errorf("passed over, as it is cut off, damaged or too long: %w", line.Err)
 	}
 	switch rec := line.Value; {
 	case rec.Payload != nil:
 		if rec.Type == "session_meta" && !r.codex.descendsFrom(rec.Payload) {
-			r.codex = newCodex(rec.Payload)
+			r.codex = newCodex(rec.Payload, r.root)
 		}
 		if r.codex == nil {
 			return nil, errors.New("passed over, as no session_meta line has named its session")
 		}
 		r.last = r.codex.session
 		r.codex.read(rec)
+	case rec.SessionID != "" && (rec.Provenance != "" || rec.Message.Parts != nil || r.qwen[rec.SessionID] != nil):
+		if r.qwen[rec.SessionID] == nil {
+			r.qwen[rec.SessionID] = &qwen{session: newSession("qwen", rec.SessionID, r.root)}
+		}
+		r.last = r.qwen[rec.SessionID].session
+		r.qwen[rec.SessionID].read(rec)
 	case rec.SessionID != "":
 		if r.claude[rec.SessionID] == nil {
-			r.claude[rec.SessionID] = newSession("claude", rec.SessionID)
+			r.claude[rec.SessionID] = newSession("claude", rec.SessionID, r.root)
 		}
 		r.last = r.claude[rec.SessionID]
 		readClaude(r.last, rec)

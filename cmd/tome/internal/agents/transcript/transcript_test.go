@@ -15,12 +15,12 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
-// samples returns one conversation in both formats. All that an import is to skip
+// samples returns one conversation in each format. All that an import is to skip
 // has the word "Noise" in it.
 func samples(t testing.TB) map[string]string {
 	t.Helper()
 	all := map[string]string{}
-	for _, name := range []string{"claude", "codex"} {
+	for _, name := range []string{"claude", "codex", "qwen"} {
 		data, err := os.ReadFile("testdata/" + name + ".jsonl")
 		if err != nil {
 			t.Fatal(err)
@@ -32,7 +32,7 @@ func samples(t testing.TB) map[string]string {
 
 func read(t *testing.T, text string) (events []client.Event, badLines []int) {
 	t.Helper()
-	r := transcript.NewReader()
+	r := transcript.NewReader("/shop")
 	err := jsonl.ReadRaw(t.Context(), strings.NewReader(text), client.MaxEventJSONBytes, func(raw jsonl.Raw) error {
 		more, err := r.Read(raw)
 		if events = append(events, more...); err != nil {
@@ -70,7 +70,7 @@ func TestRead(t *testing.T) {
 		"9 user: yes",
 		"10 assistant: Done.",
 	}
-	sessions := map[string]string{"claude": "transcript-claude-c1", "codex": "transcript-codex-x1"}
+	sessions := map[string]string{"claude": "transcript-claude-c1", "codex": "transcript-codex-x1", "qwen": "transcript-qwen-q1"}
 	for name, sample := range samples(t) {
 		for form, text := range map[string]string{
 			"clean":        sample,
@@ -165,4 +165,25 @@ func FuzzRead(f *testing.F) {
 			last[e.SessionID] = e.SequenceNo
 		}
 	})
+}
+
+func TestCodexEditsFromAProgramAndCompacts(t *testing.T) {
+	item := func(body string) string {
+		return `{"type":"event_msg","payload":{"type":"item_completed","item":{` + body + "}}}\n"
+	}
+	reply := func(text string) string {
+		return `{"type":"response_item","payload":{"type":"message","role":"assistant","phase":"final_answer","content":"` + text + `"}}` + "\n"
+	}
+	const end = `{"type":"event_msg","payload":{"type":"task_complete"}}` + "\n"
+	events, _ := read(t, `{"type":"session_meta","payload":{"id":"x","cwd":"/shop/pay"}}`+"\n"+
+		item(`"type":"CommandExecution","id":"e1","command":"go test","exit_code":1,"aggregated_output":"--- FAIL: TestSession"`)+
+		item(`"type":"FileChange","status":"declined","changes":{"/shop/refused.go":{}}`)+
+		item(`"type":"FileChange","status":"completed","changes":{"/shop/pay/retry.go":{"type":"update"}}`)+
+		reply("A summary.")+`{"type":"compacted","payload":{"message":"Here is the summary:\nA summary."}}`+"\n"+
+		item(`"type":"CommandExecution","id":"e2","command":"go test","exit_code":0,"aggregated_output":"ok"`)+
+		reply("Mended.")+reply("Another summary.")+`{"type":"compacted","payload":{"message":"Another summary."}}`+"\n"+end)
+	want := []string{"1 tool: $ go test, failed: true", "2 tool: $ go test # after edits to pay/retry.go, failed: false", "3 assistant: Mended."}
+	if diff := cmp.Diff(want, outline(events)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }

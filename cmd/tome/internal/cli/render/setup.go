@@ -17,10 +17,10 @@ func (p *Page) Setup(r setup.Report) {
 			changed++
 			action = when(r.DryRun, "would ") + action + when(!r.DryRun, "d")
 		}
-		p.line("%-6s  %-9s  %s", f.Client, action, strings.TrimPrefix(f.Path, when(r.Root != "", r.Root+string(filepath.Separator))))
+		p.line("%-8s  %-9s  %s", f.Client, action, strings.TrimPrefix(f.Path, when(r.Root != "", r.Root+string(filepath.Separator))))
 		if r.DryRun || p.verbose {
 			for _, entry := range f.Entries {
-				p.line("          %s", entry)
+				p.line("            %s", entry)
 			}
 		}
 	}

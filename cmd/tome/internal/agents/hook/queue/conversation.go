@@ -13,6 +13,7 @@ import (
 
 const (
 	maxQueueBytes = 2 << 20 // of one conversation's items
+	maxStamps     = 8
 	// IdleTimeout is the silence after which a turn that never stopped is taken to be over.
 	IdleTimeout = 30 * time.Minute
 )
@@ -57,6 +58,15 @@ type Conversation struct {
 
 	// Questions are the ids of memories that the next prompt's context asks about.
 	Questions []string `json:"doubts,omitempty"`
+
+	// Unopened says that the conversation has started, and its opening waits for a prompt.
+	Unopened bool `json:"unopened,omitempty"`
+	// Given is what the agent has had, under "", and each subagent under its id.
+	Given map[string]*Given `json:"given,omitempty"`
+	// Paused is until when memory is not asked about files, since it failed to answer.
+	Paused time.Time `json:"paused,omitzero"`
+	// Stamps tell the last occurrences apart.
+	Stamps []string `json:"stamps,omitempty"`
 }
 
 // A Turn lasts from a prompt to the agent's stop.
@@ -106,6 +116,15 @@ func (c *Conversation) Waiting() bool { return len(c.Pending)+len(c.Held) > 0 }
 
 // Release moves the held items to the end of the pending ones.
 func (c *Conversation) Release() { c.Pending, c.Held = append(c.Pending, c.Held...), nil }
+
+// Repeats notes an occurrence by its stamp, and reports whether it has been noted before.
+func (c *Conversation) Repeats(stamp string) bool {
+	if stamp == "" || slices.Contains(c.Stamps, stamp) {
+		return stamp != ""
+	}
+	c.Stamps = last(append(c.Stamps, stamp), maxStamps)
+	return false
+}
 
 // Renumber starts a new session. Besides making the numbers right again, that
 // keeps a "yes" from accepting an older proposal than the one that was lost.

@@ -91,6 +91,16 @@ func (q Queue) load(key string) (c *Conversation, damaged bool, _ error) {
 	return c, false, nil
 }
 
+// Get returns a copy of a conversation. One that is missing or damaged is empty.
+func (q Queue) Get(ctx context.Context, key string) (c *Conversation, err error) {
+	// On Windows a file that is being read cannot be replaced.
+	err = q.Locked(ctx, shard(key), func() error {
+		c, _, err = q.load(key)
+		return err
+	})
+	return c, err
+}
+
 // Update changes a conversation, durably and one process at a time. One that is
 // left with no name is removed.
 func (q Queue) Update(ctx context.Context, key string, change func(*Conversation)) error {
@@ -148,14 +158,10 @@ func (q Queue) List(ctx context.Context) (all []*Conversation, err error) {
 	}
 	for _, entry := range entries {
 		if key, ok := strings.CutSuffix(entry.Name(), ".json"); ok && key != "" {
-			// On Windows a file that is being read cannot be replaced.
-			err = errors.Join(err, q.Locked(ctx, shard(key), func() error {
-				c, _, err := q.load(key)
-				if err == nil {
-					all = append(all, c)
-				}
-				return err
-			}))
+			c, getErr := q.Get(ctx, key)
+			if err = errors.Join(err, getErr); getErr == nil {
+				all = append(all, c)
+			}
 		}
 	}
 	slices.SortFunc(all, func(a, b *Conversation) int { return b.Active.Compare(a.Active) })

@@ -18,7 +18,7 @@ const (
 	maxFiles     = 100
 	maxNameBytes = 4000 // of all the names, which may be sent in a URL
 	maxFileBytes = 1 << 20
-	importDepth  = 5        // Claude Code and Qwen Code follow imports this far
+	importDepth  = 5        // Claude Code, Qwen Code and Gemini CLI follow imports this far
 	codexBytes   = 32 << 10 // Codex reads this much in all
 )
 
@@ -64,6 +64,19 @@ func Loaded(ctx context.Context, client, root, dir string) []string {
 		for _, folder := range folders {
 			f.load(path.Join(folder, "QWEN.md"), importDepth)
 			f.load(path.Join(folder, "AGENTS.md"), importDepth)
+		}
+	case "gemini":
+		for _, folder := range folders {
+			f.load(path.Join(folder, "GEMINI.md"), importDepth)
+		}
+	case "opencode":
+		for _, folder := range folders {
+			f.load(path.Join(folder, "AGENTS.md"), 0)
+		}
+		if len(f.seen) == 0 {
+			for _, folder := range folders {
+				f.load(path.Join(folder, "CLAUDE.md"), 0)
+			}
 		}
 	case "cursor":
 		f.names = []string{"**/.cursor/rules/**/*.mdc", "**/AGENTS.md"}
