@@ -5,6 +5,6 @@
 // otsmock (Tablestore), ossmock (OSS), fcmock (Function Compute) and dashscope (Qwen).
 //
 // The others are githost, helpdesks (Zendesk, Freshdesk and refunds), hubmock
-// (Hugging Face) and modelservers (OpenAI, Ollama, llama.cpp and vLLM). chaos makes a
-// mock lose, throttle, repeat and reorder requests.
+// (Hugging Face) and modelservers (OpenAI, Ollama, llama.cpp and vLLM). agentmodel is a
+// scripted model for real coding agents. chaos makes a mock lose, throttle, repeat and reorder requests.
 package mock

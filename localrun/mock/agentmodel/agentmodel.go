@@ -19,6 +19,9 @@ type Step struct {
 	Text  string
 	Tool  string
 	Input any // as the client's tool takes it
+
+	// After, if set, is waited for, and Answered is closed, so that two conversations keep an order.
+	After, Answered chan struct{}
 }
 
 // A Script is the model's side of one conversation.
@@ -45,12 +48,12 @@ type Model struct {
 }
 
 // Play has the model answer with steps, in order, the requests that hold a cue: some
-// words that JSON does not escape. Of several scripts whose cues a request holds, the first counts.
+// words that JSON does not escape. Of several scripts whose cues a request holds, the last counts.
 func (m *Model) Play(cue string, steps ...Step) *Script {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.scripts = append(m.scripts, &Script{steps: steps, cue: []byte(cue)})
-	return m.scripts[len(m.scripts)-1]
+	m.scripts = slices.Insert(m.scripts, 0, &Script{steps: steps, cue: []byte(cue)})
+	return m.scripts[0]
 }
 
 // next returns the answer to a request, and a fresh id. A request that offers no tools,
@@ -96,5 +99,13 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	step, id := m.next(body)
-	write(stream{w}, step, id)
+	if step.After != nil {
+		select {
+		case <-step.After:
+		case <-r.Context().Done():
+		}
+	}
+	if write(stream{w}, step, id); step.Answered != nil {
+		close(step.Answered)
+	}
 }
