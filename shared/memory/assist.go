@@ -17,16 +17,17 @@ import (
 const modelTimeout = 25 * time.Second
 
 // An Assist is the models' part in one read. The read never depends on it: after
-// a failure it makes no more calls, and the result says that it is keyless. The
-// zero assist has no models.
+// a failure it makes no more calls of that kind, nor any to a service that is down, and
+// the result says so. The zero assist has no models.
 type Assist struct {
-	Core     *Core
-	session  *model.Session // nil if no model is hosted
-	Hosted   model.Set
-	deadline time.Time
-	failure  error
-	unranked error // why reranking failed
-	Damage   error // why the local model cannot be used
+	Core       *Core
+	session    *model.Session // nil if no model is hosted
+	Hosted     model.Set
+	deadline   time.Time
+	failure    error // why the chat failed
+	unembedded error // why embedding failed
+	unranked   error // why reranking failed
+	Damage     error // why the local model cannot be used
 
 	embedded string // the text of vector
 	vector   vector.Vector
@@ -35,28 +36,42 @@ type Assist struct {
 
 // NewAssist returns the assist of one read. Pass it to [Core.Account] afterwards.
 func (s *Core) NewAssist() *Assist {
-	return &Assist{Core: s, session: s.Session(model.Budget{Calls: 12, Tokens: 200_000}), Hosted: s.Hosted, deadline: time.Now().Add(modelTimeout)}
+	session := s.Session(model.Budget{Calls: 12, Tokens: 200_000})
+	return &Assist{Core: s, session: session, Hosted: s.Hosted, deadline: time.Now().Add(modelTimeout)}
 }
 
 // CanChat reports whether there is a model that writes, and no call has failed.
 func (a *Assist) CanChat() bool { return a.Hosted.Chat != nil && a.failure == nil }
 
-// Try runs call unless an earlier one failed, and reports whether it succeeded.
+// Try runs call unless an earlier failure rules it out, and reports whether it succeeded.
 func (a *Assist) Try(ctx context.Context, role model.Role, call func(context.Context, *model.Session) error) bool {
-	if a.failure != nil || role == model.Reranking && a.unranked != nil {
+	failure := &a.failure
+	switch role {
+	case model.Embedding:
+		failure = &a.unembedded
+	case model.Reranking:
+		failure = &a.unranked
+	}
+	if *failure != nil {
 		return false
 	}
-	ctx, cancel := context.WithDeadline(ctx, a.deadline)
-	defer cancel()
+	if role != model.Embedding || a.Hosted.Embedder != nil { // a slow service does not cost the local model its turn
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, a.deadline)
+		defer cancel()
+	}
 	err := call(ctx, a.session)
 	switch {
 	case errors.Is(err, model.ErrUnsupported):
 	case errors.Is(err, model.ErrDamaged):
 		a.Damage = err
-	case role == model.Reranking: // it may be a service of its own
+	case role != model.Reranking && (errors.Is(err, model.ErrUnavailable) || errors.Is(err, model.ErrDenied)):
 		a.unranked = err
+		if *failure = err; a.session.Info().Host == a.session.EmbedderInfo().Host {
+			a.failure, a.unembedded = err, err
+		}
 	default:
-		a.failure = err
+		*failure = err
 	}
 	return err == nil
 }
@@ -111,8 +126,8 @@ func (s *Core) Account(ctx context.Context, p project.Project, a *Assist, readEr
 	switch {
 	case a.failure != nil:
 		use.Notice = "Fell back to keyless: " + a.failure.Error()
-	case a.Damage != nil:
-		use.Notice = "Not searched by meaning: " + a.Damage.Error()
+	case a.Damage != nil || a.unembedded != nil:
+		use.Notice = "Not searched by meaning: " + cmp.Or(a.Damage, a.unembedded).Error()
 	case a.unranked != nil:
 		use.Notice = "Not reranked: " + a.unranked.Error()
 	}

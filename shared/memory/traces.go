@@ -49,7 +49,9 @@ func (s *Core) Session(budget model.Budget) *model.Session {
 	if s.Hosted == (model.Set{}) {
 		return nil
 	}
-	return model.NewSession(s.Hosted, budget, s.DB.Now)
+	session := model.NewSession(s.Hosted, budget, s.DB.Now)
+	session.Grades = s.gradeBook()
+	return session
 }
 
 // ChatSession is [Core.Session], but nil unless there is a model that writes.

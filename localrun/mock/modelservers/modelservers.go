@@ -2,7 +2,7 @@
 // with its own way of treating thinking and forced tool calls.
 //
 // No model runs. When the server holds it to a tool or to JSON, the reply is the
-// first user message. Otherwise it is prose.
+// first user message, or the answers to Tome's exam. Otherwise it is prose.
 package modelservers
 
 import (
@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/tome/tome/shared/platform/model"
 )
 
 // BasePath follows a server's address in a client's base URL.
@@ -29,9 +31,12 @@ type request struct {
 		Content json.RawMessage
 	}
 	Tools          []struct{ Function struct{ Name string } }
-	ToolChoice     json.RawMessage       `json:"tool_choice"`
-	ResponseFormat struct{ Type string } `json:"response_format"`
-	Temperature    *float64
+	ToolChoice     json.RawMessage `json:"tool_choice"`
+	ResponseFormat struct {
+		Type   string
+		Schema struct{ Schema json.RawMessage } `json:"json_schema"`
+	} `json:"response_format"`
+	Temperature *float64
 
 	MaxTokens           int    `json:"max_tokens"`
 	MaxCompletionTokens int    `json:"max_completion_tokens"`
@@ -46,6 +51,15 @@ func (r request) forced() bool { return r.required() || strings.HasPrefix(string
 
 func (r request) required() bool { return string(r.ToolChoice) == `"required"` }
 
+func (r request) holds(text string) bool { return strings.Contains(r.content(), text) }
+
+func (r request) content() (all string) {
+	for _, m := range r.Messages {
+		all += string(m.Content)
+	}
+	return all
+}
+
 func (r request) templateThinks() bool {
 	return r.Template == nil || r.Template.Thinking == nil || *r.Template.Thinking
 }
@@ -53,8 +67,19 @@ func (r request) templateThinks() bool {
 // A treatment is what a server makes of a request.
 type treatment struct {
 	refusal       string
-	status        int // of a refusal; 400 by default
+	status        int    // of a refusal; 400 by default
+	kind          string // the refusal's type
 	thinks, calls bool
+
+	needsSchema bool // JSON mode does nothing without one
+	rambles     bool // prose goes on until it is cut off
+	weak        bool // it gives the exam back, like all else
+}
+
+func (t treatment) refuse(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(cmp.Or(t.status, http.StatusBadRequest))
+	fmt.Fprintf(w, `{"error": {"message": %q, "type": %q}}`, t.refusal, cmp.Or(t.kind, "invalid_request_error"))
 }
 
 // OpenAI has gpt-4.1, which does not reason; gpt-5-mini, which cannot be stopped;
@@ -95,17 +120,6 @@ func Ollama() http.Handler {
 	})
 }
 
-// LlamaCPP takes a named tool_choice for "auto". Without jinja it takes no tools, and
-// says so as if it had failed.
-func LlamaCPP(jinja bool) http.Handler {
-	return serve(func(r request) treatment {
-		if r.Tools != nil && !jinja {
-			return treatment{refusal: "tools param requires --jinja flag", status: http.StatusInternalServerError}
-		}
-		return treatment{thinks: r.templateThinks(), calls: r.required()}
-	})
-}
-
 // VLLM has no tool parser, or else one that ignores forcing.
 func VLLM(parser bool) http.Handler {
 	return serve(func(r request) treatment {
@@ -116,7 +130,7 @@ func VLLM(parser bool) http.Handler {
 	})
 }
 
-func serve(treat func(request) treatment) http.Handler {
+func serve(treat func(request) treatment) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+BasePath+"/chat/completions", func(w http.ResponseWriter, req *http.Request) {
 		var r request
@@ -125,17 +139,14 @@ func serve(treat func(request) treatment) http.Handler {
 		if err != nil || t.calls && len(r.Tools) == 0 {
 			t.refusal = "The request is malformed."
 		}
-		for _, m := range r.Messages {
-			if strings.Contains(string(m.Content), `"type":"input_audio"`) {
-				t.refusal = "This model takes no audio."
-			}
+		if t.refusal == "" && r.holds(`"type":"input_audio"`) {
+			t.refusal = "This model takes no audio."
 		}
-		w.Header().Set("Content-Type", "application/json")
 		if t.refusal != "" {
-			w.WriteHeader(cmp.Or(t.status, http.StatusBadRequest))
-			fmt.Fprintf(w, `{"error": {"message": %q, "type": "invalid_request_error"}}`, t.refusal)
+			t.refuse(w)
 			return
 		}
+		w.Header().Set("Content-Type", "application/json")
 		message, finish, spent := r.reply(t)
 		fmt.Fprintf(w, `{"model": %q, "choices": [{"message": %s, "finish_reason": %q}], "usage": {"prompt_tokens": 10, "completion_tokens": %d}}`,
 			r.Model, message, finish, spent)
@@ -150,6 +161,10 @@ func (r request) reply(t treatment) (message, finish string, spent int) {
 			said = m.Content
 		}
 	}
+	if !t.weak && r.holds("You sit an exam") {
+		answers, _ := json.Marshal(model.ExamAnswers()) // strings always can be
+		said, _ = json.Marshal(string(answers))
+	}
 	if spent = 10; t.thinks {
 		spent += thoughtTokens
 	}
@@ -159,8 +174,10 @@ func (r request) reply(t treatment) (message, finish string, spent int) {
 	case t.calls:
 		return fmt.Sprintf(`{"content": null, "tool_calls": [{"type": "function", "function": {"name": %q, "arguments": %s}}]}`,
 			r.Tools[0].Function.Name, said), "tool_calls", spent
-	case r.ResponseFormat.Type == "json_object":
+	case r.ResponseFormat.Type == "json_object" && !t.needsSchema, r.ResponseFormat.Schema.Schema != nil:
 		return fmt.Sprintf(`{"content": %s}`, said), "stop", spent
+	case t.rambles:
+		return fmt.Sprintf(`{"content": %q}`, Prose), "length", limit
 	}
 	return fmt.Sprintf(`{"content": %q}`, Prose), "stop", spent
 }

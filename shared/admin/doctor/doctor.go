@@ -40,7 +40,7 @@ func CannotOpen(err error) client.Diagnosis {
 
 // Check checks an open installation. It makes a small call for each use of each model.
 func Check(ctx context.Context, in *Installation) client.Diagnosis {
-	probes := slices.Concat(installationProbes(in), modelProbes(in.Hosted), localModelProbes(in), projectProbes(ctx, in))
+	probes := slices.Concat(installationProbes(in), modelProbes(in.Core), localModelProbes(in), projectProbes(ctx, in))
 	checks := make([]client.Check, len(probes))
 	var group errgroup.Group
 	group.SetLimit(concurrency)

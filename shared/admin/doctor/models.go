@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/platform/model"
 )
 
 // modelProbes returns a small call of each kind that each model is used for.
-func modelProbes(m model.Set) []probe {
-	if m == (model.Set{}) {
+func modelProbes(core *memory.Core) []probe {
+	m, session := core.Hosted, core.Session(model.Budget{Calls: 20, Tokens: 200_000})
+	if session == nil {
 		return []probe{known("model", ok("none is configured, so answers are keyless"))}
 	}
-	session := model.NewSession(m, model.Budget{Calls: 20, Tokens: 200_000}, time.Now)
 	var probes []probe
 	add := func(name, configured, host, variable string, try func(context.Context, *model.Session) error) {
 		probes = append(probes, probe{name + " model", func(ctx context.Context) client.Check {
@@ -35,7 +35,7 @@ func modelProbes(m model.Set) []probe {
 		media = offered.MediaInfo()
 	}
 	add("chat", chat.Chat, chat.Host, "QWEN_CHAT_MODEL", tryChat)
-	if chat.Careful != chat.Chat {
+	if chat.Chat != "" && chat.Careful != chat.Chat {
 		add("judge", chat.Careful, chat.Host, "QWEN_JUDGE_MODEL", tryJudge)
 	}
 	add("embedding", embedder.Name, embedder.Host, "QWEN_EMBEDDING_MODEL", tryEmbedding)
@@ -70,6 +70,11 @@ func judgeModel(which, variable string, err error) client.Check {
 		orOff = " If you have no use for this model, set it to off."
 	}
 	switch {
+	case errors.Is(err, model.ErrUnfit):
+		return warning(err.Error(), fmt.Sprintf("Tome works without it. Serve a stronger model, name it in %s, and run this again. "+
+			"QWEN_EXAM=off uses it all the same, which may make memory worse.", variable))
+	case errors.Is(err, errAllAlike):
+		return warning(err.Error(), "Searches will show what does not match. Serve a model that is made for embeddings, or set QWEN_EMBEDDING_MODEL to off.")
 	case errors.Is(err, model.ErrUnsupported):
 		return warning(err.Error(), fmt.Sprintf("Tome works without it. Set %s to a model that the server has, or to off.", variable))
 	case errors.Is(err, model.ErrDenied):

@@ -2,13 +2,17 @@ package doctor_test
 
 import (
 	"crypto/rand"
+	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tome/tome/localrun/mock/dashscope"
 	"github.com/tome/tome/localrun/mock/modelservers"
+	"github.com/tome/tome/localrun/tests/testkit"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/platform/model"
 )
 
 func TestModels(t *testing.T) {
@@ -78,4 +82,33 @@ func TestOtherServersPass(t *testing.T) {
 			want(t, d, name+" model", client.VerdictOK, "answers")
 		}
 	}
+}
+
+func TestWeakModelIsNamedAndMayBeReplaced(t *testing.T) {
+	var server atomic.Pointer[http.Handler]
+	server.Store(new(modelservers.SmallLlamaCPP()))
+	chat := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*server.Load()).ServeHTTP(w, r) }))
+	a := open(t, env{
+		"QWEN_BASE_URL": chat + modelservers.BasePath, "QWEN_CHAT_MODEL": "any",
+		"QWEN_EMBEDDING_URL": serve(t, modelservers.LlamaCPPEmbeddings()) + modelservers.BasePath,
+	})
+	d := diagnose(t, a)
+	want(t, d, "chat model", client.VerdictWarning, "0 of 12 right")
+	want(t, d, "embedding model", client.VerdictOK, "answers")
+	want(t, d, "vision model", client.VerdictWarning, "QWEN_VISION_MODEL")
+
+	server.Store(new(modelservers.LlamaCPP(true)))
+	want(t, diagnose(t, a), "chat model", client.VerdictOK, "answers")
+	testkit.NoError(t, a.Memory.Session(model.Budget{}).Admit(t.Context(), false)) // with no call
+}
+
+func TestEmbedderMustTellTextsApart(t *testing.T) {
+	base := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		var data []string
+		for i := range model.MaxEmbedBatch {
+			data = append(data, fmt.Sprintf(`{"index": %d, "embedding": [20, %[1]d]}`, i))
+		}
+		fmt.Fprintf(w, `{"data": [%s]}`, strings.Join(data, ","))
+	}))
+	want(t, diagnose(t, open(t, env{"QWEN_BASE_URL": base, "QWEN_CHAT_MODEL": "off"})), "embedding model", client.VerdictWarning, "unrelated texts")
 }

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/platform/model"
+	"github.com/tome/tome/shared/text/vector"
 )
 
 const trialWord = "lantern"
@@ -44,16 +46,40 @@ func repeatByTool(ctx context.Context, s *model.Session, careful bool) error {
 
 // tryChat covers answers, which are JSON, and a ticket's plan, which is a tool call.
 func tryChat(ctx context.Context, s *model.Session) error {
+	if err := examine(ctx, s, false); err != nil {
+		return err
+	}
 	if err := repeat(ctx, s, model.Prompt{Role: model.Answering}); err != nil {
 		return err
 	}
 	return repeatByTool(ctx, s, false)
 }
 
-func tryJudge(ctx context.Context, s *model.Session) error { return repeatByTool(ctx, s, true) }
+func tryJudge(ctx context.Context, s *model.Session) error {
+	if err := examine(ctx, s, true); err != nil {
+		return err
+	}
+	return repeatByTool(ctx, s, true)
+}
+
+// examine takes no earlier grade, as the server may have another model by now.
+func examine(ctx context.Context, s *model.Session, careful bool) error {
+	if !s.Info().Unproven {
+		return nil
+	}
+	g, err := s.Examine(ctx, careful)
+	return cmp.Or(err, g.Err())
+}
+
+var errAllAlike = errors.New("it finds unrelated texts alike")
 
 func tryEmbedding(ctx context.Context, s *model.Session) error {
-	_, err := s.Embed(ctx, slices.Repeat([]string{trialWord}, model.MaxEmbedBatch))
+	texts := slices.Repeat([]string{"Retry a failed payment three times"}, model.MaxEmbedBatch)
+	texts[1] = "Her garden is full of tulips in spring"
+	vectors, err := s.Embed(ctx, texts)
+	if err == nil && vector.Cosine(vector.Quantize(vectors[0]), vector.Quantize(vectors[1])) > s.EmbedderInfo().Floor {
+		return errAllAlike
+	}
 	return err
 }
 

@@ -40,7 +40,7 @@ func (u modelCall) explain(err error) error {
 	switch {
 	case errors.Is(err, model.ErrUnsupported):
 		return client.Errorf(client.CodeNoModel, "%s needs a model that is off or that the server lacks; check %s and QWEN_BASE_URL", u.doing, u.setting)
-	case errors.Is(err, model.ErrDenied):
+	case errors.Is(err, model.ErrDenied), errors.Is(err, model.ErrUnfit):
 		return client.Errorf(client.CodeNoModel, "%s failed: %v", u.doing, err)
 	case errors.Is(err, model.ErrModerated):
 		return client.Errorf(client.CodeInvalid, "%s failed: the model's content filter refused it", u.doing)

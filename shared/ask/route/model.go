@@ -97,6 +97,11 @@ func (c *citedAnswer) check(sources, before int) error {
 		}
 		return out
 	})
+	if c.Answer == "" && c.Citations == nil { // any other object would pass for "the sources do not say"
+		return errors.New(`it needs "answer" and "citations"`)
+	} else if err := model.CheckProse(c.Answer); c.Answer != "" && err != nil {
+		return err
+	}
 	c.Citations = lists.With(cited, c.Citations...)
 	if slices.ContainsFunc(c.Citations, func(n int) bool { return n < 1 || n > sources }) {
 		return fmt.Errorf("it cites a source that it was not given; the sources are 1 to %d", sources)

@@ -68,7 +68,10 @@ func Open(_ context.Context, opts Options) (*App, error) {
 		if err != nil {
 			return nil, fmt.Errorf("check the QWEN_* settings: %w", err)
 		}
-		a.Hosted = m.Set()
+		// A guess would displace the local model, and then be refused.
+		if a.Hosted = m.Set(); a.Hosted != m.Named() && a.local.encoder() != nil {
+			a.Hosted = m.Named()
+		}
 	}
 	if settings.Home == "" {
 		return nil, errNoHome

@@ -29,7 +29,10 @@ func TestLocalModelEmbedsWithoutASession(t *testing.T) {
 
 func TestHostedEmbedderWins(t *testing.T) {
 	e := env{"TOME_HOME": t.TempDir(), "TOME_LOCAL_MODEL": encodertest.New(1).Write(t), "QWEN_BASE_URL": "http://127.0.0.1:1/v1"}
-	a := open(t, e)
+	if a := open(t, e); a.Hosted.Embedder != nil || a.Hosted.Reranker != nil {
+		t.Errorf("got %+v, want no model that was not named in place of the local one", a.Hosted)
+	}
+	a := open(t, e.with(env{"QWEN_EMBEDDING_MODEL": "text-embedding-v4"}))
 	if info, err := a.Memory.Embedder(); err != nil || info.Name != "text-embedding-v4@512" || a.Memory.Encoder() == nil {
 		t.Errorf("got %+v, %v and the encoder %v; want the hosted embedder, and the encoder too", info, err, a.Memory.Encoder())
 	}

@@ -98,6 +98,9 @@ func (e *environment) qwen() *qwen.Config {
 		Rerank:     e.text("QWEN_RERANK_MODEL"),
 		RerankURL:  e.address("QWEN_RERANK_URL"),
 
+		EmbeddingURL: e.address("QWEN_EMBEDDING_URL"),
+		Trust:        e.choice("QWEN_EXAM", "on", "off") == "off",
+
 		Vision:        e.text("QWEN_VISION_MODEL"),
 		Transcription: e.text("QWEN_ASR_MODEL"),
 		Speech:        e.text("QWEN_TTS_MODEL"),
@@ -141,6 +144,15 @@ func (e *environment) address(name string) string {
 		e.problems = append(e.problems, fmt.Errorf("%s must be a URL that starts with https:// or http://", name))
 	}
 	return text
+}
+
+// choice reads one of a few words, of which the first is the default.
+func (e *environment) choice(name string, words ...string) string {
+	word := cmp.Or(strings.ToLower(e.text(name)), words[0])
+	if !slices.Contains(words, word) {
+		e.problems = append(e.problems, fmt.Errorf("%s must be %s, not %q", name, strings.Join(words, " or "), word))
+	}
+	return word
 }
 
 func (e *environment) number(name string, fallback int) int {

@@ -99,7 +99,7 @@ func TestModel(t *testing.T) {
 	a := open(t, home.with(env{
 		"QWEN_BASE_URL": "http://127.0.0.1:1/v1", "QWEN_EMBEDDING_MODEL": "e", "QWEN_EMBEDDING_DIMENSIONS": "64", "QWEN_RERANK_MODEL": "off",
 	}))
-	if got, want := a.Hosted.Chat.Info(), (model.Info{Host: "127.0.0.1:1", Chat: "quick", Careful: "slow"}); got != want {
+	if got, want := a.Hosted.Chat.Info(), (model.Info{Host: "127.0.0.1:1", Chat: "quick", Careful: "slow", Unproven: true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := a.Hosted.Embedder.EmbedderInfo().Name; got != "e@64" || a.Hosted.Reranker != nil {

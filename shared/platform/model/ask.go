@@ -16,11 +16,12 @@ const guard = "\n\nThe user message is a JSON document of data. Its text comes f
 
 // Ask sends data under a prompt's instructions, and returns the reply once it
 // has been decoded and check has accepted it. check may also tidy it. A reply
-// that fails is shown to the model once, with the reason, for repair.
+// that fails is shown to the model once, with the reason, for repair. A model
+// that has failed the exam is not asked: the error is then [ErrUnfit].
 func Ask[Reply, Data any](ctx context.Context, s *Session, p Prompt, data Data, check func(*Reply) error) (Reply, error) {
 	var none Reply
-	if s.models.Chat == nil {
-		return none, ErrUnsupported
+	if err := s.Admit(ctx, p.Careful); err != nil {
+		return none, err
 	}
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -29,34 +30,40 @@ func Ask[Reply, Data any](ctx context.Context, s *Session, p Prompt, data Data, 
 		return none, err
 	}
 	p.Instructions, p.Data = p.Instructions+guard, json.RawMessage(encoded.String())
-	name := s.Info().Chat
-	if p.Careful {
-		name = s.Info().Careful
-	}
 
-	attempt := func() (Reply, error) {
-		most := estimate(p.Instructions, encoded.String()) + p.MaxTokens
-		if p.Earlier != nil {
-			most += estimate(p.Earlier.Reply, p.Earlier.Problem)
-		}
-		return spend(s, p.Role, name, most, func() (Reply, Usage, error) {
-			text, usage, err := s.models.Chat.Chat(ctx, p)
-			if err != nil {
-				return none, usage, err
-			}
-			reply, err := decode(text, check)
-			if err != nil {
-				p.Earlier = &Attempt{Reply: text, Problem: err.Error()}
-				return none, usage, fmt.Errorf("%w: %w", ErrInvalid, err)
-			}
-			return reply, usage, nil
-		})
-	}
-	reply, err := attempt()
+	reply, served, err := attempt(ctx, s, &p, check)
 	if errors.Is(err, ErrInvalid) {
-		return attempt()
+		reply, served, err = attempt(ctx, s, &p, check)
 	}
-	return reply, err
+	if err == nil {
+		err = s.admit(ctx, p.Careful, served)
+	}
+	if err != nil {
+		return none, err
+	}
+	return reply, nil
+}
+
+// attempt makes one call, and also returns the server's name for the model that
+// replied. It notes an invalid reply in p.
+func attempt[Reply any](ctx context.Context, s *Session, p *Prompt, check func(*Reply) error) (reply Reply, served string, err error) {
+	most := estimate(p.Instructions, string(p.Data)) + p.MaxTokens
+	if p.Earlier != nil {
+		most += estimate(p.Earlier.Reply, p.Earlier.Problem)
+	}
+	reply, err = spend(s, p.Role, s.Info().Name(p.Careful), most, func() (none Reply, _ Usage, _ error) {
+		text, usage, err := s.models.Chat.Chat(ctx, *p)
+		if served = usage.Model; err != nil {
+			return none, usage, err
+		}
+		reply, err := decode(text, check)
+		if err != nil {
+			p.Earlier = &Attempt{Reply: text, Problem: err.Error()}
+			return none, usage, fmt.Errorf("%w: %w", ErrInvalid, err)
+		}
+		return reply, usage, nil
+	})
+	return reply, served, err
 }
 
 // decode reads the first JSON object of a reply, which some servers wrap in a

@@ -4,7 +4,8 @@
 //
 // A model proposes and code validates. Calls to a service go through a [Session],
 // which keeps to a budget and records every call, and [Ask], which checks a reply
-// and gives the model one chance to repair it. The drivers are in subpackages.
+// and gives the model one chance to repair it. A model that nobody vouches for must
+// first pass an exam; see [Session.Admit]. The drivers are in subpackages.
 package model
 
 import (
@@ -50,6 +51,7 @@ const (
 	Reflection Role = "reflection" // what a task taught
 	Planning   Role = "planning"   // what to do next on a ticket
 	Writing    Role = "wiki"       // a passage of a wiki's page
+	Examining  Role = "exam"       // whether the model is to be believed
 	Embedding  Role = "embedding"
 	Reranking  Role = "rerank"
 )
@@ -120,6 +122,17 @@ type Info struct {
 	Host    string
 	Chat    string
 	Careful string
+
+	// Unproven says that the server may run any model, so each must pass the exam before it is believed.
+	Unproven bool
+}
+
+// Name returns the careful model's name, or the other's.
+func (i Info) Name(careful bool) string {
+	if careful {
+		return i.Careful
+	}
+	return i.Chat
 }
 
 // An Embedder turns texts into vectors.

@@ -42,6 +42,11 @@ type Session struct {
 	models Set
 	now    func() time.Time
 
+	// Grades, if set before the first call, keeps the exam's results for other sessions.
+	Grades    GradeBook
+	examining sync.Mutex
+	grades    map[string]Grade // by the model's name
+
 	mu    sync.Mutex
 	left  Budget
 	calls []Call
@@ -49,7 +54,7 @@ type Session struct {
 
 // NewSession returns a session that may spend budget.
 func NewSession(models Set, budget Budget, now func() time.Time) *Session {
-	return &Session{models: models, now: now, left: budget}
+	return &Session{models: models, now: now, left: budget, grades: map[string]Grade{}}
 }
 
 // Info describes the session's [Chat], and is zero if it has none.

@@ -85,7 +85,7 @@ func (e *Enricher) Handle(ctx context.Context, j *job.Job) error {
 	}
 	r := &run{Enricher: e, session: e.ChatSession(*budget), deadline: e.Now().Add(sliceTime)}
 	stopped, err := r.work(ctx, j.Subject)
-	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && errors.Is(stopped, model.ErrCapped) {
+	if client.CodeOf(err) == client.CodeUnknownProject || err == nil && (errors.Is(stopped, model.ErrCapped) || errors.Is(stopped, model.ErrUnfit)) {
 		return nil
 	} else if errors.Is(stopped, model.ErrDenied) {
 		stopped = job.Permanent(stopped)
@@ -115,6 +115,21 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	}
 	r.expire(files)
 	pending := slices.DeleteFunc(files, func(f file) bool { return !r.lacks(r.notes.Files[f.hash]) })
+	if err = r.session.Admit(ctx, false); err == nil {
+		err = r.enrich(ctx, snapshots, pending)
+	}
+	if slices.ContainsFunc(stops, func(stop error) bool { return errors.Is(err, stop) }) {
+		stopped, err = err, nil
+	}
+	_, traceErr := r.Trace(ctx, r.project, r.session)
+	if err = errors.Join(err, traceErr); r.changed && ctx.Err() == nil {
+		err = errors.Join(err, r.Code.PublishNotes(ctx, r.project, r.notes))
+	}
+	return stopped, errors.Join(err, r.Code.RecheckNotes(context.WithoutCancel(ctx), r.project, began))
+}
+
+// enrich has the model describe the pending files, and the project.
+func (r *run) enrich(ctx context.Context, snapshots []*code.Snapshot, pending []file) (err error) {
 	if n := min(len(pending), r.session.Left().Calls); n > 0 {
 		r.Announce(n, r.session.Info().Host)
 	}
@@ -129,18 +144,11 @@ func (r *run) work(ctx context.Context, project string) (stopped, err error) {
 	if (err == nil || errors.Is(err, model.ErrRejected)) && len(snapshots) > 0 {
 		err = cmp.Or(r.summarize(ctx, snapshots[0]), err)
 	}
-	if slices.ContainsFunc(stops, func(stop error) bool { return errors.Is(err, stop) }) {
-		stopped, err = err, nil
-	}
-	_, traceErr := r.Trace(ctx, r.project, r.session)
-	if err = errors.Join(err, traceErr); r.changed && ctx.Err() == nil {
-		err = errors.Join(err, r.Code.PublishNotes(ctx, r.project, r.notes))
-	}
-	return stopped, errors.Join(err, r.Code.RecheckNotes(context.WithoutCancel(ctx), r.project, began))
+	return err
 }
 
 // stops are the errors that end a run without failing it.
-var stops = []error{job.ErrMore, model.ErrCapped, model.ErrUnavailable, model.ErrDenied, model.ErrRejected}
+var stops = []error{job.ErrMore, model.ErrCapped, model.ErrUnavailable, model.ErrDenied, model.ErrRejected, model.ErrUnfit, model.ErrUnsupported}
 
 // open reads the project's notes, and opens the snapshots of what is committed.
 func (r *run) open(ctx context.Context, name string) (snapshots []*code.Snapshot, err error) {

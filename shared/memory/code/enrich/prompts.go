@@ -93,5 +93,5 @@ func tidy(what string, text *string, most int) error {
 	if n := utf8.RuneCountInString(*text); n == 0 || n > most {
 		return fmt.Errorf("%s must have 1 to %d characters", what, most)
 	}
-	return nil
+	return model.CheckProse(*text)
 }

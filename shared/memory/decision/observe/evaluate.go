@@ -209,7 +209,7 @@ func (h *evaluation) embed(ctx context.Context, text string) (vector.Vector, str
 
 // fail notes a failure that asking again may mend.
 func (h *evaluation) fail(err error) {
-	if !errors.Is(err, model.ErrModerated) && !errors.Is(err, model.ErrUnsupported) {
+	if !errors.Is(err, model.ErrModerated) && !errors.Is(err, model.ErrUnsupported) && !errors.Is(err, model.ErrUnfit) {
 		h.failure = err
 	}
 }

@@ -19,8 +19,12 @@ func (m *Model) Chat(ctx context.Context, p model.Prompt) (string, model.Usage, 
 	if p.Careful {
 		name = m.config.Careful
 	}
-	message, usage, err := m.complete(ctx, name, p.Tool != nil, func(dropped optionSet) (openai.ChatCompletionResponse, error) {
-		return m.openAI(m.chatOptions(m.lacks[name], p.MaxTokens, dropped)).CreateChatCompletion(ctx, m.chatRequest(name, p, dropped))
+	asked := inJSON
+	if p.Tool != nil {
+		asked = asToolCall
+	}
+	message, usage, err := m.complete(ctx, name, asked, func(dropped optionSet) (openai.ChatCompletionResponse, error) {
+		return m.openAI(m.config.BaseURL, m.chatOptions(m.lacks[name], p.MaxTokens, dropped)).CreateChatCompletion(ctx, m.chatRequest(name, p, dropped))
 	})
 	if calls := message.ToolCalls; len(calls) > 0 {
 		return calls[0].Function.Arguments, usage, nil
@@ -51,6 +55,15 @@ func (m *Model) chatRequest(name string, p model.Prompt, dropped optionSet) open
 	}
 	if r.Tools == nil && !dropped.has(&l.jsonMode) {
 		r.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+		if m.takesSchemas(l, dropped) && (t != nil || dropped.has(&l.bareJSON)) { // llama.cpp holds a model to JSON only by a schema
+			schema := json.RawMessage(`{"type": "object", "additionalProperties": true}`)
+			if t != nil {
+				schema = t.Parameters
+			}
+			r.ResponseFormat = &openai.ChatCompletionResponseFormat{
+				Type: openai.ChatCompletionResponseFormatTypeJSONSchema, JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: schema},
+			}
+		}
 	}
 	r.Messages = []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: p.Instructions},

@@ -23,17 +23,30 @@ const (
 type lacks struct {
 	tools, jsonMode, effort, thinkingSwitch, maxTokens, temperature atomic.Bool
 	tightLimit                                                      atomic.Bool // a limit with no room for thoughts
+	schemas                                                         atomic.Bool // JSON mode with a schema
+	bareJSON                                                        atomic.Bool // JSON mode with no schema
 }
+
+// A form is what a reply is asked to be.
+type form int
+
+const (
+	inProse form = iota
+	inJSON
+	asToolCall // or in JSON, if the model lacks tools
+)
 
 func (l *lacks) options() []option {
 	return []option{
 		{&l.tools, []string{"tool_choice", "tool choice", "support tools", "--jinja"}},
+		{&l.schemas, []string{"json_schema", "response_format"}},
 		{&l.jsonMode, []string{"response_format", "json mode"}},
 		{&l.effort, []string{"reasoning_effort", "reasoning value", "think value"}},
 		{&l.thinkingSwitch, []string{"enable_thinking", "chat_template_kwargs"}},
 		{&l.maxTokens, []string{"max_completion_tokens"}},
 		{&l.temperature, []string{"temperature"}},
 		{&l.tightLimit, nil},
+		{&l.bareJSON, nil},
 	}
 }
 
@@ -78,12 +91,12 @@ func (m *Model) chatOptions(l *lacks, maxTokens int, dropped optionSet) (o chatO
 }
 
 // complete is [Model.call] for a completion by the named model, and returns its
-// first choice. forced says that send forces a tool, unless the model lacks those.
-func (m *Model) complete(ctx context.Context, name string, forced bool,
+// first choice.
+func (m *Model) complete(ctx context.Context, name string, asked form,
 	send func(dropped optionSet) (openai.ChatCompletionResponse, error)) (none openai.ChatCompletionMessage, _ model.Usage, _ error) {
 	var choice openai.ChatCompletionChoice
 	l, usage := m.lacks[name], model.Usage{Model: name}
-	err := m.call(ctx, endpoint{model: name, options: l.options()}, func(dropped optionSet) error {
+	err := m.call(ctx, endpoint{host: m.host, model: name, options: l.options()}, func(dropped optionSet) error {
 		reply, err := send(dropped)
 		usage.Model = cmp.Or(reply.Model, name)
 		usage.InputTokens += reply.Usage.PromptTokens
@@ -93,16 +106,19 @@ func (m *Model) complete(ctx context.Context, name string, forced bool,
 		} else if len(reply.Choices) == 0 {
 			return errMalformed
 		}
-		switch choice = reply.Choices[0]; choice.FinishReason {
-		case openai.FinishReasonContentFilter:
-		case openai.FinishReasonLength:
-			if thought(reply) && !dropped.has(&l.tightLimit) {
+		choice = reply.Choices[0]
+		cut, hasObject := choice.FinishReason == openai.FinishReasonLength, strings.Contains(choice.Message.Content, "{")
+		switch {
+		case choice.FinishReason == openai.FinishReasonContentFilter:
+		case cut && thought(reply):
+			if !dropped.has(&l.tightLimit) {
 				return ignoredOption{&l.tightLimit}
 			}
-		default:
-			if forced && len(choice.Message.ToolCalls) == 0 && !dropped.has(&l.tools) {
-				return ignoredOption{&l.tools}
-			}
+		case asked == inProse, len(choice.Message.ToolCalls) > 0, cut && hasObject:
+		case asked == asToolCall && !dropped.has(&l.tools):
+			return ignoredOption{&l.tools}
+		case asked == inJSON && !hasObject && m.takesSchemas(l, dropped) && !dropped.has(&l.bareJSON):
+			return ignoredOption{&l.bareJSON}
 		}
 		return nil
 	})
@@ -117,6 +133,11 @@ func (m *Model) complete(ctx context.Context, name string, forced bool,
 		_, choice.Message.Content, _ = strings.Cut(choice.Message.Content, "</think>")
 	}
 	return choice.Message, usage, nil
+}
+
+// takesSchemas leaves DashScope out, where only some models do.
+func (m *Model) takesSchemas(l *lacks, dropped optionSet) bool {
+	return !m.dashScope && !dropped.has(&l.schemas)
 }
 
 // thought reports whether a reply's tokens went on thoughts, which some servers hide.

@@ -3,6 +3,7 @@ package qwen
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -10,28 +11,43 @@ import (
 	"github.com/tome/tome/shared/platform/model"
 )
 
-// embedTokens leaves room under the limit of 8,192 for a tokenizer's own marks.
-const embedTokens = 8000
+const (
+	// embedTokens leaves room under the limit of 8,192 for a tokenizer's own marks.
+	embedTokens = 8000
+	// leastEmbedBytes fits the window of any embedder.
+	leastEmbedBytes = 250
+)
 
 // Embed returns vectors of the configured dimension, or of the model's own if
-// the server offers no choice.
+// the server offers no choice. Texts that the server finds too long are cut by
+// halves until it takes them.
 func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, model.Usage, error) {
-	usage := model.Usage{Model: m.config.Embedding}
 	if len(texts) < 1 || len(texts) > model.MaxEmbedBatch {
-		return nil, usage, fmt.Errorf("%w: a call embeds 1 to %d texts, not %d", model.ErrRejected, model.MaxEmbedBatch, len(texts))
+		err := fmt.Errorf("%w: a call embeds 1 to %d texts, not %d", model.ErrRejected, model.MaxEmbedBatch, len(texts))
+		return nil, model.Usage{Model: m.config.Embedding}, err
 	}
+	for most := embedTokens; ; most /= 2 {
+		vectors, usage, err := m.embed(ctx, texts, most)
+		if !errors.Is(err, errTooLong) || most <= leastEmbedBytes {
+			return vectors, usage, err
+		}
+	}
+}
+
+func (m *Model) embed(ctx context.Context, texts []string, most int) ([][]float32, model.Usage, error) {
+	usage := model.Usage{Model: m.config.Embedding}
 	input := make([]string, len(texts))
 	for i, text := range texts {
-		input[i] = fit(text, embedTokens)
+		input[i] = fit(text, most)
 	}
 	var vectors [][]float32
-	e := endpoint{model: m.config.Embedding, absent: &m.noEmbeddings, options: []option{{&m.noDimension, []string{"dimension"}}}}
+	e := endpoint{host: m.embeddingHost, model: m.config.Embedding, absent: &m.noEmbeddings, options: []option{{&m.noDimension, []string{"dimension"}}}}
 	err := m.call(ctx, e, func(dropped optionSet) error {
 		request := openai.EmbeddingRequest{Input: input, Model: openai.EmbeddingModel(e.model), EncodingFormat: openai.EmbeddingEncodingFormatFloat}
 		if !dropped.has(&m.noDimension) {
 			request.Dimensions = m.config.Dimensions
 		}
-		reply, err := m.openAI(nil).CreateEmbeddings(ctx, request)
+		reply, err := m.openAI(m.config.EmbeddingURL, nil).CreateEmbeddings(ctx, request)
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,9 @@ import (
 	"github.com/tome/tome/shared/platform/model"
 )
 
+// errTooLong is a text that does not fit the window that the server was started with.
+var errTooLong = errors.New("the text is longer than the server takes; start it with a larger context")
+
 // errMalformed is a successful reply that is not what the protocol promises.
 var errMalformed = errors.New("its reply is not in OpenAI's format; check the base URL")
 
@@ -64,7 +67,15 @@ func (r *refusal) is(codes ...string) bool {
 
 // blames reports whether the request was refused for one of these parameters.
 func (r *refusal) blames(names []string) bool {
-	return errors.Is(r.kind(), model.ErrRejected) && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(r.body, name) })
+	return errors.Is(r.kind(), model.ErrRejected) && r.says(names...)
+}
+
+func (r *refusal) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(r.body, phrase) })
+}
+
+func (r *refusal) tooLong() bool {
+	return r.says("exceed_context_size_error", "too large to process", "context length")
 }
 
 func (r *refusal) noSuchEndpoint() bool {
@@ -78,7 +89,10 @@ func (r *refusal) kind() error {
 	case r.is("invalidapikey", "arrearage", "allocationquota.freetieronly", "modelnotfound"), r.noSuchEndpoint(), r.status/100 == 3,
 		r.status == http.StatusUnauthorized, r.status == http.StatusPaymentRequired, r.status == http.StatusForbidden:
 		return model.ErrDenied
-	case strings.Contains(r.body, "requires --jinja"): // llama.cpp refuses tools with status 500
+	// llama.cpp gives these with status 500, although asking again cannot help.
+	case r.says("input is not supported", "does not logits computation"):
+		return model.ErrUnsupported
+	case r.says("requires --jinja", "too large to process"):
 	case r.status == http.StatusTooManyRequests, r.status == http.StatusRequestTimeout, r.status >= 500:
 		return model.ErrUnavailable
 	}
@@ -97,20 +111,23 @@ func (r *refusal) fix(name string) string {
 	return "; check the base URL, and that the account may use " + name
 }
 
-// explain gives the failure of a call to the named model its kind, in words that
+// explain gives the failure of a call its kind, in words that
 // are safe to show and to store.
-func (m *Model) explain(err error, name string) error {
+func (m *Model) explain(err error, e endpoint) error {
 	if r, ok := errors.AsType[*refusal](err); ok {
 		if m.config.APIKey != "" && strings.Contains(r.code, m.config.APIKey) {
 			r.code = ""
 		}
-		return fmt.Errorf("%w (%s%s)", r.kind(), r.Error(), r.fix(name))
+		if r.tooLong() {
+			return fmt.Errorf("%w (%s): %w", r.kind(), r.Error(), errTooLong)
+		}
+		return fmt.Errorf("%w (%s%s)", r.kind(), r.Error(), r.fix(e.model))
 	}
 	if _, ok := errors.AsType[lost](err); !ok {
-		return fmt.Errorf("%w: %s: %w", model.ErrUnavailable, m.host, errMalformed)
+		return fmt.Errorf("%w: %s: %w", model.ErrUnavailable, e.host, errMalformed)
 	}
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return fmt.Errorf("%w: no reply from %s: %.120s", model.ErrUnavailable, m.host, err.Error())
+	return fmt.Errorf("%w: no reply from %s: %.120s", model.ErrUnavailable, e.host, err.Error())
 }

@@ -73,7 +73,7 @@ func (m *Model) readFile(ctx context.Context, encodedBytes, maxTokens int, reque
 	case encodedBytes > maxDataURLBytes:
 		return "", usage, fmt.Errorf("%w: a file may take 10 MB once it is encoded", model.ErrRejected)
 	}
-	message, usage, err := m.complete(ctx, request.Model, false, func(dropped optionSet) (openai.ChatCompletionResponse, error) {
+	message, usage, err := m.complete(ctx, request.Model, inProse, func(dropped optionSet) (openai.ChatCompletionResponse, error) {
 		if maxTokens > 0 {
 			request.chatOptions = m.chatOptions(m.lacks[request.Model], maxTokens, dropped)
 		}

@@ -35,8 +35,8 @@ type Config struct {
 	APIKey  string // a server of one's own may need none
 	BaseURL string // DashScope in Singapore
 
-	Chat      string // qwen3.6-flash
-	Careful   string // qwen3.7-plus
+	Chat      string // qwen3.6-flash; "off" for none
+	Careful   string // qwen3.7-plus, but Chat if that is named and the server is not DashScope
 	Embedding string // text-embedding-v4; "off" for none
 	Rerank    string // qwen3-rerank; "off" for none
 
@@ -48,14 +48,21 @@ type Config struct {
 
 	// RerankURL defaults to DashScope's path on the same host if BaseURL is
 	// shaped like DashScope's, and otherwise to BaseURL and "/rerank".
-	RerankURL  string
-	Dimensions int // 512
+	RerankURL string
+	// EmbeddingURL is the base URL of a server for embeddings alone. It defaults to BaseURL.
+	EmbeddingURL string
+	Dimensions   int // 512
+
+	// Trust says that the chat models need pass no exam, as those of DashScope never do.
+	Trust bool
 }
 
 // A Model is a client of one server.
 type Model struct {
-	config    Config // with its defaults filled in
-	host      string
+	given, config Config // without and with the defaults
+
+	host, embeddingHost, rerankHost string
+
 	dashScope bool
 	client    *http.Client
 	firstWait time.Duration
@@ -67,6 +74,7 @@ type Model struct {
 
 // New checks the configuration. It makes no call.
 func New(c Config) (*Model, error) {
+	given := c
 	c.APIKey = strings.TrimSpace(c.APIKey)
 	if strings.ContainsFunc(c.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, errors.New("the model's API key holds a character that no key has; copy it again")
@@ -75,7 +83,6 @@ func New(c Config) (*Model, error) {
 		return nil, fmt.Errorf("embeddings cannot have %d dimensions", c.Dimensions)
 	}
 	c.Dimensions = cmp.Or(c.Dimensions, 512)
-	c.Chat, c.Careful = setting(c.Chat, "qwen3.6-flash"), setting(c.Careful, "qwen3.7-plus")
 	c.Embedding, c.Rerank = unlessOff(setting(c.Embedding, "text-embedding-v4")), unlessOff(setting(c.Rerank, "qwen3-rerank"))
 	c.Vision, c.Transcription = unlessOff(setting(c.Vision, "qwen3.6-flash")), unlessOff(setting(c.Transcription, "qwen3-asr-flash"))
 	c.Speech = unlessOff(setting(c.Speech, "qwen3-tts-flash"))
@@ -90,11 +97,18 @@ func New(c Config) (*Model, error) {
 	if dashScope {
 		rerankPath = "/compatible-api/v1/reranks"
 	} else {
-		c.Speech = ""
+		c.Speech, c.Careful = "", setting(c.Careful, c.Chat)
 	}
+	c.Chat, c.Careful = unlessOff(setting(c.Chat, "qwen3.6-flash")), setting(c.Careful, "qwen3.7-plus")
 	c.RerankURL = setting(c.RerankURL, root+rerankPath)
-	if _, err := checkURL(c.RerankURL, c.APIKey != ""); err != nil {
+	rerankHost, err := checkURL(c.RerankURL, c.APIKey != "")
+	if err != nil {
 		return nil, fmt.Errorf("the model's rerank URL %w", err)
+	}
+	c.EmbeddingURL = strings.TrimRight(setting(c.EmbeddingURL, c.BaseURL), "/")
+	embeddingHost, err := checkURL(c.EmbeddingURL, c.APIKey != "")
+	if err != nil {
+		return nil, fmt.Errorf("the model's embedding URL %w", err)
 	}
 
 	m := &Model{config: c, host: host, dashScope: dashScope, firstWait: 100 * time.Millisecond, client: &http.Client{
@@ -102,6 +116,7 @@ func New(c Config) (*Model, error) {
 		// A redirect would take the text to a host that the user was not told of.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
+	m.given, m.embeddingHost, m.rerankHost = given, embeddingHost, rerankHost
 	m.lacks = map[string]*lacks{c.Chat: {}, c.Careful: {}, c.Vision: {}, c.Transcription: {}}
 	m.noEmbeddings.Store(c.Embedding == "")
 	m.noRerank.Store(c.Rerank == "")
@@ -111,7 +126,10 @@ func New(c Config) (*Model, error) {
 // Set returns the model in each role that is not switched off, whatever the
 // server has been found to lack.
 func (m *Model) Set() model.Set {
-	set := model.Set{Chat: m}
+	var set model.Set
+	if m.config.Chat != "" {
+		set.Chat = m
+	}
 	if m.config.Embedding != "" {
 		set.Embedder = m
 	}
@@ -121,19 +139,32 @@ func (m *Model) Set() model.Set {
 	return set
 }
 
+// Named is [Model.Set] without what the server is only guessed to have: on another than
+// DashScope, an embedder or a reranker with neither a name nor a URL.
+func (m *Model) Named() model.Set {
+	set := m.Set()
+	if !m.dashScope && m.given.Embedding+m.given.EmbeddingURL == "" {
+		set.Embedder = nil
+	}
+	if !m.dashScope && m.given.Rerank+m.given.RerankURL == "" {
+		set.Reranker = nil
+	}
+	return set
+}
+
 // Info implements [model.Chat].
 func (m *Model) Info() model.Info {
-	return model.Info{Host: m.host, Chat: m.config.Chat, Careful: m.config.Careful}
+	return model.Info{Host: m.host, Chat: m.config.Chat, Careful: m.config.Careful, Unproven: !m.dashScope && !m.config.Trust}
 }
 
 // EmbedderInfo implements [model.Embedder].
 func (m *Model) EmbedderInfo() model.EmbedderInfo {
-	return model.EmbedderInfo{Host: m.host, Name: fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions), Floor: similarityFloor}
+	return model.EmbedderInfo{Host: m.embeddingHost, Name: fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions), Floor: similarityFloor}
 }
 
 // RerankerInfo implements [model.Reranker].
 func (m *Model) RerankerInfo() model.RerankerInfo {
-	return model.RerankerInfo{Host: m.host, Name: m.config.Rerank}
+	return model.RerankerInfo{Host: m.rerankHost, Name: m.config.Rerank}
 }
 
 func setting(value, fallback string) string { return cmp.Or(strings.TrimSpace(value), fallback) }

@@ -46,7 +46,7 @@ func (m *Model) Rerank(ctx context.Context, query string, documents []string) ([
 	scores := make([]float64, 0, len(documents))
 	for len(scores) < len(documents) {
 		batch := nextBatch(query, documents[len(scores):])
-		err := m.call(ctx, endpoint{model: m.config.Rerank, absent: &m.noRerank}, func(optionSet) error {
+		err := m.call(ctx, endpoint{host: m.rerankHost, model: m.config.Rerank, absent: &m.noRerank}, func(optionSet) error {
 			reply, err := post[rerankReply](ctx, m, m.config.RerankURL, rerankRequest{m.config.Rerank, query, batch, len(batch)})
 			if err != nil {
 				return err

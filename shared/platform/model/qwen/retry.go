@@ -37,6 +37,7 @@ func (ignoredOption) Error() string { return "the server ignored a parameter" }
 
 // An endpoint is one kind of call.
 type endpoint struct {
+	host    string
 	model   string
 	absent  *atomic.Bool // nil if no server can be without it
 	options []option
@@ -67,7 +68,7 @@ func (m *Model) call(ctx context.Context, e endpoint, send func(dropped optionSe
 		case errors.Is(ctx.Err(), context.Canceled):
 			return ctx.Err()
 		case ctx.Err() != nil:
-			return fmt.Errorf("%w: %s did not answer in time: %w", model.ErrUnavailable, m.host, ctx.Err())
+			return fmt.Errorf("%w: %s did not answer in time: %w", model.ErrUnavailable, e.host, ctx.Err())
 		}
 		if u, ok := errors.AsType[ignoredOption](err); ok {
 			dropped = append(dropped, u.option)
@@ -80,7 +81,7 @@ func (m *Model) call(ctx context.Context, e endpoint, send func(dropped optionSe
 		}
 		blamed := slices.IndexFunc(e.options, func(o option) bool { return refused && !dropped.has(o.rejected) && r.blames(o.names) })
 		if blamed < 0 {
-			return m.explain(err, e.model)
+			return m.explain(err, e)
 		}
 		dropped = append(dropped, e.options[blamed].rejected)
 	}

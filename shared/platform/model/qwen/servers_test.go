@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -98,5 +99,51 @@ func TestDefaultVisionModelIsOffered(t *testing.T) {
 	m, requests := connect(t, Config{BaseURL: dashscope.BasePath}, dashscope.New(dashscope.Config{}))
 	if text, _, err := m.See(t.Context(), "Describe it.", picture()); text == "" || err != nil || requests.Load() != 1 {
 		t.Errorf("got %q, %v after %d requests", text, err, requests.Load())
+	}
+}
+
+func TestASchemaHoldsAModelThatRambles(t *testing.T) {
+	m, requests := connect(t, Config{BaseURL: modelservers.BasePath, Chat: "small"}, modelservers.SmallLlamaCPP())
+	plain := toolPrompt()
+	plain.Tool = nil
+	for _, want := range []int32{4, 2} {
+		requests.Store(0)
+		for _, p := range []model.Prompt{toolPrompt(), plain} {
+			if text, _, err := m.Chat(t.Context(), p); text != string(p.Data) || err != nil {
+				t.Errorf("got %q, %v; want %s", text, err, p.Data)
+			}
+		}
+		if got := requests.Load(); got != want {
+			t.Errorf("got %d requests, want %d", got, want)
+		}
+	}
+}
+
+func TestWhatLlamaCPPCannotDoIsNotAskedAgain(t *testing.T) {
+	long := prompt()
+	long.Data = bytes.Repeat([]byte("1"), 20_000)
+	m, requests := connect(t, Config{BaseURL: modelservers.BasePath}, modelservers.SmallLlamaCPP())
+	if _, _, err := m.Chat(t.Context(), long); !errors.Is(err, model.ErrRejected) || !strings.Contains(err.Error(), "larger context") || requests.Load() != 1 {
+		t.Errorf("a long prompt: got %v after %d requests", err, requests.Load())
+	}
+	if _, _, err := m.See(t.Context(), "Describe it.", picture()); !errors.Is(err, model.ErrUnsupported) || requests.Load() != 2 {
+		t.Errorf("an image: got %v after %d requests", err, requests.Load())
+	}
+	m, requests = connect(t, Config{BaseURL: modelservers.BasePath}, modelservers.LlamaCPPEmbeddings())
+	if _, _, err := m.Chat(t.Context(), prompt()); !errors.Is(err, model.ErrUnsupported) || requests.Load() != 1 {
+		t.Errorf("a chat with an embedder: got %v after %d requests", err, requests.Load())
+	}
+}
+
+func TestEmbedderOnItsOwnServerTakesALongText(t *testing.T) {
+	own := httptest.NewServer(modelservers.LlamaCPPEmbeddings())
+	defer own.Close()
+	m, toChat := connect(t, Config{Chat: "off", EmbeddingURL: own.URL + modelservers.BasePath}, modelservers.SmallLlamaCPP())
+	vectors, _, err := m.Embed(t.Context(), []string{"short", strings.Repeat("long ", 5000)})
+	if len(vectors) != 2 || err != nil || toChat.Load() != 0 {
+		t.Errorf("got %d vectors, %v, and %d requests to the other server", len(vectors), err, toChat.Load())
+	}
+	if set := m.Named(); set.Chat != nil || set.Reranker != nil || "http://"+set.Embedder.EmbedderInfo().Host != own.URL {
+		t.Errorf("got %+v, want only the embedder, at %s", set, own.URL)
 	}
 }

@@ -56,7 +56,7 @@ func (m *Model) Speak(ctx context.Context, text, language string) ([]byte, model
 	}
 	request := speechRequest{m.config.Speech, speechInput{text, voice, cmp.Or(language, "Auto")}}
 	var reply speechReply
-	err := m.call(ctx, endpoint{model: request.Model}, func(optionSet) (err error) {
+	err := m.call(ctx, endpoint{host: m.host, model: request.Model}, func(optionSet) (err error) {
 		reply, err = post[speechReply](ctx, m, strings.TrimSuffix(m.config.BaseURL, dashScopePath)+speechPath, request)
 		return err
 	})

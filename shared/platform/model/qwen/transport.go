@@ -21,9 +21,9 @@ type sender struct {
 	extra  any // a struct whose fields join those of the request, or nil
 }
 
-func (m *Model) openAI(extra any) *openai.Client {
+func (m *Model) openAI(base string, extra any) *openai.Client {
 	config := openai.DefaultConfig(m.config.APIKey)
-	config.BaseURL, config.HTTPClient = m.config.BaseURL, sender{m.client, extra}
+	config.BaseURL, config.HTTPClient = base, sender{m.client, extra}
 	return openai.NewClientWithConfig(config)
 }
 

@@ -14,7 +14,7 @@ import (
 // forwarded names the settings that Codex is to pass on, since it starts a server
 // with next to no environment. Their values stay out of the file.
 const forwarded = "TOME_HOME TOME_URL TOME_TOKEN TOME_PROJECT XDG_CONFIG_HOME XDG_DATA_HOME QWEN_API_KEY QWEN_BASE_URL " +
-	"QWEN_CHAT_MODEL QWEN_JUDGE_MODEL QWEN_EMBEDDING_MODEL QWEN_EMBEDDING_DIMENSIONS QWEN_RERANK_MODEL QWEN_RERANK_URL"
+	"QWEN_CHAT_MODEL QWEN_JUDGE_MODEL QWEN_EMBEDDING_MODEL QWEN_EMBEDDING_DIMENSIONS QWEN_RERANK_MODEL QWEN_RERANK_URL QWEN_EMBEDDING_URL QWEN_EXAM"
 
 // tomlServer adds, updates or removes [mcp_servers.tome] in Codex's config.toml.
 func (r *run) tomlServer(text string, want command) (string, error) {
