@@ -40,6 +40,7 @@ type tally struct{ prompts, standing, notes, retiring, doubting int }
 // A history is what came of all the prompts in one repository.
 type history struct {
 	tally
+	calls   int                     // to a hosted model
 	results map[string]promptResult // by SHA-1
 	types   map[string]client.MemoryType
 }
@@ -49,7 +50,12 @@ func (b *evaluation) playHistory(ctx context.Context, source chats.Source, weigh
 	if err != nil {
 		return nil, err
 	}
-	at, err := b.newPlace(ctx, source.Repo)
+	return b.playPrompts(ctx, source.Repo, prompts, weights)
+}
+
+// playPrompts observes prompts in order, in a project of their own.
+func (b *evaluation) playPrompts(ctx context.Context, repo string, prompts []chats.Prompt, weights *judge.Weights) (*history, error) {
+	at, err := b.newPlace(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +76,9 @@ func (b *evaluation) playHistory(ctx context.Context, source chats.Source, weigh
 			_, err = say(client.Assistant, p.Reply)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s, prompt %d: %w", source.Repo, i, err)
+			return nil, fmt.Errorf("%s, prompt %d: %w", repo, i, err)
 		}
+		h.calls += len(observed.Calls)
 		h.add(p, append(observed.OtherResults, observed.FinalResult))
 	}
 	return h, nil

@@ -32,6 +32,9 @@ type evaluation struct {
 	misses bool
 	home   string // if set, what is indexed is kept there for the next run
 
+	authors string // the repositories whose prompts a hosted model judges
+	sample  int    // how many prompts of each
+
 	// These belong to one run of one set, which has an empty installation to itself.
 	app *app.App
 	out io.Writer // aligns tab-separated columns
@@ -68,6 +71,8 @@ func main() {
 	flag.StringVar(&b.model, "model", "both", "run the sets `without` the local model, with it, or both")
 	flag.BoolVar(&b.misses, "misses", false, "also list the rows that fail")
 	flag.StringVar(&b.home, "home", "", "a `folder` in which to keep the indexes of the sets of code, for a quicker run next time")
+	flag.StringVar(&b.authors, "hosted", "", "only compare the model in QWEN_* with none, on the real prompts of these `repositories`, with commas between")
+	flag.IntVar(&b.sample, "sample", 10, "with -hosted, the `number` of prompts from each repository")
 	flag.Parse()
 	if err := b.run(context.Background(), os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "eval:", err)
@@ -78,6 +83,9 @@ func main() {
 func (b *evaluation) run(ctx context.Context, out io.Writer) error {
 	if !slices.Contains([]string{"without", "with", "both"}, b.model) {
 		return fmt.Errorf("-model is without, with or both, not %q", b.model)
+	}
+	if b.authors != "" {
+		return b.compareHosted(ctx, out)
 	}
 	missing := sync.OnceValue(whyNoLocalModel)
 	var failures []error
