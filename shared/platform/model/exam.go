@@ -17,7 +17,7 @@ const examVersion = 1
 
 // The exam is small cases of what models are trusted with. A reply can be well formed and
 // still be nonsense, which only known answers show.
-const examInstructions = `You sit an exam. Reply with one flat JSON object that gives each of the keys a to l a one-word string.
+const examInstructions = `You sit an exam. Reply with JSON that gives each of the keys a to l one word: {"a": "...", "b": "...", and so on to "l": "..."}.
 For each of the turns, which a user said to a coding agent: "rule" if it should still be obeyed next week on other tasks, else "passing".
 For each of the changes: "replaces" if the new statement means that the old one no longer holds, else "keeps".
 For each of the questions: the name of the file that answers it, or "none" if no file does.`
