@@ -15,6 +15,7 @@ func (m Memory) Tag() string {
 			notes = append(notes, text)
 		}
 	}
+	note(m.Unreviewed, "UNREVIEWED: added by somebody else on this unmerged branch")
 	note(m.Type == Note, "note of "+m.SaidAt.Format(time.DateOnly))
 	note(m.Type != Note && !m.ExpiresAt.IsZero(), "until "+m.ExpiresAt.Add(-time.Second).Format(time.DateOnly))
 	note(m.Scope.Component != "", "in "+m.Scope.Component)
@@ -35,6 +36,11 @@ func (m Memory) Tag() string {
 
 // shortRef cuts long ids as git cuts a hash. The memory's id leads to the whole.
 func (m Memory) shortRef() string {
+	if len(m.Files) > 0 && m.ByAgent {
+		return "agent:shared"
+	} else if len(m.Files) > 0 {
+		return "shared"
+	}
 	session, event, ok := strings.Cut(m.SourceRef, ":")
 	if !ok || strings.HasPrefix(m.ID, "r") || len(m.SourceRef) <= 24 {
 		return m.SourceRef

@@ -5,6 +5,7 @@ import "slices"
 // RecallProjectRequest asks for the summary of a project.
 type RecallProjectRequest struct {
 	Scope
+	NoModel bool `json:"no_model,omitempty" query:"no_model" doc:"Leave out what a model wrote."`
 }
 
 // Overview is what a newcomer should know of a project.

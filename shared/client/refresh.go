@@ -43,6 +43,7 @@ type Status struct {
 	Jobs    []Job   `json:"jobs" doc:"Work that has not finished."`
 
 	Unmerged []UnmergedBranch `json:"unmerged" doc:"Branches whose decisions hold only there."`
+	Unshared *Memories        `json:"unshared,omitempty" doc:"The first few that are worth sharing through git, or of which the shared files are behind."`
 	Rejudge  int              `json:"rejudge,omitempty" doc:"How many standing memories an earlier judge took from conversations, up to 1,000. Rejudging is worth running if there are any."`
 
 	Enrichment  *Enrichment  `json:"enrichment,omitempty" doc:"Absent when no model is configured."`

@@ -23,6 +23,7 @@ type Tome interface {
 	References
 	Commits
 	Decisions
+	Sharing
 	Tasks
 	Runs
 	People

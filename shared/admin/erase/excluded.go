@@ -34,7 +34,7 @@ func (s *Service) DropExcluded(ctx context.Context, p project.Project, excluded 
 // statedCopy matches a memory from a file as an event or a run holds it, up to its text.
 var statedCopy = sync.OnceValue(func() *regexp.Regexp {
 	const text = `"(?:[^"\\]|\\.)*"`
-	return regexp.MustCompile(`"id":"(r[0-9a-f]{8})"(,"type":"\w*")?(?:,"subject":` + text + `)?,"text":` + text)
+	return regexp.MustCompile(`"id":"(r[0-9a-f]{8}|s[a-z2-7]{12})"(,"type":"\w*")?(?:,"subject":` + text + `)?,"text":` + text)
 })
 
 // dropStated blanks some memories from files in the events and runs that hold them, and

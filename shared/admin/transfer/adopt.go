@@ -27,7 +27,7 @@ import (
 // hasMemory reports whether a project holds what no refresh could make again.
 func (s *Service) hasMemory(ctx context.Context, p project.Project) (bool, error) {
 	notDerived := func(item logindex.Item) bool {
-		return item.Key != code.NotesKey && !strings.HasPrefix(item.Key, decision.StatedVectorKeys)
+		return item.Key != code.NotesKey && !strings.HasPrefix(item.Key, decision.StatedVectorKeys) && !strings.HasPrefix(item.Key, decision.TeamKeys)
 	}
 	for e, err := range s.Logs.Entries(p).After(ctx, 0) {
 		if err != nil || slices.ContainsFunc(e.Value.Items, notDerived) {

@@ -81,7 +81,7 @@ func (w *walk) addWhole(file int) {
 		}
 	}
 	switch role := w.role(file); {
-	case role == outline.Doc || role == outline.Wiki || w.Reads(file):
+	case role == outline.Doc || role.IsTomes() || w.Reads(file):
 	case w.language(file).IsCode():
 		w.notKnown(w.WhyUnread(file), w.path(file))
 	default:

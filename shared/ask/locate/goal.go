@@ -119,7 +119,7 @@ func (g *Goal) Prior(role outline.Role) float64 {
 	}
 	prior := [...]float64{
 		outline.Source: 1, outline.Test: 0.6, outline.Doc: 0.7, outline.Config: 0.7,
-		outline.Example: 0.6, outline.Data: 0.4, outline.Generated: 0.3, outline.Vendored: 0.25, outline.Wiki: 0,
+		outline.Example: 0.6, outline.Data: 0.4, outline.Generated: 0.3, outline.Vendored: 0.25, outline.Wiki: 0, outline.Memory: 0,
 	}[role]
 	return prior * (1 - g.long*(1-prior))
 }

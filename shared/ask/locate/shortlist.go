@@ -64,13 +64,13 @@ func (r *Ranking) columns() [3]column {
 func (r *Ranking) shortlist() {
 	const sizeWeight = 0.08
 	stats, columns := fileStats(r.snap), r.columns()
-	var priors [outline.Wiki + 1]float32
+	var priors [outline.Memory + 1]float32
 	for role := range priors {
 		priors[role] = float32(r.goal.Prior(outline.Role(role)))
 	}
 	var files []int32 // that hold a term
 	for i, stat := range stats {
-		if r.Body.Body[i]+r.Body.Names[i]+r.paths.Names[i] > 0 && stat.role != outline.Wiki {
+		if r.Body.Body[i]+r.Body.Names[i]+r.paths.Names[i] > 0 && !stat.role.IsTomes() {
 			files = append(files, int32(i))
 		}
 	}

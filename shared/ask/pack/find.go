@@ -38,7 +38,7 @@ func (p *packer) find(ctx context.Context) (found findings, err error) {
 	if err != nil {
 		return found, err
 	}
-	if found.standing, err = p.Newest(decision.StandingKeys+"m", decision.SearchDepth); err != nil {
+	if found.standing, err = p.Preferences(); err != nil {
 		return found, err
 	}
 	qualified := map[string]bool{} // has every rule

@@ -3,8 +3,6 @@ package wiki
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -40,7 +38,11 @@ func (w *Wiki) Build(ctx context.Context) (Report, error) {
 	for _, c := range p.Components {
 		b.componentPaths[c.Path] = op.pathFor(wikipage.Component, oneLine(c.Path), "components", componentName(c.Path))
 	}
-	drafts := []draft{b.architecture(), b.decisionsPage()}
+	decisions, err := b.decisionsPage()
+	if err != nil {
+		return Report{}, err
+	}
+	drafts := []draft{b.architecture(), decisions}
 	for _, c := range p.Components {
 		d, err := b.component(ctx, c)
 		if err != nil {
@@ -165,37 +167,4 @@ func mermaidText(s string) string {
 		}
 	}
 	return out.String()
-}
-
-// decisionsPage quotes each decision, and is never reworded by a model.
-func (b builder) decisionsPage() draft {
-	from := b.pathFor(wikipage.Decisions, "", ".", "decisions")
-	keys, groups := []string{wikipage.DecisionsKey}, map[string][]string{}
-	for _, m := range b.decisions {
-		keys = append(keys, wikipage.MemoryPrefix+m.ID)
-		line := text(m.Text) + " (" + code(m.ID) + ")"
-		if m.NeedsReview {
-			line += " **The code has changed since.**"
-		}
-		// A conflict with its builder's own note is not the page's to tell of.
-		if slices.ContainsFunc(b.decisions, func(other client.Memory) bool { return slices.Contains(m.ConflictsWith, other.ID) }) {
-			line += " **It conflicts with another memory.**"
-		}
-		anchors := lists.Map(m.Anchors, func(a client.Anchor) string {
-			return link(from, code(prose.Join("#", a.Path, a.Symbol)), b.fileTarget(a.Path))
-		})
-		groups[m.Scope.Component] = append(groups[m.Scope.Component], prose.Join(" ", line, labelled("See", strings.Join(anchors, ", "))))
-	}
-	d := draft{path: from, lead: "No decision has been recorded yet. `tome remember` records one.", Matter: wikipage.Matter{
-		Kind: wikipage.Decisions, Title: "Decisions", Description: "What has been decided, and still holds.", RestsOn: b.restsOn(keys...),
-	}}
-	for _, component := range slices.Sorted(maps.Keys(groups)) {
-		d.lead = "These hold for everyone. `tome memory history ID` shows what one replaced."
-		heading := "The whole project"
-		if component != "" {
-			heading = b.componentLink(from, component)
-		}
-		d.body = blocks(d.body, section(heading, bullets(groups[component])))
-	}
-	return d
 }

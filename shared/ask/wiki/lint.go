@@ -105,7 +105,7 @@ func (op *operation) changed(restsOn map[string]string, loadProject func() (*pro
 		if err != nil {
 			return "", err
 		}
-		return p.digests[key], nil
+		return p.digest(restsOn, key)
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"math"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tome/tome/shared/client"
@@ -14,7 +16,8 @@ import (
 type project struct {
 	client.Overview
 	code      wikipage.Code
-	decisions []client.Memory   // everyone's, the oldest first
+	decisions []client.Memory // everyone's, the oldest first
+	memories  wikipage.Finder
 	digests   map[string]string // by key
 
 	// listed returns the pages that the snapshot has. It is seldom needed.
@@ -26,24 +29,17 @@ func (w *Wiki) loadProject(ctx context.Context) (*project, error) {
 	p := &project{digests: map[string]string{}, listed: sync.OnceValues(func() (client.WikiPageList, error) {
 		return w.Tome.ListWikiPages(ctx, client.ListWikiPagesRequest{Scope: w.Scope})
 	})}
-	held, err := w.Tome.ListMemories(ctx, client.ListMemoriesRequest{Scope: w.Scope, Limit: math.MaxInt32})
-	if err != nil {
+	if err := w.loadMemories(ctx, p); err != nil {
 		return nil, err
 	}
-	for _, m := range held.Memories {
-		if wikipage.IsShared(m) {
-			p.digests[wikipage.MemoryPrefix+m.ID] = wikipage.Digest(m.Text)
-		}
-	}
-	p.decisions, p.digests[wikipage.DecisionsKey] = wikipage.SharedDecisions(held.Memories)
-
 	list, err := w.Tome.ListFiles(ctx, client.ListFilesRequest{Scope: w.Scope})
 	if client.CodeOf(err) == client.CodeNotIndexed {
 		return p, nil
 	} else if err != nil {
 		return nil, err
 	}
-	if p.Overview, err = w.Tome.RecallProject(ctx, client.RecallProjectRequest{Scope: w.Scope}); err != nil {
+	// A model's notes are on one machine, and a build on any other would drop them.
+	if p.Overview, err = w.Tome.RecallProject(ctx, client.RecallProjectRequest{Scope: w.Scope, NoModel: true}); err != nil {
 		return nil, err
 	}
 	for _, f := range list.Files {
@@ -52,6 +48,33 @@ func (w *Wiki) loadProject(ctx context.Context) (*project, error) {
 	p.code = wikipage.NewCode(p.Overview, list.Files)
 	maps.Copy(p.digests, p.code.Digests)
 	return p, nil
+}
+
+func (w *Wiki) loadMemories(ctx context.Context, p *project) error {
+	byID := map[string]*client.Memory{}
+	for _, kind := range []client.MemoryType{"", client.Note} { // a decision may have been made a note
+		all, err := w.Tome.ListMemories(ctx, client.ListMemoriesRequest{Scope: w.Scope, All: true, Type: kind, Limit: math.MaxInt32})
+		if err != nil {
+			return err
+		}
+		for _, m := range slices.Backward(all.Memories) {
+			if byID[m.ID], byID[m.UID] = &m, &m; m.Type == client.Decision && wikipage.ForEveryone(m) {
+				p.decisions = append(p.decisions, m)
+			}
+		}
+	}
+	p.memories = func(id string) (*client.Memory, error) { return byID[id], nil }
+	return nil
+}
+
+// digest returns the digest that a key of a page has now.
+func (p *project) digest(restsOn map[string]string, key string) (string, error) {
+	if key == wikipage.DecisionsKey {
+		return wikipage.DecisionsDigest(restsOn, restsOn[key], p.decisions), nil
+	} else if strings.HasPrefix(key, wikipage.MemoryPrefix) {
+		return p.memories.Digest(key, restsOn[key])
+	}
+	return p.digests[key], nil
 }
 
 // restsOn returns the digests of those keys that have one.

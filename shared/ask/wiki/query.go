@@ -128,9 +128,9 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 	var decided, code []finding
 	for _, r := range results.Results {
 		f := finding{source: r.Source, evidence: evidence{text: unmarked(r)}}
-		switch key := wikipage.MemoryPrefix + r.ID; {
-		case r.Layer == client.LayerDecision && p.digests[key] != "":
-			f.name, f.restsOn = "memory "+r.ID, p.restsOn(key)
+		switch m, _ := p.memories(r.ID); { // it reads a map
+		case r.Layer == client.LayerDecision && m != nil && wikipage.ForEveryone(*m):
+			f.name, f.restsOn = "memory "+wikipage.MemoryID(*m), map[string]string{wikipage.MemoryKey(*m): wikipage.MemoryDigest(*m)}
 			decided = append(decided, f)
 		case r.Layer == client.LayerFile && !op.holds(r.Path, sources):
 			f.name, f.context, f.target, f.restsOn = "`"+r.Path+"`", r.Path, op.fileTarget(r.Path), p.restsOn(wikipage.FilePrefix+r.Path)

@@ -72,6 +72,9 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 	if err != nil {
 		return at, err
 	}
+	if w.checkout != nil {
+		at.Trunk = w.checkout.Trunk
+	}
 	if w.elsewhere(scope.Branch) {
 		at.Head = memory.BranchHead(scope.Branch)
 	}

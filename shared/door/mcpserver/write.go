@@ -45,10 +45,17 @@ func remember(ctx context.Context, tome client.Tome, scope client.Scope, args re
 	case result.Operation == client.Write:
 		did = joined(", ", "Stored as "+m.ID+", an agent's", superseding)
 	}
-	r := reply{head: did + ". " + atCommit(m.Commit), note: joined(" ", advice, observed.Notice)}
+	r := reply{head: did + ". " + atCommit(m.Commit), note: joined(" ", advice, sharingNote(*m), observed.Notice)}
 	r.list("Memory", shortMemoryLine(*m))
 	r.list("Near memories, which still hold (if it replaces one, remember it again with supersedes)", each(observed.Near, shortMemoryLine)...)
 	return r.within(recallBudget), nil
+}
+
+// sharingNote has the agent pass an offer on, since nothing is shared unasked.
+func sharingNote(m client.Memory) string {
+	offer := "tell the user that `tome memory share " + m.ID + "` gives it to the team."
+	return when(m.Unshared == client.ReplacesHere, "It replaces a shared memory only locally; "+offer) +
+		when(m.Unshared == client.WorthSharing, "It is not shared; "+offer)
 }
 
 func conflictIDs(m client.Memory) string { return clip(strings.Join(m.ConflictsWith, ", "), 40) }

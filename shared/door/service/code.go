@@ -27,7 +27,7 @@ func (s *service) RecallFile(ctx context.Context, req client.RecallFileRequest) 
 
 func (s *service) RecallProject(ctx context.Context, req client.RecallProjectRequest) (client.Overview, error) {
 	return read(ctx, s, req.Scope, func(at memory.Place) (client.Overview, error) {
-		return s.app.Code.RecallProject(ctx, at)
+		return s.overview(ctx, at, req)
 	})
 }
 
@@ -36,8 +36,15 @@ func (s *service) SaveProject(ctx context.Context, req client.RecallProjectReque
 		if err := s.summarize(ctx, at); err != nil {
 			return client.Overview{}, err
 		}
-		return s.app.Code.RecallProject(ctx, at)
+		return s.overview(ctx, at, req)
 	})
+}
+
+func (s *service) overview(ctx context.Context, at memory.Place, req client.RecallProjectRequest) (client.Overview, error) {
+	if req.NoModel {
+		return s.app.Code.RecallKeyless(ctx, at)
+	}
+	return s.app.Code.RecallProject(ctx, at)
 }
 
 func (s *service) Search(ctx context.Context, req client.SearchRequest) (client.SearchResults, error) {

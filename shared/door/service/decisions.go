@@ -73,3 +73,11 @@ func (s *service) Compile(ctx context.Context, req client.CompileRequest) (clien
 func (s *service) ShowPack(ctx context.Context, req client.PackRequest) (client.StoredPack, error) {
 	return read(ctx, s, req.Scope, func(at memory.Place) (client.StoredPack, error) { return s.app.Packs.Show(ctx, at, req.CompileID) })
 }
+
+func (s *service) ShareMemories(ctx context.Context, req client.ShareRequest) (client.SharedFiles, error) {
+	return write(ctx, s, req.Scope, func(at memory.Place) (client.SharedFiles, error) { return s.app.Decisions.Share(ctx, at, req.IDs) })
+}
+
+func (s *service) UnshareMemory(ctx context.Context, req client.MemoryRequest) (client.SharedFiles, error) {
+	return write(ctx, s, req.Scope, func(at memory.Place) (client.SharedFiles, error) { return s.app.Decisions.Unshare(ctx, at, req.ID) })
+}

@@ -34,8 +34,11 @@ func (s *service) Status(ctx context.Context, req client.StatusRequest) (client.
 		}, err
 	}
 	status, damaged, err := s.status(ctx, p)
-	if err != nil || len(damaged) == 0 {
+	if err != nil {
 		return status, err
+	} else if len(damaged) == 0 {
+		status.Unshared = s.unshared(ctx, req.Scope, status)
+		return status, nil
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(damaged))) {
 		if err := s.rebuildHead(ctx, p, name, status.Jobs); err != nil {
@@ -44,6 +47,19 @@ func (s *service) Status(ctx context.Context, req client.StatusRequest) (client.
 	}
 	status, _, err = s.status(ctx, p)
 	return status, err
+}
+
+// unshared returns the first of what a team lacks, or nil. It is an offer, so the status does without it if it cannot be had.
+func (s *service) unshared(ctx context.Context, scope client.Scope, status client.Status) *client.Memories {
+	const offered = 8
+	if len(status.Heads) == 0 {
+		return nil
+	}
+	list, err := s.ListMemories(ctx, client.ListMemoriesRequest{Scope: scope, Unshared: true, Limit: offered})
+	if err != nil || len(list.Memories)+len(list.Problems) == 0 {
+		return nil
+	}
+	return &list
 }
 
 // status also returns the heads that it found damaged.

@@ -10,7 +10,7 @@ import (
 	"github.com/tome/tome/shared/text/outline"
 )
 
-// ListFiles returns every file of a snapshot but a wiki's.
+// ListFiles returns every file of a snapshot but a wiki's and the shared memories'.
 func (s *Service) ListFiles(ctx context.Context, at memory.Place) (client.FileList, error) {
 	return readIndexed(ctx, s, at, func(snap *Snapshot) (client.FileList, error) {
 		files, err := snap.ListedFiles()
@@ -18,14 +18,14 @@ func (s *Service) ListFiles(ctx context.Context, at memory.Place) (client.FileLi
 	})
 }
 
-// ListedFiles describes every file but a wiki's.
+// ListedFiles describes every file but a wiki's and the shared memories'.
 func (s *Snapshot) ListedFiles() (files []client.ListedFile, err error) {
 	details, err := s.Details()
 	if err != nil {
 		return nil, err
 	}
 	for i, f := range s.Manifest.Files {
-		if d := details[i]; !IsWikiPage(f) {
+		if d := details[i]; !f.Role.IsTomes() {
 			files = append(files, client.ListedFile{
 				Path: f.Path, Hash: d.Hash, Lines: f.Lines, Purpose: d.Brief.Purpose,
 				Code: f.Role == outline.Source && d.Brief.Language.IsCode(),

@@ -112,12 +112,29 @@ func (s *Snapshot) WhereIs(name, blob string) (file int, commit string, err erro
 	} else if recorded {
 		return -1, commit, nil
 	}
-	// A snapshot that was built afresh has no past, and an uncommitted file
-	// leaves none, but the same content under one other path is still a rename.
+	if file, ok, err := s.renamedInLog(name); ok || err != nil {
+		return file, s.Head.Commit, err
+	}
+	// An uncommitted file leaves no past, but the same content under one other path is still a rename.
 	details, err := s.Details()
 	sameBlob := func(d manifest.Detail) bool { return d.Hash == blob }
 	if file = slices.IndexFunc(details, sameBlob); file >= 0 && slices.ContainsFunc(details[file+1:], sameBlob) {
 		file = -1
 	}
 	return file, commit, err
+}
+
+// renamedInLog follows a path through the commits' renames, which is all that a snapshot built afresh knows of them.
+func (s *Snapshot) renamedInLog(name string) (file int, ok bool, err error) {
+	commits, err := s.Commits()
+	for _, c := range slices.Backward(commits) {
+		for to, from := range c.Entry.Renamed {
+			if from == name {
+				name = to
+				break
+			}
+		}
+	}
+	file, ok = s.Manifest.Find(name)
+	return file, ok, err
 }

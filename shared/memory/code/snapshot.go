@@ -19,6 +19,7 @@ import (
 	"github.com/tome/tome/shared/text/decisionfile"
 	"github.com/tome/tome/shared/text/index"
 	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/memoryfile"
 	"github.com/tome/tome/shared/text/outline"
 )
 
@@ -48,6 +49,7 @@ type contents struct {
 
 	PathIndex func() (*index.Corpus, error)
 	Records   func() ([]decisionfile.Record, error)
+	Shared    func() ([]memoryfile.Placed, error) // see [Service.SharedFiles] for those that hold
 	Past      func() (manifest.Past, error)
 	Touches   func() ([]manifest.Touch, error)
 	Commits   func() ([]manifest.LoggedCommit, error) // with their bodies, which only a question of history needs
@@ -101,7 +103,7 @@ func openContents(r io.ReaderAt, size int64) (*contents, error) {
 		return nil, err
 	}
 	c := &contents{
-		Manifest: m, Details: lazy.Load(m.Details), PathIndex: lazy.Load(m.Paths),
+		Manifest: m, Details: lazy.Load(m.Details), PathIndex: lazy.Load(m.Paths), Shared: lazy.Load(m.Shared),
 		Records: lazy.Load(m.Records), Past: lazy.Load(m.Past), Touches: lazy.Load(m.Touches), Commits: lazy.Load(m.Commits),
 	}
 	c.Graph = lazy.Load(func() (*graph.Graph, error) {
@@ -183,7 +185,7 @@ func (s *Snapshot) Cite(path string, lines ...int) client.Source {
 		source.Uncommitted = s.Manifest.Files[file].Uncommitted
 	}
 	// What a file states is served as memories, and only while it holds, so its lines are never quoted.
-	if ok && len(lines) > 0 && decisionfile.Detect(path) == "" && s.Manifest.Files[file].Role != outline.Wiki {
+	if ok && len(lines) > 0 && decisionfile.Detect(path) == "" && !s.Manifest.Files[file].Role.IsTomes() {
 		source.Blob = s.blobOf(file)
 	}
 	return source

@@ -32,18 +32,28 @@ func (s *Service) RecallProject(ctx context.Context, at memory.Place) (client.Ov
 	return readIndexed(ctx, s, at, func(snap *Snapshot) (client.Overview, error) { return s.Overview(ctx, snap) })
 }
 
+// RecallKeyless is [Service.RecallProject] without a model's note.
+func (s *Service) RecallKeyless(ctx context.Context, at memory.Place) (client.Overview, error) {
+	return readIndexed(ctx, s, at, func(snap *Snapshot) (client.Overview, error) { return s.unnoted(ctx, snap) })
+}
+
 // Overview returns a snapshot's summary with a model's note laid over it, or [ErrExpired].
 func (s *Service) Overview(ctx context.Context, snap *Snapshot) (client.Overview, error) {
 	if !snap.Head.Indexed() {
 		return client.Overview{}, nil
 	}
+	o, err := s.unnoted(ctx, snap)
+	snap.Notes.Project.Apply(&o)
+	return o, err
+}
+
+func (s *Service) unnoted(ctx context.Context, snap *Snapshot) (client.Overview, error) {
 	summary := snap.Head.Summary
 	if record.Expired(summary.SavedAt, summary.TTLDays, s.Now()) {
 		return client.Overview{}, ErrExpired
 	}
 	o, err := s.KeylessOverview(ctx, snap.Head)
 	o.Basis, o.SavedAt, o.TTLDays = snap.Basis(), summary.SavedAt, summary.TTLDays
-	snap.Notes.Project.Apply(&o)
 	return o, err
 }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/tome/tome/shared/memory/log"
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/platform/record"
+	"github.com/tome/tome/shared/text/decisionfile"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 // StatedVectorKeys is followed by the digest of a text that a file of the repository
@@ -48,22 +50,26 @@ func Backlog(idx *logindex.Index, by memory.Embedder) (log.Backlog, error) {
 	return log.ItemBacklog(by, keys, memoryText), nil
 }
 
-// StatedBacklog is [Backlog] for the memories that the repository's files state.
+// StatedBacklog is [Backlog] for the memories that the repository's files state or share.
 func (v *View) StatedBacklog(by memory.Embedder) (log.Backlog, error) {
 	records, err := v.Records()
 	if err != nil {
 		return log.Backlog{}, err
 	}
+	stated := lists.Map(records, func(r decisionfile.Record) string { return r.Text })
+	for _, e := range v.team.newest {
+		stated = append(stated, e.File.Text)
+	}
 	var keys []string
 	texts := map[string]string{}
-	for _, r := range records {
-		key := statedVectorKey(r.Text)
+	for _, text := range stated {
+		key := statedVectorKey(text)
 		item, err := v.Logged.Get(key)
 		if err != nil {
 			return log.Backlog{}, err
 		}
-		if item.Embedder != by.Name && r.Text != "" && texts[key] == "" {
-			keys, texts[key] = append(keys, key), r.Text
+		if item.Embedder != by.Name && text != "" && texts[key] == "" {
+			keys, texts[key] = append(keys, key), text
 		}
 	}
 	return log.ItemBacklog(by, keys, func(idx *logindex.Index, key string) (logindex.Item, memory.EmbedInput, error) {

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tome/tome/shared/client"
@@ -15,7 +16,7 @@ func (v *View) conflictsIfRestored(m *Stored) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	judged, err := v.judgedConflicts(m)
+	judged, err := v.judgedConflicts(m, Probe{Text: m.Text, Vector: m.vector, Embedder: m.embedder})
 	return lists.With(linked, judged...), err
 }
 
@@ -58,8 +59,8 @@ func (v *View) linkedConflicts(m *Stored) ([]string, error) {
 
 // judgedConflicts returns the memories that hold and that the judge sets against m, taking
 // each pair in the order in which it was said.
-func (v *View) judgedConflicts(m *Stored) (conflicts []string, _ error) {
-	candidates, err := v.Candidates(Probe{Text: m.Text, Vector: m.vector, Embedder: m.embedder})
+func (v *View) judgedConflicts(m *Stored, by Probe) (conflicts []string, _ error) {
+	candidates, err := v.Candidates(by)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +69,15 @@ func (v *View) judgedConflicts(m *Stored) (conflicts []string, _ error) {
 		return nil, err
 	}
 	for _, c := range candidates {
-		if !c.Active || slices.Contains(m.Amends, c.ID) || slices.Contains(m.AmendedBy, c.ID) {
+		if !c.Active || c.ID == m.ID || slices.Contains(m.Amends, c.ID) || slices.Contains(m.AmendedBy, c.ID) {
 			continue
 		}
+		other, err := Load(v.Index, c.ID)
+		if err != nil {
+			return nil, err
+		}
 		older, newer := own, c
-		if Sortable(c.ID) < Sortable(m.ID) {
+		if other.storedBefore(m) {
 			older, newer = c, own
 		}
 		older.Active, older.Nearness = true, c.Nearness
@@ -85,6 +90,14 @@ func (v *View) judgedConflicts(m *Stored) (conflicts []string, _ error) {
 		}
 	}
 	return conflicts, nil
+}
+
+// storedBefore orders memories by their ids or, if one is shared, by what every machine knows of them.
+func (m *Stored) storedBefore(other *Stored) bool {
+	if !m.InFiles && !other.InFiles {
+		return Sortable(m.ID) < Sortable(other.ID)
+	}
+	return cmp.Or(m.ObservedAt.Compare(other.ObservedAt), cmp.Compare(m.uid(), other.uid())) < 0
 }
 
 // possibleReversers returns the memories that hold, and that the judge thought may reverse m.

@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/memory/project"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/memoryfile"
 	"github.com/tome/tome/shared/text/quote"
 )
 
@@ -18,17 +19,21 @@ func (e *edit) forget(m *Stored, c client.Change) error {
 	switch reader := e.view.Reader; {
 	case FromFile(m.ID):
 		return client.Errorf(client.CodeConflict, "%s comes from %s; remove it there, or retire it", m.ID, m.SourceRef)
+	case memoryfile.IsID(m.ID):
+		return client.Errorf(client.CodeConflict,
+			"%s comes from %s; `tome memory unshare %[1]s` removes that file, though git's history keeps it", m.ID, m.SourceRef)
 	case m.Author != reader.Name && !reader.Admin:
 		return client.Errorf(client.CodeForbidden, "only its author, %s, or an admin may forget %s", m.Author, m.ID)
 	case m.Text == "":
 		return nil
 	}
-	quotes, subject := quote.NewSet(""), m.Subject
+	quotes, subject, uid := quote.NewSet(""), m.Subject, m.uid()
 	quotes.AddSentences(m.Text)
 	m, err := e.change(m.ID, c)
 	if err != nil {
 		return err
 	}
+	m.UID = uid
 	m.Subject, m.Text, m.Keywords, m.Reason, m.Anchors, m.vector, m.embedder = "", "", "", "", nil, nil, ""
 	keys, err := e.view.Logged.Keys(Keys)
 	if err != nil {

@@ -1,9 +1,11 @@
 package decision
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
@@ -49,7 +51,13 @@ func (s *Service) editNamed(ctx context.Context, at memory.Place, id string, cha
 	return v.show(id)
 }
 
+// change adds to a memory's life. It comes after all that the shared files say, whatever their authors' clocks read.
 func (e *edit) change(id string, c client.Change) (*Stored, error) {
+	if entry := e.view.team.entries[id]; entry != nil && len(entry.Changes) > 0 {
+		if last := entry.Changes[len(entry.Changes)-1].At; !c.At.After(last.Add(time.Millisecond)) {
+			c.At = last.Add(time.Millisecond)
+		}
+	}
 	m, err := e.open(id)
 	m.Changes = append(m.Changes, c)
 	return m, err
@@ -107,7 +115,7 @@ func (e *edit) confirm(m *Stored, c client.Change) error {
 	if err != nil {
 		return err
 	}
-	over := c.Other
+	over, seen := c.Other, m
 	c.Other = ""
 	if m, err = e.change(m.ID, c); err != nil {
 		return err
@@ -115,10 +123,10 @@ func (e *edit) confirm(m *Stored, c client.Change) error {
 	if err := e.conflict(m, conflicts); err != nil {
 		return err
 	}
-	if m.Anchors, _, err = followAnchors(e.view.Snapshot, m.Anchors); err != nil {
+	if m.Anchors, _, err = followAnchors(e.view.Snapshot, seen.Anchors); err != nil {
 		return err
 	}
-	settled := m.Conflicts
+	settled := lists.With(slices.Clone(m.Conflicts), seen.Conflicts...)
 	if m.Confirmations++; m.Note != nil {
 		settled = nil
 		m.renew(e.now)
@@ -138,7 +146,12 @@ func (e *edit) confirm(m *Stored, c client.Change) error {
 		settled = []string{loser.ID}
 	}
 	m.Conflicts = slices.DeleteFunc(slices.Clone(m.Conflicts), func(id string) bool { return slices.Contains(settled, id) })
-	return e.each(settled, func(other *Stored) { other.Conflicts = lists.Without(other.Conflicts, m.ID) })
+	if err := e.each(settled, func(other *Stored) { other.Conflicts = lists.Without(other.Conflicts, m.ID) }); err != nil || over != "" {
+		return err
+	}
+	beside, err := e.view.Holding(settled) // a conflict that follows from the shared files has no link to remove
+	m.Beside = lists.With(m.Beside, beside...)
+	return cmp.Or(err, e.each(beside, func(other *Stored) { other.Beside = lists.With(other.Beside, m.ID) }))
 }
 
 // agentOnly reports whether an agent said it, and no person has stood behind it.
@@ -195,7 +208,7 @@ func (m *Stored) linkedIDs() []string {
 
 // Overheard reports whether the built-in judge alone made a decision or a preference of it.
 func (m *Stored) Overheard() bool {
-	return m.MadeBy == memory.Keyless && m.Type != client.Lesson && !told(m.Session) && m.Confirmations == 0 && !m.confirmedByPerson()
+	return m.MadeBy == memory.Keyless && m.Type != client.Lesson && !told(m.Session) && !m.InFiles && m.Confirmations == 0 && !m.confirmedByPerson()
 }
 
 // IsDerived reports whether a memory is a lesson that Tome drew from other records.

@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/memoryfile"
 )
 
 const defaultListed = 1000
@@ -29,6 +30,7 @@ func (s *Service) List(ctx context.Context, at memory.Place, req client.ListMemo
 		if err != nil {
 			return listed, err
 		}
+		listed.Problems = v.sharingProblems()
 		leftOut, err := v.notForOpening(req)
 		if err != nil {
 			return listed, err
@@ -60,7 +62,7 @@ func (s *Service) List(ctx context.Context, at memory.Place, req client.ListMemo
 // listOrder yields the ids that a listing may hold, in its order.
 func (v *View) listOrder(req client.ListMemoriesRequest) iter.Seq2[string, error] {
 	prefix := Keys
-	if req.Type == client.Preference && !req.All {
+	if req.Type == client.Preference && !req.All && !req.Unshared {
 		prefix = StandingKeys
 	} else if req.Type == client.Note && !req.All && v.AsOf == nil {
 		prefix = NotesOf(v.Reader.Name)
@@ -78,11 +80,7 @@ func (v *View) listOrder(req client.ListMemoriesRequest) iter.Seq2[string, error
 				}
 			}
 		}
-		for key, err := range v.Index.Backward(prefix) {
-			if !yield(IDIn(key), err) {
-				return
-			}
-		}
+		v.newestFirst(prefix)(yield)
 	}
 }
 
@@ -115,6 +113,11 @@ func (v *View) listed(id string, req client.ListMemoriesRequest) ([]client.Memor
 	if !v.Sees(m) && !beyond || m.Type == "" || m.Type != req.Type && (req.Type != "" || m.Note != nil) {
 		return nil, nil
 	}
+	if req.Unshared { // most are passed over without following their anchors
+		if behind, err := v.unshared(m); err != nil || behind == "" {
+			return nil, err
+		}
+	}
 	if about, err := mayBeAbout(v.Snapshot, m.Anchors, req.Path); err != nil || !about {
 		return nil, err
 	}
@@ -122,7 +125,8 @@ func (v *View) listed(id string, req client.ListMemoriesRequest) ([]client.Memor
 	if req.Path != "" && !slices.ContainsFunc(shown.Anchors, func(a client.Anchor) bool { return a.Path == req.Path }) {
 		return nil, err
 	}
-	if err != nil || !req.All && shown.Status != client.Active || req.Review && !shown.NeedsReview && len(shown.ConflictsWith) == 0 {
+	if err != nil || !req.All && !req.Unshared && shown.Status != client.Active ||
+		req.Review && !shown.NeedsReview && len(shown.ConflictsWith) == 0 {
 		return nil, err
 	}
 	if req.Opening || req.Path != "" && shown.Status == client.Active {
@@ -142,6 +146,21 @@ func CheckType(t client.MemoryType) error {
 // Show returns one memory, whatever its status.
 func (s *Service) Show(ctx context.Context, at memory.Place, id string) (client.Memory, error) {
 	return Read(ctx, s, at, func(v *View) (client.Memory, error) { return v.show(id) })
+}
+
+// Find returns the memory that has an id or is shared under it, whatever its status and whoever's it is, or nil.
+func (v *View) Find(id string) (*client.Memory, error) {
+	if alias, ok, err := logindex.Value[string](v.Logged, aliasKeys+id); err != nil {
+		return nil, err
+	} else if ok {
+		id = alias
+	}
+	m, err := Load(v.Index, id)
+	if err != nil || m == nil || m.Type == "" {
+		return nil, err
+	}
+	shown, err := v.Present(m)
+	return &shown, err
 }
 
 func (v *View) show(id string) (client.Memory, error) {
@@ -175,7 +194,7 @@ func (v *View) History(of *Stored, include func(*Stored) bool) ([]client.Memory,
 		if err != nil {
 			return nil, err
 		}
-		if m == nil || !include(m) {
+		if m == nil || m.Type == "" && memoryfile.IsID(m.ID) || !include(m) {
 			continue
 		}
 		shown, err := v.Present(m)

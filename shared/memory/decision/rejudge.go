@@ -101,7 +101,7 @@ func (s *Service) Rejudge(ctx context.Context, at memory.Place, req client.Rejud
 		if req.DryRun {
 			var items []logindex.Item
 			if items, err = plan(v); err == nil {
-				v, err = s.newView(at, v.Snapshot, v.Logged.With(v.Logged.Seq, items), v.reaches)
+				v, err = s.newView(at, v.Snapshot, v.Logged.With(v.Logged.Seq, items), v.reaches, v.files)
 			}
 		} else {
 			_, err = s.Write(ctx, at, plan)

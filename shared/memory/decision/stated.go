@@ -12,17 +12,36 @@ import (
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/memory/project"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/memoryfile"
 )
 
-// An overlaid is an index with a snapshot's own memories laid over it.
-type overlaid struct{ logged, index *logindex.Index }
+// An overlaid is the log's index with the memories of the repository's files laid over it. They
+// follow from the code, so they are never logged, and they go when the files drop them.
+type overlaid struct {
+	logged, index *logindex.Index
+	files         string // see [filesKey]
+	team          *team
+}
 
-// overlay adds the memories that the snapshot's files state. They follow from
-// the code, so they are never logged, and they go when the file drops them.
-func overlay(snap *code.Snapshot, logged *logindex.Index) (*logindex.Index, error) {
-	if last := code.Attached[atomic.Pointer[overlaid]](snap).Load(); last != nil && last.logged == logged {
-		return last.index, nil
+func overlay(snap *code.Snapshot, logged *logindex.Index, files []memoryfile.Placed, reader memory.Reader) (_ *overlaid, err error) {
+	made, cached := &overlaid{logged: logged, files: filesKey(files, reader)}, code.Attached[atomic.Pointer[overlaid]](snap)
+	if last := cached.Load(); last != nil && last.logged == logged && last.files == made.files {
+		return last, nil
 	}
+	if made.team, err = newTeam(logged, files, reader); err != nil {
+		return nil, err
+	}
+	if made.index, err = withStated(snap, logged); err == nil && len(files) > 0 {
+		made.index, err = made.team.over(made.index)
+	}
+	if err == nil {
+		cached.Store(made)
+	}
+	return made, err
+}
+
+// withStated adds the decision records and the rules that the snapshot's files state.
+func withStated(snap *code.Snapshot, logged *logindex.Index) (*logindex.Index, error) {
 	records, err := snap.Records()
 	if err != nil || len(records) == 0 {
 		return logged, err
@@ -49,9 +68,7 @@ func overlay(snap *code.Snapshot, logged *logindex.Index) (*logindex.Index, erro
 		}
 		all = append(all, items...)
 	}
-	made := &overlaid{logged, logged.With(logged.Seq, all)}
-	code.Attached[atomic.Pointer[overlaid]](snap).Store(made)
-	return made.index, nil
+	return logged.With(logged.Seq, all), nil
 }
 
 // DropStated takes the words of some memories from files, which are now excluded, out of the

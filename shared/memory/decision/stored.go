@@ -15,6 +15,7 @@ import (
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/platform/record"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/memoryfile"
 	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/vector"
 )
@@ -74,6 +75,12 @@ type Stored struct {
 	Changes    []client.Change `json:"changes,omitempty"`
 	QuotedBy   []string        `json:"quoted_by,omitempty"` // whose notes were blanked when it was forgotten
 
+	Beside  []string `json:"beside,omitempty"`  // those that it was confirmed to hold together with
+	UID     string   `json:"uid,omitempty"`     // once it is shared or forgotten; see [Stored.uid]
+	Sharing *sharing `json:"sharing,omitempty"` // once it is shared
+	// InFiles says that a shared file has it. Like Stated, it is set only by a view.
+	InFiles bool `json:"in_files,omitempty"`
+
 	// Stated is what a file of the repository says of it. Such a memory is laid
 	// over the log by each view; the log holds only what people did to it.
 	Stated *stated `json:"stated,omitempty"`
@@ -93,7 +100,8 @@ type stated struct {
 // A logged memory's id is "m" and the number of the entry that wrote it.
 func memoryID(seq int64) string { return "m" + strconv.FormatInt(seq, 10) }
 
-// FromFile reports whether an id is that of a memory which a file of the repository states.
+// FromFile reports whether an id is that of a decision record or a rule that a file of the repository states.
+// A shared memory is not one: it is served as what people said is.
 func FromFile(id string) bool { return strings.HasPrefix(id, "r") }
 
 // Sortable returns the form of an id that sorts by age, the repository's first.
@@ -225,7 +233,7 @@ func (e *edit) open(id string) (*Stored, error) {
 // peek returns a memory as the edit has it so far, or nil.
 func (e *edit) peek(id string) (*Stored, error) {
 	for _, m := range e.changed {
-		if m.ID == id && !FromFile(id) {
+		if m.ID == id && !FromFile(id) && !memoryfile.IsID(id) {
 			return m, nil
 		}
 	}
@@ -260,7 +268,12 @@ func (e *edit) items() ([]logindex.Item, error) {
 func (e *edit) supersede(by *Stored, ids []string, change client.Change) error {
 	change.Action, change.Other = client.Supersede, by.ID
 	by.Supersedes = lists.With(by.Supersedes, ids...)
-	return e.each(ids, func(m *Stored) { m.Changes = append(m.Changes, change) })
+	for _, id := range ids {
+		if _, err := e.change(id, change); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // amend has a memory qualify others, which still hold in part.
@@ -272,7 +285,9 @@ func (e *edit) amend(m *Stored, ids []string) error {
 // conflict marks a memory and each of the others as contradicting one another.
 func (e *edit) conflict(m *Stored, ids []string) error {
 	m.Conflicts = lists.With(m.Conflicts, ids...)
-	return e.each(ids, func(other *Stored) { other.Conflicts = lists.With(other.Conflicts, m.ID) })
+	return e.each(ids, func(other *Stored) {
+		other.Conflicts, other.Beside, m.Beside = lists.With(other.Conflicts, m.ID), lists.Without(other.Beside, m.ID), lists.Without(m.Beside, other.ID)
+	})
 }
 
 // Shapes returns what a memory's items must be like in the entry that has a number.
@@ -281,5 +296,8 @@ func Shapes(seq int64) []record.Shape {
 		record.ShapeOf(Keys, func(name string, m Stored) bool { return name == Sortable(m.ID) }),
 		record.ShapeOf(sourceKeys, func(_ string, w written) bool { return w.ID != "" && Sortable(w.ID) <= Sortable(memoryID(seq)) }),
 		record.ShapeOf[int](confirmedKeys, nil),
+		record.ShapeOf(aliasKeys, func(_, id string) bool { return strings.HasPrefix(id, "m") && Sortable(id) < Sortable(memoryID(seq)) }),
+		record.ShapeOf[sharer](sharerKeys, nil),
+		record.ShapeOf[[]string](comparedKeys, nil),
 	}
 }

@@ -95,6 +95,9 @@ func (s *Service) record(ctx context.Context, at memory.Place, o Origin, revise 
 		if err := v.applyNamedTargets(&j, o.Supersedes); err != nil {
 			return nil, err
 		}
+		if j.Relation == judge.Duplicate && v.team.file(j.Targets[0]) != nil && v.team.file(j.Targets[0]).Unreviewed { // that goes with its branch
+			j.Relation, j.Targets = judge.New, nil
+		}
 		if j.Relation == judge.Duplicate && o.Actor != "" {
 			if err := e.repeat(j.Targets[0], o, j); err != nil {
 				return nil, err
@@ -221,7 +224,11 @@ func (e *edit) apply(m *Stored, o Origin, j *Judgment) (err error) {
 // them and has only arrived late, it is that one which supersedes it.
 func (e *edit) replace(m *Stored, targets []string, named bool) error {
 	for _, id := range targets {
-		old, err := e.open(id)
+		logged, err := e.open(id)
+		old := logged
+		if err == nil && e.view.team.file(id) != nil {
+			old, err = Load(e.view.Index, id)
+		}
 		if err != nil {
 			return err
 		}
@@ -230,7 +237,7 @@ func (e *edit) replace(m *Stored, targets []string, named bool) error {
 				return e.conflict(m, targets)
 			}
 			m.Reason = "it arrived late: " + old.ID + " was decided after it, and holds"
-			return e.supersede(old, []string{m.ID}, client.Change{At: old.ObservedAt, By: old.Author, Reason: m.Reason, Commit: old.Commit})
+			return e.supersede(logged, []string{m.ID}, client.Change{At: old.ObservedAt, By: old.Author, Reason: m.Reason, Commit: old.Commit})
 		}
 		// What replaces a memory is about the same thing, even if it does not say so.
 		if m.Scope.Component == "" && len(targets) == 1 {

@@ -12,6 +12,7 @@ import (
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/platform/source"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/memoryfile"
 )
 
 // SearchDepth is how many matches that hold are weighed. Those that do not hold
@@ -28,7 +29,9 @@ type View struct {
 	*code.Snapshot // the code; it has no files if nothing is indexed
 
 	Logged *logindex.Index
-	Index  *logindex.Index // with the memories that the snapshot's files state
+	Index  *logindex.Index // with the memories that the repository's files state or share
+	files  []memoryfile.Placed
+	team   *team
 
 	Reader memory.Reader
 	now    time.Time
@@ -52,7 +55,14 @@ func Read[T any](ctx context.Context, s *Service, at memory.Place, use func(*Vie
 		if at.Reports && reaches.changedBy(positionAt(at)) {
 			_ = s.See(ctx, at) // the answer does not depend on it, and the next read tries again
 		}
-		v, err := s.newView(at, snap, logged, reaches)
+		files, err := s.Code.SharedFiles(ctx, at, snap)
+		if err != nil {
+			return none, err
+		}
+		v, err := s.newView(at, snap, logged, reaches, files)
+		if err == nil {
+			v, err = s.compareShared(ctx, at, v)
+		}
 		if err != nil {
 			return none, err
 		}
@@ -66,11 +76,15 @@ func (v *View) AwaitsFirstRefresh() bool {
 	return !v.Head.Indexed() && v.Logged.Seq == 0 && v.Project.URL != ""
 }
 
-func (s *Service) newView(at memory.Place, snap *code.Snapshot, logged *logindex.Index, reaches Reaches) (*View, error) {
-	v := &View{Snapshot: snap, Logged: logged, Reader: at.Reader, now: s.Now(), branch: sideBranchAt(at), position: positionAt(at), reaches: reaches}
-	var err error
-	v.Index, err = overlay(snap, logged)
-	return v, err
+func (s *Service) newView(at memory.Place, snap *code.Snapshot, logged *logindex.Index, reaches Reaches, files []memoryfile.Placed) (*View, error) {
+	over, err := overlay(snap, logged, files, at.Reader)
+	if err != nil {
+		return nil, err
+	}
+	return &View{
+		Snapshot: snap, Logged: logged, Index: over.index, files: files, team: over.team,
+		Reader: at.Reader, now: s.Now(), branch: sideBranchAt(at), position: positionAt(at), reaches: reaches,
+	}, nil
 }
 
 // time returns the time that the view is of.
@@ -98,6 +112,9 @@ func (v *View) onlyOn(m *Stored) string {
 // Sees reports whether a memory exists for this view, whatever its status.
 func (v *View) Sees(m *Stored) bool {
 	if m == nil || m.ID == v.hidden || !v.mine(m) || !v.AsOf.after(m.ObservedAt, m.Commit) {
+		return false
+	}
+	if !m.InFiles && memoryfile.IsID(m.ID) { // all that is here is what was done to it
 		return false
 	}
 	if !v.AsOf.after(m.KeptAt, "") && m.Author != v.Reader.Name { // it was still a note
@@ -146,7 +163,7 @@ func (v *View) Status(m *Stored) (status client.MemoryStatus, successors []strin
 
 // Active returns the memory that has an id if it holds in this view, or nil.
 func (v *View) Active(id string) (*Stored, error) {
-	m, err := Load(v.Index, id)
+	m, err := Load(v.Index, v.team.here(id))
 	if err != nil || !v.Sees(m) {
 		return nil, err
 	}
@@ -169,22 +186,6 @@ func (v *View) holdingWhere(ids []string, pass func(*Stored) bool) ([]string, er
 			return nil, err
 		} else if m != nil && pass(m) {
 			held = append(held, id)
-		}
-	}
-	return held, nil
-}
-
-// Newest returns the last n standing memories that hold, of those under a prefix.
-func (v *View) Newest(prefix string, n int) ([]string, error) {
-	var held []string
-	for key, err := range v.Index.Backward(prefix) {
-		if err != nil || len(held) == n {
-			return held, err
-		}
-		if m, err := v.Active(IDIn(key)); err != nil {
-			return nil, err
-		} else if m != nil && m.Note == nil {
-			held = append(held, m.ID)
 		}
 	}
 	return held, nil
@@ -245,13 +246,16 @@ func (v *View) Present(m *Stored) (client.Memory, error) {
 	if out.Anchors = describeAnchors(anchors); status == client.Active && v.AsOf == nil {
 		out.Reviews, out.NeedsReview = reviews, len(reviews) > 0
 	}
+	if err == nil {
+		err = v.describeSharing(&out, m)
+	}
 	return out, err
 }
 
 // named returns the memory that a caller named, on whatever branch it is.
 func (v *View) named(id string) (*Stored, error) {
-	m, err := Load(v.Index, strings.ToLower(strings.TrimSpace(id)))
-	if err == nil && (m == nil || !v.mine(m) && !v.Reader.Admin) {
+	m, err := Load(v.Index, v.team.here(strings.ToLower(strings.TrimSpace(id))))
+	if err == nil && (m == nil || !m.InFiles && memoryfile.IsID(m.ID) || !v.mine(m) && !v.Reader.Admin) {
 		err = client.Errorf(client.CodeNotFound, "no memory has the id %.40q; `tome memory list --all` shows them", id)
 	}
 	return m, err
@@ -274,7 +278,7 @@ func (s *Service) Write(ctx context.Context, at memory.Place, plan func(*View) (
 		if err != nil {
 			return nil, err
 		} else if after != nil {
-			return s.newView(at, v.Snapshot, after, v.reaches)
+			return s.newView(at, v.Snapshot, after, v.reaches, v.files)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tome/tome/shared/text/memoryfile"
 	"github.com/tome/tome/shared/text/outline"
 )
 
@@ -16,6 +17,8 @@ type Kind string
 const (
 	adrFile  Kind = "adr"
 	ruleFile Kind = "rules"
+	// SharedFile is one of package memoryfile, which [Resolve] leaves to that package.
+	SharedFile Kind = "shared"
 )
 
 // A Reading is what one file states, whatever its path.
@@ -24,6 +27,8 @@ type Reading struct {
 	Rules []rule `json:"rules,omitempty"`
 	Title string `json:"title,omitempty"` // the heading that all the rules are under
 	Scope scope  `json:"scope,omitzero"`
+
+	Shared *memoryfile.File `json:"shared,omitempty"`
 }
 
 // Read returns what a text states, or nil. The text is UTF-8 with "\n" line ends.
@@ -33,6 +38,8 @@ func Read(kind Kind, text []byte) *Reading {
 		return &Reading{ADR: readADR(parse(string(text)))}
 	case ruleFile:
 		return readRules(parse(string(text)))
+	case SharedFile:
+		return &Reading{Shared: memoryfile.Read(text)}
 	}
 	return nil
 }
@@ -40,7 +47,9 @@ func Read(kind Kind, text []byte) *Reading {
 // Detect says how the file at a slash-separated path is read. Templates,
 // indexes, pages of a manual, test data and vendored copies state nothing.
 func Detect(file string) Kind {
-	if isManualPage(file) {
+	if memoryfile.IsPath(file) {
+		return SharedFile
+	} else if isManualPage(file) {
 		return ""
 	}
 	file = strings.ToLower(file)

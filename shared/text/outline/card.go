@@ -2,7 +2,7 @@ package outline
 
 // Version is part of the key under which a card is stored. Raise it when a
 // change to extraction should reach files that are already indexed.
-const Version = 6
+const Version = 7
 
 // A Card is the stored outline of one file. It depends only on the content and the language, never on the
 // path, so it survives a rename.
@@ -128,8 +128,12 @@ const (
 	Generated             // written by a tool, lock files included
 	Vendored              // somebody else's code
 	Wiki                  // a page of Tome's wiki, which is served as a document, or its copy of a source
+	Memory                // a shared memory, which is served as one
 )
 
+// IsTomes reports whether the role is that of a file of Tome's own, which no search ranks as a file.
+func (r Role) IsTomes() bool { return r == Wiki || r == Memory }
+
 func (r Role) String() string {
-	return [...]string{"source", "test", "doc", "config", "example", "data", "generated", "vendored", "wiki"}[r]
+	return [...]string{"source", "test", "doc", "config", "example", "data", "generated", "vendored", "wiki", "memory"}[r]
 }

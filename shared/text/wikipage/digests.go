@@ -43,30 +43,18 @@ func Changed(restsOn map[string]string, now func(key, was string) (string, error
 }
 
 // Describe returns the words by which [Changed] names a key.
-func Describe(key string) string { return strings.Replace(key, ":", " ", 1) }
+func Describe(key string) string {
+	if strings.HasPrefix(key, MemoryPrefix) {
+		key, _, _ = strings.Cut(key, "@")
+	}
+	return strings.Replace(key, ":", " ", 1)
+}
 
 // FileDigest returns the digest of a file that has a git blob hash.
 func FileDigest(hash string) string { return fmt.Sprintf("%.12s", hash) }
 
 // SourceDigest is the same for a text whatever line ends a checkout gives it.
 func SourceDigest(data []byte) string { return Digest(string(data)) }
-
-// IsShared reports whether a memory holds for everyone on every branch, as one
-// must to be in a wiki.
-func IsShared(m client.Memory) bool { return m.Scope.Person == "" && m.Scope.Branch == "" }
-
-// SharedDecisions picks from a list of memories, which has the newest first, the
-// decisions for a wiki's page. It returns them the oldest first, with their digest.
-func SharedDecisions(held []client.Memory) (decisions []client.Memory, digest string) {
-	var said []string
-	for _, m := range slices.Backward(held) {
-		if IsShared(m) && m.Type == client.Decision {
-			decisions = append(decisions, m)
-			said = append(said, fmt.Sprint(m.ID, m.Text, m.Scope, m.Anchors, m.NeedsReview, len(m.ConflictsWith) > 0))
-		}
-	}
-	return decisions, Digest(said...)
-}
 
 // Code is the part of a project's overview that wiki pages show. It leaves out counts,
 // which any change would move.

@@ -45,6 +45,8 @@ type Matter struct {
 	MadeBy  string `yaml:"made_by,omitempty"`
 	// RestsOn maps keys such as "file:cart.go" to digests.
 	RestsOn map[string]string `yaml:"rests_on,omitempty"`
+	// Entries has the key of each item on the page of decisions, in order.
+	Entries []string `yaml:"entries,omitempty"`
 	// Inputs is a digest of all that the page was made from.
 	Inputs string `yaml:"inputs,omitempty"`
 }

@@ -21,7 +21,7 @@ func (a *app) memoryCommand() *cobra.Command {
   tome memory retire m2 --reason "the queue is gone"`,
 	}
 	cmd.AddCommand(
-		a.memoryListCommand(), a.confirmCommand(), a.promoteCommand(), a.rejudgeCommand(), a.eventsCommand(),
+		a.memoryListCommand(), a.confirmCommand(), a.promoteCommand(), a.rejudgeCommand(), a.eventsCommand(), a.shareCommand(), a.unshareCommand(),
 		lookupCommand(a, "show", "Show a memory, its source and what has been done to it", client.Tome.ShowMemory, (*render.Page).Memory),
 		lookupCommand(a, "history", "Show a memory with what it replaced and what replaced it", client.Tome.MemoryHistory, (*render.Page).History),
 		a.changeCommand(client.Retire, "Say that a memory no longer holds"),
@@ -47,6 +47,7 @@ func (a *app) memoryListCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&req.All, "all", false, "add those that are superseded, retired, expired or of other branches")
 	cmd.Flags().BoolVar(&req.Review, "review", false, "list only those that need review or are in conflict")
+	cmd.Flags().BoolVar(&req.Unshared, "unshared", false, "list only what is worth sharing, and what has changed only locally")
 	cmd.Flags().IntVarP(&req.Limit, "limit", "n", 0, "list at most `N` (default 1000)")
 	typeFlag(cmd, &req.Type, "list only this `TYPE`")
 	asOfFlag(cmd, &req.AsOf)

@@ -2,8 +2,10 @@ package pages
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/code"
 	"github.com/tome/tome/shared/memory/code/manifest"
@@ -14,8 +16,8 @@ import (
 // Quoting returns the paths of the wiki's pages that rest on a memory. They are
 // in git, which no erasure changes.
 func (s *Service) Quoting(ctx context.Context, at memory.Place, id string) ([]string, error) {
-	return s.pagesThat(ctx, at, func(_ *decision.View, page *manifest.Page) (bool, error) {
-		return page.Grounds()[wikipage.MemoryPrefix+id] != "", nil
+	return s.pagesThat(ctx, at, func(v *decision.View, page *manifest.Page) (bool, error) {
+		return quotes(v, page, func(m *client.Memory) bool { return m.ID == id })
 	})
 }
 
@@ -60,9 +62,16 @@ func (s *Service) PurgeOld(ctx context.Context, at memory.Place) error {
 const notShown = "This page quotes a memory that has been forgotten, so it is not shown. Build the wiki again or delete the page, and commit."
 
 func quotesForgotten(v *decision.View, page *manifest.Page) (bool, error) {
-	for key := range page.Grounds() {
-		if id, ofMemory := strings.CutPrefix(key, wikipage.MemoryPrefix); ofMemory {
-			if m, err := decision.Load(v.Logged, id); err != nil || m.Forgotten() {
+	return quotes(v, page, func(m *client.Memory) bool {
+		return slices.ContainsFunc(m.Changes, func(c client.Change) bool { return c.Action == client.Forget })
+	})
+}
+
+// quotes reports whether a page rests on a memory that passes a test.
+func quotes(v *decision.View, page *manifest.Page, pass func(*client.Memory) bool) (bool, error) {
+	for key, was := range page.Grounds() {
+		if strings.HasPrefix(key, wikipage.MemoryPrefix) {
+			if m, _, err := wikipage.Finder(v.Find).Lookup(key, was); err != nil || m != nil && pass(m) {
 				return err == nil, err
 			}
 		}

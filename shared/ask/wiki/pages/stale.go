@@ -19,12 +19,12 @@ import (
 type Grounds struct {
 	view      *decision.View
 	code      func() (codeDigests, error)
-	decisions func() (string, error)
+	decisions func() ([]client.Memory, error)
 	blobOf    code.BlobFinder
 }
 
 // codeDigests are those of the project and its components, without and with a
-// model's notes. A wiki may have been built where there was no model.
+// model's notes. A wiki is built without them, but an earlier version's may have them.
 type codeDigests struct{ keyless, noted map[string]string }
 
 // GroundsIn returns the grounds in a view. It reads nothing until they are asked.
@@ -39,7 +39,7 @@ func (s *Service) GroundsIn(ctx context.Context, v *decision.View) *Grounds {
 		v.Notes.Project.Apply(&o)
 		return codeDigests{keyless: keyless, noted: wikipage.NewCode(o, files).Digests}, err
 	}
-	decisions := func() (string, error) { return decisionsDigest(v) }
+	decisions := func() ([]client.Memory, error) { return decisionsIn(v) }
 	return &Grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(decisions), blobOf: v.BlobFinder()}
 }
 
@@ -49,7 +49,10 @@ func (g *Grounds) Changed(name string, page *manifest.Page) ([]string, error) {
 	return wikipage.Changed(page.Grounds(), func(key, was string) (string, error) {
 		switch kind, name, _ := strings.Cut(key, ":"); {
 		case key == wikipage.DecisionsKey:
-			return g.decisions()
+			held, err := g.decisions()
+			return wikipage.DecisionsDigest(page.Grounds(), was, held), err
+		case kind+":" == wikipage.MemoryPrefix:
+			return wikipage.Finder(g.view.Find).Digest(key, was)
 		case key == wikipage.ProjectKey, kind+":" == wikipage.ComponentPrefix:
 			code, err := g.code()
 			if code.keyless[key] == was {
@@ -97,17 +100,11 @@ func (g *Grounds) original(name, root, was string, page *manifest.Page) (string,
 	return hash, nil
 }
 
-// digest returns that of one memory or file, or was if the snapshot cannot tell:
+// digest returns that of one file, or was if the snapshot cannot tell:
 // a copy may be a PDF, or may have been kept out of the repository.
 func (g *Grounds) digest(prefix, name, root, was string) (string, error) {
 	v := g.view
 	switch prefix {
-	case wikipage.MemoryPrefix: // by its text, as another store may have given the id to another
-		m, err := v.Active(name)
-		if m == nil {
-			return "", err
-		}
-		return wikipage.Digest(m.Text), nil
 	case wikipage.FilePrefix:
 		details, err := v.Details()
 		if file, ok := v.Manifest.Find(name); ok && err == nil {
@@ -131,24 +128,22 @@ func (g *Grounds) digest(prefix, name, root, was string) (string, error) {
 	return wikipage.Digest(card.Page.Body), err
 }
 
-func decisionsDigest(v *decision.View) (string, error) {
-	var held []client.Memory
+func decisionsIn(v *decision.View) (held []client.Memory, _ error) {
 	for key, err := range v.Index.Backward(decision.Keys) {
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		m, err := v.Active(decision.IDIn(key))
 		if err != nil {
-			return "", err
+			return nil, err
 		} else if m == nil || m.Type != client.Decision {
 			continue
 		}
 		shown, err := v.Present(m)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		held = append(held, shown)
 	}
-	_, digest := wikipage.SharedDecisions(held)
-	return digest, nil
+	return held, nil
 }

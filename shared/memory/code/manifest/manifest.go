@@ -12,6 +12,7 @@
 //	             next document of "paths.added"
 //	ledger, records, past
 //	             Go values
+//	shared       a Go value, if any file is a shared memory: those files, again
 //	log          the commits' bodies and files; see [Log]
 //
 // Version 1 has the Go values "files" and "details" in place of the first two,
@@ -31,6 +32,7 @@ import (
 	"github.com/tome/tome/shared/text/ignore"
 	"github.com/tome/tome/shared/text/index"
 	"github.com/tome/tome/shared/text/index/container"
+	"github.com/tome/tome/shared/text/memoryfile"
 	"github.com/tome/tome/shared/text/outline"
 )
 
@@ -60,6 +62,14 @@ type Detail struct {
 	Brief  outline.Brief
 	Facts  *buildfile.Facts
 	Stated *decisionfile.Reading
+}
+
+// Shared returns what the file says if it is a shared memory's, or else nil.
+func (d *Detail) Shared() *memoryfile.File {
+	if d.Stated == nil {
+		return nil
+	}
+	return d.Stated.Shared
 }
 
 // A Ledger accounts for what a snapshot does not serve.
@@ -109,11 +119,27 @@ func (m *Manifest) EncodeAfter(earlier *Reader) ([]byte, error) {
 	w.Add(sectionListing, encodeListing(m.Files))
 	if err := errors.Join(
 		m.addDetails(&w, earlier), container.AddValue(&w, "ledger", m.Ledger),
-		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past), addTouches(&w, m.Past.Commits),
+		container.AddValue(&w, "records", m.Records), container.AddValue(&w, "past", m.Past), addTouches(&w, m.Past.Commits), m.addShared(&w),
 	); err != nil {
 		return nil, err
 	}
 	addLog(&w, m.Log)
 	addPaths(&w, m.Files, earlier)
 	return w.Bytes(), nil
+}
+
+const sectionShared = "shared"
+
+// addShared stores the shared memories apart, since every read needs them and few need the details.
+func (m *Manifest) addShared(w *container.Writer) error {
+	var files []memoryfile.Placed
+	for i := range m.Details {
+		if f := m.Details[i].Shared(); f != nil {
+			files = append(files, memoryfile.Placed{Path: m.Files[i].Path, Blob: m.Details[i].Hash, File: f})
+		}
+	}
+	if files == nil {
+		return nil
+	}
+	return container.AddValue(w, sectionShared, files)
 }

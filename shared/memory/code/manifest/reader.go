@@ -10,6 +10,7 @@ import (
 
 	"github.com/tome/tome/shared/text/decisionfile"
 	"github.com/tome/tome/shared/text/index/container"
+	"github.com/tome/tome/shared/text/memoryfile"
 )
 
 // A Reader reads a manifest in place. It is safe for concurrent use.
@@ -68,6 +69,14 @@ func (r *Reader) Details() (details []Detail, err error) {
 
 // Ledger decodes what is skipped and retired.
 func (r *Reader) Ledger() (Ledger, error) { return container.Value[Ledger](r.blob, "ledger") }
+
+// Shared decodes the files of the shared memories.
+func (r *Reader) Shared() ([]memoryfile.Placed, error) {
+	if !r.blob.Has(sectionShared) {
+		return nil, nil
+	}
+	return container.Value[[]memoryfile.Placed](r.blob, sectionShared)
+}
 
 // Records decodes the decisions that the files state.
 func (r *Reader) Records() ([]decisionfile.Record, error) {

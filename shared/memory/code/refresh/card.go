@@ -26,6 +26,12 @@ const (
 // data is the file before it was decoded.
 func (r *Refresher) makeCard(path string, data, text []byte) (manifest.Card, index.Document, error) {
 	text = redact.File(path, text)
+	if kind := decisionfile.Detect(path); kind == decisionfile.SharedFile { // it is found as a memory, and only while that holds
+		card := manifest.Card{Stated: decisionfile.Read(kind, text), SavedAt: r.Now()}
+		card.Brief = outline.Brief{Language: outline.Markdown, Lines: bytes.Count(text, []byte("\n"))}
+		stored, err := json.Marshal(card)
+		return card, index.Document{Stored: stored}, err
+	}
 	if page, ok := wikipage.Recognize(text); ok && outline.Detect(path) == outline.Markdown {
 		card, body := pageCard(page, bytes.Count(text, []byte("\n")))
 		card.SavedAt = r.Now()

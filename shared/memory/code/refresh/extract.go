@@ -91,7 +91,7 @@ func (r *Refresher) extract(ctx context.Context, t Target, head code.Head, tree 
 	d.head.Unpurged = head.Unpurged || head.Indexed() && d.head.Rules != "" && d.head.Rules != head.Rules
 	if replaced, err := r.replacesForgotten(ctx, t, known.base, d); err != nil {
 		return nil, err
-	} else if replaced {
+	} else if replaced || dropsShared(known.before, d) {
 		d.head.Unpurged = true
 	}
 	if err := r.tieDocuments(ctx, t, head, tree, entries); err != nil {
@@ -120,7 +120,9 @@ func assemble(entries []source.Entry, verdicts []verdict, base *manifest.Manifes
 		default:
 			f.Card, detail = v.card, &v.detail
 		}
-		if v.file == noFile || f.Role == outline.Wiki { // the one role that other files can give
+		if detail.Shared() != nil {
+			f.Role = outline.Memory
+		} else if v.file == noFile || f.Role == outline.Wiki { // the one role that other files can give
 			f.Role = outline.Classify(e.Path, detail.Brief)
 		}
 		f.Lines = detail.Brief.Lines
@@ -132,4 +134,17 @@ func assemble(entries []source.Entry, verdicts []verdict, base *manifest.Manifes
 	markCopies(m.Files)
 	slices.SortFunc(m.Skipped, func(a, b manifest.Skip) int { return strings.Compare(a.Path, b.Path) })
 	return m
+}
+
+// dropsShared reports whether a shared memory's file is gone or edited. That may be to forget its
+// words, so its card must not be kept for a revert.
+func dropsShared(before, d *draft) bool {
+	for i, f := range before.Files {
+		if f.Role == outline.Memory {
+			if at, kept := d.Find(f.Path); !kept || d.Details[at].Hash != before.Details[i].Hash {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tome/tome/shared/text/decisionfile"
 	"github.com/tome/tome/shared/text/ignore"
 	"github.com/tome/tome/shared/text/index"
+	"github.com/tome/tome/shared/text/memoryfile"
 )
 
 // A purge takes what is excluded out of all that a project stores. A card that no path has
@@ -120,6 +121,8 @@ func (p *purge) narrowed(ctx context.Context, h code.Head) (*draft, error) {
 		if !excluded.Has(f.Path) {
 			m.Files[kept], m.Details[kept] = f, m.Details[i]
 			kept++
+		} else if shared := m.Details[i].Shared(); shared != nil {
+			p.excluded.Records[memoryfile.IDOf(f.Path, shared)] = true
 		}
 	}
 	skipped := func(s manifest.Skip) bool { return excluded.Has(s.Path) }

@@ -34,7 +34,7 @@ func (r *Resolver) InText(sym *Symbol) []int {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.holders(sym.name).anywhere), func(file int) bool {
-		if role := r.snap.Manifest.Files[file].Role; role == outline.Doc || role == outline.Wiki {
+		if role := r.snap.Manifest.Files[file].Role; role == outline.Doc || role.IsTomes() {
 			return true
 		}
 		s := r.source(file) // the index has one word for a name however it is spelled

@@ -32,7 +32,10 @@ func (t tree) Commit() string { return t.commit }
 
 func (tree) Close() error { return nil }
 
-func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
+func (t tree) Entries(ctx context.Context) ([]source.Entry, error) { return t.entries(ctx) }
+
+// entries lists the leaves under some paths, or with none all of them.
+func (t tree) entries(ctx context.Context, paths ...string) ([]source.Entry, error) {
 	var entries []source.Entry
 	err := t.list(ctx, []string{"ls-tree", "-r", "-z", "--full-tree"}, func(record string) error {
 		if len(entries) == source.MaxEntries {
@@ -46,7 +49,7 @@ func (t tree) Entries(ctx context.Context) ([]source.Entry, error) {
 		hash := about[strings.LastIndexByte(about, ' ')+1:]
 		entries = append(entries, source.Entry{Path: path, Hash: hash, Kind: kindOf(mode)})
 		return nil
-	})
+	}, paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,25 +65,33 @@ func (t tree) Since(ctx context.Context, commit string) (map[string]source.Entry
 	} else if commit == t.commit {
 		return changed, nil
 	}
-	var about []string // of the path that comes next: both modes, both hashes and a status
 	args := []string{"diff-tree", "-r", "-z", "--no-renames", "--no-ext-diff", "--no-abbrev", "--ignore-submodules=none", commit}
-	return changed, t.list(ctx, args, func(record string) error {
-		switch {
-		case about == nil:
+	return changed, t.list(ctx, args, eachChange(func(path string, now source.Entry) error {
+		if len(changed) == source.MaxEntries {
+			return source.ErrTooManyEntries
+		}
+		changed[path] = now
+		return nil
+	}))
+}
+
+// eachChange returns a reader of the records of git diff-tree -z. A deletion comes as the zero Entry.
+func eachChange(each func(path string, now source.Entry) error) func(string) error {
+	var about []string // of the path that comes next: both modes, both hashes and a status
+	return func(record string) error {
+		if about == nil {
 			if about = strings.Fields(record); len(about) != 5 {
 				return fmt.Errorf("git diff-tree printed %q", record)
 			}
 			return nil
-		case len(changed) == source.MaxEntries:
-			return source.ErrTooManyEntries
-		case about[1] == modeAbsent:
-			changed[record] = source.Entry{}
-		default:
-			changed[record] = source.Entry{Path: record, Hash: about[3], Kind: kindOf(about[1])}
+		}
+		var now source.Entry
+		if about[1] != modeAbsent {
+			now = source.Entry{Path: record, Hash: about[3], Kind: kindOf(about[1])}
 		}
 		about = nil
-		return nil
-	})
+		return each(record, now)
+	}
 }
 
 func (t tree) History(ctx context.Context, limit int) ([]source.Commit, error) {
@@ -128,14 +139,14 @@ func timeOf(digits string) time.Time {
 }
 
 // list runs git on the tree's commit, if it has one, and calls each with every NUL-terminated record.
-func (t tree) list(ctx context.Context, args []string, each func(string) error) error {
+func (t tree) list(ctx context.Context, args []string, each func(string) error, paths ...string) error {
 	if t.commit == "" {
 		return nil
 	}
 	if !isHash(t.commit) {
 		return fmt.Errorf("%q is not a commit's full hash", t.commit)
 	}
-	return git(t.checkout.Root, append(args, t.commit, "--")...).records(ctx, 0, each)
+	return git(t.checkout.Root, slices.Concat(args, []string{t.commit, "--"}, paths)...).records(ctx, 0, each)
 }
 
 func kindOf(mode string) source.Kind {

@@ -15,6 +15,9 @@ func (p *Page) Memories(list client.Memories, req client.ListMemoriesRequest) {
 	case len(list.Memories) > 0:
 		p.entries(list.Memories)
 		p.prose(when(req.Type == client.Note, "'tome memory confirm ID' makes a note stand, and 'tome memory retire ID' dismisses it."))
+		p.prose(when(req.Unshared, "'tome memory share ID...' writes files for you to commit."))
+	case req.Unshared:
+		p.line("Nothing here is waiting to be shared.")
 	case req.Review:
 		p.line("Nothing needs review, and nothing is in conflict.")
 	case req.Type == client.Note && req.AsOf == "":
@@ -25,6 +28,7 @@ func (p *Page) Memories(list client.Memories, req client.ListMemoriesRequest) {
 		p.line("No memory holds here. 'tome remember TEXT' stores one%s.", when(!req.All, ", and --all adds any that no longer hold"))
 	}
 	p.prose(when(list.More, "There are more; --limit shows them."))
+	p.sharingProblems(list.Problems)
 }
 
 // History shows a memory with what it replaced and what replaced it, the oldest first.
@@ -42,12 +46,14 @@ func (p *Page) Memory(m client.Memory) {
 	p.gap()
 	p.fields([]row{
 		{"subject", m.Subject}, {"source", m.SourceRef}, {"code", anchors(m)},
+		{"shared as", when(len(m.Files) > 0 && m.UID != m.ID, m.UID+" in "+join(m.Files))},
 		{"supersedes", join(m.Supersedes)}, {"amends", join(m.Amends)}, {"judged by", facts(m.MadeBy, m.Reason)},
 		{"confirmed", when(m.Confirmations > 0, count(m.Confirmations, "time")+", by hand or by being said again")},
 	})
 	p.section("History", shortList, p.life(m))
 	p.advice(m)
 	p.howToKeep(m)
+	p.offerSharing(m)
 }
 
 // Changed says that a memory was forgotten, retired or restored.
@@ -55,6 +61,7 @@ func (p *Page) Changed(m client.Memory, action client.Action) {
 	switch action {
 	case client.Forget:
 		p.line("Forgot %s. Its id and links remain, without its text.", m.ID)
+		p.stillInGit(m)
 		if len(m.Pages) > 0 {
 			p.line("These pages in git still quote it. Run 'tome wiki build', delete any of them that it leaves, and commit:")
 		}
@@ -69,6 +76,7 @@ func (p *Page) Changed(m client.Memory, action client.Action) {
 	}
 	p.wrap("  ", m.Text)
 	p.advice(m)
+	p.offerSharing(m)
 }
 
 // Confirmed says that a memory was confirmed, given the type that it had before and
@@ -81,6 +89,7 @@ func (p *Page) Confirmed(m client.Memory, was client.MemoryType, over string) {
 	}
 	p.wrap("  ", m.Text)
 	p.advice(m)
+	p.offerSharing(m)
 }
 
 // Promoted lists the decisions that now hold everywhere.
@@ -118,7 +127,7 @@ func (p *Page) entry(m client.Memory) {
 func standing(m client.Memory) string {
 	return facts(
 		when(m.Status != client.Active, string(m.Status)+when(m.Status == client.Superseded && len(m.SupersededBy) > 0, " by "+join(m.SupersededBy))),
-		dates(m),
+		dates(m), sharingFacts(m),
 		when(m.MayLast && m.Status == client.Active, "may be meant to last"),
 		when(m.NeedsReview, "needs review"),
 		when(len(m.ConflictsWith) > 0, "in conflict with "+join(m.ConflictsWith)),

@@ -40,6 +40,7 @@ func (p *Page) Remembered(o client.Observed) {
 		p.advice(*r.Memory)
 		p.howToKeep(*r.Memory)
 		p.near(*r.Memory, o.Near)
+		p.offerSharing(*r.Memory)
 	}
 	p.modelUse(o.ModelUse)
 }

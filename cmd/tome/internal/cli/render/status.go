@@ -42,6 +42,7 @@ func (p *Page) Status(s client.Status) {
 		return row{j.Kind, j.Subject, string(j.State), when(j.Failures > 0, count(j.Failures, "failure")), j.Error}
 	}))
 	p.unmerged(s.Unmerged)
+	p.unshared(s.Unshared)
 	if s.Rejudge > 0 {
 		p.paragraph("An earlier version took at least %s from conversations, and kept more than it should.", count(s.Rejudge, "memory"))
 		p.line("Rejudging is worth running: 'tome memory rejudge --dry-run' shows what it would change.")

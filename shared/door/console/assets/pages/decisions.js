@@ -36,6 +36,7 @@ async function remember({text}) {
   const replaced = result.superseded_memory_ids.join(', ');
   if (result.operation === 'write') toast(`Remembered ${result.memory.id}${replaced && `, in place of ${replaced}`}.`);
   else toast(`Nothing was stored: ${result.reason}`, 'warn');
+  if (result.memory?.unshared === 'replaces') toast(`Your team keeps what it replaces until you run \`tome memory share ${result.memory.id}\`.`, 'warn');
   if (near.length > 0) toast(`It might replace ${near.map(({id}) => id).join(', ')}. Retire what no longer holds.`, 'warn');
   reload();
 }
@@ -60,7 +61,8 @@ const statusButton = memory => memory.status === 'active' ? (memory.type === 'no
 
 async function forget({id}) {
   if (await confirmed(`Erase the text of ${id} and every copy of it? This cannot be undone.`, 'Forget')) {
-    const {pages} = await change({id, action: 'forget'}, `Forgot ${id}.`);
+    const {pages, files} = await change({id, action: 'forget'}, `Forgot ${id}.`);
+    if (files) toast(`It was shared in ${files.join(', ')}. \`tome memory unshare ${id}\` removes that, but git’s history keeps it.`, 'bad');
     if (pages) toast(`Still quoted in git: ${pages.join(', ')}. Build the wiki again, and commit.`, 'bad');
   }
 }
@@ -78,7 +80,7 @@ async function history(id) {
         memoryText(memory), byline(memory)),
       memory.reviews?.map(review => notice('warn', review.reason)),
       facts([
-        ['Source', code(memory.source_ref)], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
+        ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
         ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)], ['Conflicts with', links(memory.conflicts_with)],
         ['Since then', memory.changes?.map(step => h('div', {}, `${step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
       ]))))),

@@ -7,6 +7,14 @@ export const memoryLink = id => h('a', {href: href('decisions', {id})}, id);
 
 export const memoryText = memory => h('p', {class: 'memory-text text'}, memory.text ? prose(memory.text) : h('em', {class: 'muted'}, 'Forgotten'));
 
+export const onlyHere = {
+  new: 'worth sharing', replaces: 'replaces a shared memory only locally', missing: 'its file is not on this branch', replaced: 'replaced only locally',
+  retired: 'retired only locally', restored: 'restored only locally', confirmed: 'confirmed only locally', forgotten: 'its file still has the text',
+};
+
+/** The command that tells the team of a memory. The console has no checkout to write the file in. */
+export const shareCommand = ({id, unshared}) => unshared && unshared !== 'replaced' && `tome memory ${unshared === 'forgotten' ? 'unshare' : 'share'} ${id}`;
+
 export function badges(memory) {
   const {component, branch, person} = memory.scope;
   return [
@@ -14,6 +22,8 @@ export function badges(memory) {
     memory.status !== 'active' && badge(memory.status),
     memory.status === 'active' && [memory.conflicts_with.length > 0 && badge('in conflict', 'bad'), memory.needs_review && badge('needs review', 'warn')],
     memory.status === 'active' && memory.may_last && badge('may be meant to last', 'warn'),
+    memory.unreviewed ? badge('unreviewed', 'warn') : memory.files && badge('shared', 'good'),
+    memory.unshared !== 'new' && memory.unshared && badge(onlyHere[memory.unshared], 'warn'),
     component && badge(component), branch && badge(`on ${branch}`), person && memory.type !== 'note' && badge(`for ${person}`),
   ];
 }
@@ -29,6 +39,7 @@ export const byline = memory => h('p', {class: 'muted byline'},
   memory.author && h('span', {}, memory.author, memory.by_agent && '’s agent'),
   memory.observed_at ? time(memory.said_at ?? memory.observed_at) : code(memory.source_ref),
   ending(memory),
+  shareCommand(memory) && h('span', {}, 'tell the team with ', code(shareCommand(memory))),
   memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && ` ${symbol}`)));
 
 /** Asks for a change to a memory, says so, and draws the page again. */

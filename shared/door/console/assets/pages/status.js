@@ -2,6 +2,7 @@
 
 import {get, post} from '../api.js';
 import {badge, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast} from '../ui.js';
+import {memoryLink, memoryText, onlyHere, shareCommand} from './memory.js';
 
 const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
 
@@ -25,7 +26,7 @@ const size = bytes => bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
-function sections({project, heads, jobs, unmerged, rejudge, enrichment, model_totals: totals}) {
+function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment, model_totals: totals}) {
   const main = heads.find(head => head.name === project.default_branch) ?? heads[0];
   const passedOver = [...main?.skipped ?? [], ...main?.warnings ?? [], ...enrichment?.refused ?? []];
   return [
@@ -45,6 +46,11 @@ function sections({project, heads, jobs, unmerged, rejudge, enrichment, model_to
     unmerged.length > 0 && card('Decisions that hold on one branch', table(['Branch', 'Memories', ''], unmerged.map(({branch, memories, vanished}) => [
       [branch, vanished && [' ', badge('gone, with no merge seen', 'warn')]], memories.join(', '),
       button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
+    unshared?.memories.length > 0 && card('Not shared with your team',
+      table(['Memory', 'State', 'In a checkout, run'], unshared.memories.map(memory =>
+        [[memoryLink(memory.id), memoryText(memory)], onlyHere[memory.unshared], code(shareCommand(memory))])),
+      unshared.more && h('p', {class: 'muted'}, code('tome memory list --unshared'), ' lists the rest.')),
+    unshared?.problems && card('Shared files that need mending', table(['File', 'Why'], unshared.problems.map(({path, reason}) => [code(path), reason]))),
     card('Model spend',
       enrichment ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
         : h('p', {class: 'muted'}, 'No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),
