@@ -69,7 +69,7 @@ func runScripts(t *testing.T, mode string) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"commit": commit, "exits": exits, "capture": capture, "expand": expand, "stored": stored,
 			"await": await, "http": request, "host": host, "private": private, "model": model, "helpdesks": serveHelpdesks, "digest": digest,
-			"released": released,
+			"released": released, "as": as, "push": push, "memories": memories,
 		},
 	})
 }

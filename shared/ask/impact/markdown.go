@@ -118,10 +118,14 @@ func memoryRow(b client.Bearing) string {
 	if b.Author == "repository" {
 		about[0] = b.SourceRef
 	}
-	if b.NeedsReview {
-		return span(b.Text) + " (" + span(strings.Join(about, "; ")) + ") **needs review**"
+	row := span(b.Text) + " (" + span(strings.Join(about, "; ")) + ")"
+	if b.Unreviewed {
+		row += " **unreviewed: this branch adds it**"
 	}
-	return span(b.Text) + " (" + span(strings.Join(about, "; ")) + ")"
+	if b.NeedsReview {
+		row += " **needs review**"
+	}
+	return row
 }
 
 func commit(label, hash string) string {

@@ -124,7 +124,7 @@ func DecisionSource(id string) client.Source {
 
 // withWarnings returns a memory's text, tagged if it cannot be trusted as it is.
 func withWarnings(m client.Memory) string {
-	if m.NeedsReview || m.ByAgent || len(m.ConflictsWith) > 0 || !decision.IsStanding(m) || !m.ExpiresAt.IsZero() {
+	if m.NeedsReview || m.Unreviewed || m.ByAgent || len(m.ConflictsWith) > 0 || !decision.IsStanding(m) || !m.ExpiresAt.IsZero() {
 		return m.Text + " [" + m.Tag() + "]"
 	}
 	return m.Text

@@ -95,9 +95,9 @@ func (e *sharingEdit) share(m *Stored) error {
 	case err != nil:
 		return err
 	case m.Note != nil:
-		return client.Errorf(client.CodeInvalid, "%s is a note, and notes are never shared; `tome memory confirm %[1]s` makes it stand", m.ID)
+		return client.Errorf(client.CodeConflict, "%s is a note, and notes are never shared; `tome memory confirm %[1]s` makes it stand", m.ID)
 	case m.Scope.Person != "":
-		return client.Errorf(client.CodeInvalid, "%s is one person's preference, and is never shared", m.ID)
+		return client.Errorf(client.CodeConflict, "%s is one person's preference, and is never shared", m.ID)
 	case m.Forgotten():
 		return client.Errorf(client.CodeConflict, "%s has been forgotten; if it has a file, `tome memory unshare %[1]s` removes that", m.ID)
 	case !e.view.Sees(m) || m.Text == "":

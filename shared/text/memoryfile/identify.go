@@ -38,9 +38,11 @@ func IDOf(path string, f *File) string {
 func identify(files []Placed) (usable []Placed, problems []Problem) {
 	claims := map[string]int{}
 	for _, p := range files {
-		claims[p.File.ID]++
+		if !p.Unreviewed && IsID(p.File.ID) {
+			claims[p.File.ID]++
+		}
 	}
-	asWritten := func(p Placed) bool { return p.File.ID != "" && (claims[p.File.ID] == 1 || p.Path == p.File.Path()) }
+	asWritten := func(p Placed) bool { return claims[p.File.ID] > 1 && p.Path == p.File.Path() }
 	files = slices.Clone(files)
 	slices.SortFunc(files, func(a, b Placed) int {
 		return cmp.Or(lists.TrueFirst(b.Unreviewed, a.Unreviewed), lists.TrueFirst(asWritten(a), asWritten(b)), cmp.Compare(a.Path, b.Path))
