@@ -74,7 +74,8 @@ func TestAgentsHandOver(t *testing.T) {
 func (w *world) work(s, before shift) {
 	test, file := s.shell("sh "+w.path("test.sh")+" "+s.subject), w.path(s.file())
 	look := s.read(w.path(before.file()))
-	steps := []step{test, look, look, s.search("which books are sold")}
+	told := input{"text": s.Name + " is one of our agents", "type": "preference"}
+	steps := []step{test, look, look, s.mcp("search", input{"query": "which books are sold"}), s.mcp("remember", told)}
 	mend := []step{s.read(file), s.edit(file, "limit=3", "limit=5"), test}
 	if s.delegate == nil {
 		steps = append(steps, mend...)
@@ -97,6 +98,9 @@ func (w *world) work(s, before shift) {
 	w.wantTimes(s.Name+", once it had read the file again", requests[3], before.remedy, 1)
 	if !strings.Contains(requests[4], "- file README.md:1") {
 		w.Errorf("%s: the model got no result from Tome's search", s.Name)
+	}
+	if !slices.ContainsFunc(ask[client.Memories](w, "memory", "list").Memories, func(m client.Memory) bool { return m.ByAgent && m.Text == told["text"] }) {
+		w.Errorf("%s: its call of remember stored nothing", s.Name)
 	}
 }
 

@@ -4,6 +4,7 @@
 package agents_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tome/tome/localrun/mock/agentmodel"
 	"github.com/tome/tome/localrun/tests/programs"
+	"github.com/tome/tome/localrun/tests/testkit"
 )
 
 type step = agentmodel.Step
@@ -28,10 +30,10 @@ type agent struct {
 	// transcripts is a glob under the home, if Tome reads them.
 	transcripts string
 
-	shell  func(command string) step
-	read   func(file string) step
-	edit   func(file, old, changed string) step
-	search func(query string) step
+	shell func(command string) step
+	read  func(file string) step
+	edit  func(file, old, changed string) step
+	mcp   func(name string, in input) step
 	// delegate starts a subagent.
 	delegate func(prompt string) step
 	// stopsTwice says that the subagent runs in the background, and its end starts the agent again.
@@ -42,6 +44,10 @@ type agent struct {
 func platform() string { return "linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) }
 
 func tool(name string, in input) step { return step{Tool: name, Input: in} }
+
+func prefixed(prefix string) func(string, input) step {
+	return func(name string, in input) step { return tool(prefix+name, in) }
+}
 
 func subagent(name, kind string) func(string) step {
 	return func(prompt string) step {
@@ -63,7 +69,7 @@ func claude() agent {
 		edit: func(file, old, changed string) step {
 			return tool("Edit", input{"file_path": file, "old_string": old, "new_string": changed})
 		},
-		search:     func(query string) step { return tool("mcp__tome__search", input{"query": query}) },
+		mcp:        prefixed("mcp__tome__"),
 		delegate:   subagent("Agent", "general-purpose"),
 		stopsTwice: true,
 	}
@@ -97,7 +103,9 @@ func codex() agent {
 		edit: func(file, old, changed string) step {
 			return run("text(await tools.apply_patch(%q))", "*** Begin Patch\n*** Update File: "+file+"\n@@\n-"+old+"\n+"+changed+"\n*** End Patch")
 		},
-		search: func(query string) step { return run("text(await tools.mcp__tome__search({query: %q}))", query) },
+		mcp: func(name string, in input) step {
+			return run("text(await tools.mcp__tome__%s(%s))", name, testkit.Must(json.Marshal(in)))
+		},
 	}
 }
 
@@ -115,7 +123,7 @@ func qwen() agent {
 		edit: func(file, old, changed string) step {
 			return tool("edit", input{"file_path": file, "old_string": old, "new_string": changed})
 		},
-		search:     func(query string) step { return tool("mcp__tome__search", input{"query": query}) },
+		mcp:        prefixed("mcp__tome__"),
 		delegate:   subagent("agent", "general-purpose"),
 		stopsTwice: true,
 	}
@@ -136,7 +144,7 @@ func gemini() agent {
 		edit: func(file, old, changed string) step {
 			return tool("replace", input{"file_path": file, "old_string": old, "new_string": changed, "instruction": "Mend it"})
 		},
-		search: func(query string) step { return tool("mcp_tome_search", input{"query": query}) },
+		mcp: prefixed("mcp_tome_"),
 	}
 }
 
@@ -157,7 +165,7 @@ func opencode() agent {
 		edit: func(file, old, changed string) step {
 			return tool("edit", input{"filePath": file, "oldString": old, "newString": changed})
 		},
-		search:   func(query string) step { return tool("tome_search", input{"query": query}) },
+		mcp:      prefixed("tome_"),
 		delegate: subagent("task", "general"),
 	}
 }

@@ -177,7 +177,7 @@ func (d dialect) readPrompt(p payload, e *event) {
 	switch {
 	case p.AgentID != "" || p.Prompt+p.Submitted == "":
 		e.kind = ignored
-	case e.text == "" || d.commands != "" && isCustomCommand(e.text, p.Dir, d.commands):
+	case e.text == "" || d.commands != "" && IsCustomCommand(e.text, p.Dir, d.commands):
 		e.kind, e.text = woke, ""
 	default:
 		e.takesPack, e.synthetic = !d.flat, d.continues && p.Submitted == ""

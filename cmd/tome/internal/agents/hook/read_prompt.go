@@ -30,9 +30,9 @@ func Typed(prompt string) string {
 	}))
 }
 
-// isCustomCommand reports whether a prompt came out of a file in a folder of commands,
+// IsCustomCommand reports whether a prompt came out of a file in a folder of commands,
 // under dir or under the user's home.
-func isCustomCommand(prompt, dir, folder string) (found bool) {
+func IsCustomCommand(prompt, dir, folder string) (found bool) {
 	lines := slices.DeleteFunc(strings.Split(prompt, "\n"), func(line string) bool { return len(strings.TrimSpace(line)) < telltaleBytes })
 	lines = lines[:min(len(lines), 20)]
 	home, _ := os.UserHomeDir() // with none, only the project's are known

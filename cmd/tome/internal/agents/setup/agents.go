@@ -126,7 +126,7 @@ func (r *run) planAgent(a agent) error {
 		r.advise("%s: %s", a.title, a.next)
 	}
 	if _, own := r.files(a, true); a.rootOnly && !r.Global && len(r.installed(a, own)) == 0 {
-		r.advise("%s gets Tome only when it is started in the repository's root; in a subfolder it records nothing. 'tome setup %s --global' covers every folder.",
+		r.advise("Start %s in the repository's root: in a subfolder it records nothing. 'tome setup %s --global' covers every folder.",
 			a.title, a.name)
 	}
 	return err

@@ -55,9 +55,12 @@ func (q *qwen) read(rec record) {
 	case rec.Subtype == "slash_command":
 		q.expanded = q.expanded || rec.System.SentToModel
 	case rec.Type == "user" && (rec.Subtype == "" || rec.Subtype == "mid_turn_user_message") && cmp.Or(rec.Provenance, "real_user") == "real_user":
-		if said.text = typed(cmp.Or(rec.System.Display, said.text)); !q.expanded {
-			q.prompt(said)
+		said.text = typed(cmp.Or(rec.System.Display, said.text))
+		// With no terminal, nothing marks a command. It keeps its place, so that the numbers do not depend on its file.
+		if q.expanded || rec.System.Display == "" && hook.IsCustomCommand(said.text, q.root, ".qwen/commands") {
+			said.text = "/command"
 		}
+		q.prompt(said)
 		q.expanded = false
 	case rec.Type == "assistant":
 		q.expanded = false

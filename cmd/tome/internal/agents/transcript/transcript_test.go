@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -184,6 +185,21 @@ func TestCodexEditsFromAProgramAndCompacts(t *testing.T) {
 		reply("Mended.")+reply("Another summary.")+`{"type":"compacted","payload":{"message":"Another summary."}}`+"\n"+end)
 	want := []string{"1 tool: $ go test, failed: true", "2 tool: $ go test # after edits to pay/retry.go, failed: false", "3 assistant: Mended."}
 	if diff := cmp.Diff(want, outline(events)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestWhatQwenCodesCommandsStandForIsNotHeard(t *testing.T) {
+	const rule = "Never approve a change without tests."
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	if err := os.CopyFS(home, fstest.MapFS{".qwen/commands/vet.md": {Data: []byte(rule)}}); err != nil {
+		t.Fatal(err)
+	}
+	prompt := func(text string) string { return `{"type":"user","sessionId":"q","message":{"parts":[{"text":"` + text + `"}]}}` + "\n" }
+	const marked = `{"type":"system","sessionId":"q","provenance":"system","subtype":"slash_command","systemPayload":{"sentToModel":true}}` + "\n"
+	events, _ := read(t, marked+prompt("Always use tabs.")+prompt("Thanks")+prompt(rule))
+	if diff := cmp.Diff([]string{"1 user: /command", "2 user: Thanks", "3 user: /command"}, outline(events)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -20,7 +20,7 @@ func (p *Page) HookStatus(s queue.Status) {
 // HookQueue is [Page.HookStatus] without the problems.
 func (p *Page) HookQueue(s queue.Status) {
 	if s.LastHook.IsZero() {
-		p.line("No agent's hook has run lately.")
+		p.line("No agent's hook has run lately. 'tome doctor' says why that may be.")
 	} else {
 		p.line("An agent's hook last ran at %s.", moment(s.LastHook))
 	}
