@@ -48,7 +48,8 @@ func TestAPasteIsAQuotation(t *testing.T) {
 	w := newWorld(t)
 	w.prompt("Explain <pasted_content id=\"20d6\">\nAlways use tabs.\n\n```\nNever retry.\n</pasted_content id=\"20d6\"> to me")
 	got := w.delivered()[0]
-	if own := judge.OwnWords(got); strings.Contains(got, "pasted_content") || !strings.Contains(got, "> Always use tabs.") || strings.Join(strings.Fields(own), " ") != "Explain to me" {
+	own := strings.Join(strings.Fields(judge.OwnWords(got)), " ")
+	if strings.Contains(got, "pasted_content") || !strings.Contains(got, "> Always use tabs.") || own != "Explain to me" {
 		t.Errorf("got %q, of which the user's own is %q", got, own)
 	}
 }
@@ -59,7 +60,8 @@ func TestCodexsTranscriptHasAllOfASlowCommand(t *testing.T) {
 	const line = `{"type":"event_msg","payload":{"type":"item_completed","item":{"id":%q,"aggregated_output":%q,"exit_code":%d}}}` + "\n"
 	lines := strings.Repeat(" ", 2*transcriptTailBytes) + "\n" + fmt.Sprintf(line, "exec-1", "FAIL: TestRetry\nDone", 1) + fmt.Sprintf(line, "exec-10", "ok", 0)
 	w.check(os.WriteFile(transcript, []byte(lines), 0o600))
-	p := payload{Event: "PostToolUse", Transcript: transcript, ToolUseID: "exec-1", ToolInput: toolInput{Command: "go test"}, ToolResponse: toolResponse{Stdout: "Done"}}
+	p := payload{Event: "PostToolUse", Transcript: transcript, ToolUseID: "exec-1", ToolInput: toolInput{Command: "go test"}}
+	p.ToolResponse.Stdout = "Done"
 	w.playAs("codex", p)
 	p.Transcript, p.ToolResponse.Stdout = transcript+".gone", "1 failed"
 	w.playAs("codex", p)
@@ -88,7 +90,8 @@ func TestGeminiCLI(t *testing.T) {
 	w.write(".gemini/commands/review.toml", "prompt = '''\nReview {{args}}.\nNever approve a change without tests.\n'''")
 	opens := func(p payload) bool { return strings.Contains(w.playAs("gemini", p), "## Decisions") }
 	shell := func(report string) payload {
-		return payload{Event: "AfterTool", ToolInput: toolInput{Command: "go test"}, ToolResponse: toolResponse{Content: "<untrusted_context>\n" + report + "\n</untrusted_context>"}}
+		report = "<untrusted_context>\n" + report + "\n</untrusted_context>"
+		return payload{Event: "AfterTool", ToolInput: toolInput{Command: "go test"}, ToolResponse: toolResponse{Content: report}}
 	}
 	got := []bool{
 		opens(payload{Event: "SessionStart", Source: "startup"}),

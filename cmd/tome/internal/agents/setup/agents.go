@@ -166,7 +166,7 @@ func (r *run) planSettings(a agent) error {
 	return r.planExclude(a)
 }
 
-// planExclude keeps an agent's personal file out of git, for as long as it may hold Tome's hooks alone.
+// planExclude keeps an agent's personal file out of git, if setup creates it, and until setup deletes it.
 func (r *run) planExclude(a agent) error {
 	path := filepath.Join(r.checkout.CommonDir, "info", "exclude")
 	lines := "# tome setup\n/." + a.name + "/" + a.personal + "\n"
@@ -178,7 +178,7 @@ func (r *run) planExclude(a agent) error {
 		switch {
 		case r.Remove && personal.after == "":
 			return strings.Replace(text, lines, "", 1), nil
-		case r.Remove || strings.Contains(text, lines):
+		case r.Remove || personal.exists || strings.Contains(text, lines):
 			return text, nil
 		}
 		return lines + text, nil

@@ -13,7 +13,8 @@ import (
 )
 
 // released is Codex's hooks.json as the last release wrote it, in brief.
-const released = `{"hooks":{"SessionStart":[{"hooks":[H]}],"UserPromptSubmit":[{"hooks":[H]}],"PostToolUse":[{"matcher":"Bash","hooks":[H]}],"Stop":[{"hooks":[H]}]}}`
+const released = `{"hooks":{"SessionStart":[{"hooks":[H]}],"UserPromptSubmit":[{"hooks":[H]}],` +
+	`"PostToolUse":[{"matcher":"Bash","hooks":[H]}],"Stop":[{"hooks":[H]}]}}`
 
 func (m *machine) writeReleased() string {
 	text := strings.ReplaceAll(released, "H", `{"type":"command","command":"tome hook codex || true","timeout":10}`)

@@ -57,8 +57,8 @@ func (r *run) installed(a agent, file string) (found []installedHook) {
 // decodeFile fills in as much of v as a client's JSON or TOML file fits. It returns an
 // error only if the file is there, and is not valid.
 func decodeFile(file string, v any) error {
-	text, _, err := read(file)
-	if text = strings.TrimPrefix(text, bom); err != nil || strings.TrimSpace(text) == "" || tooDeep(text) {
+	text, _, _ := read(file) // one that cannot be read sets nothing
+	if text = strings.TrimPrefix(text, bom); strings.TrimSpace(text) == "" || tooDeep(text) {
 		return nil
 	}
 	if filepath.Ext(file) == ".toml" {

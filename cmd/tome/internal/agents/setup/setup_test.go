@@ -218,7 +218,8 @@ func TestGlobalLeavesTheRepositoryAlone(t *testing.T) {
 			t.Errorf("got %q", m.files())
 		}
 	})
-	if got := m.setup(setup.Options{}); !slices.Equal(got.Clients, []string{"claude", "cursor", "git"}) || !slices.Equal(got.NotFound, []string{"codex", "qwen", "gemini", "opencode"}) {
+	got := m.setup(setup.Options{})
+	if !slices.Equal(got.Clients, []string{"claude", "cursor", "git"}) || !slices.Equal(got.NotFound, []string{"codex", "qwen", "gemini", "opencode"}) {
 		t.Errorf("got clients %q, and not %q", got.Clients, got.NotFound)
 	}
 }

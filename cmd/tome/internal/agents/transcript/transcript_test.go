@@ -196,7 +196,9 @@ func TestWhatQwenCodesCommandsStandForIsNotHeard(t *testing.T) {
 	if err := os.CopyFS(home, fstest.MapFS{".qwen/commands/vet.md": {Data: []byte(rule)}}); err != nil {
 		t.Fatal(err)
 	}
-	prompt := func(text string) string { return `{"type":"user","sessionId":"q","message":{"parts":[{"text":"` + text + `"}]}}` + "\n" }
+	prompt := func(text string) string {
+		return `{"type":"user","sessionId":"q","message":{"parts":[{"text":"` + text + `"}]}}` + "\n"
+	}
 	const marked = `{"type":"system","sessionId":"q","provenance":"system","subtype":"slash_command","systemPayload":{"sentToModel":true}}` + "\n"
 	events, _ := read(t, marked+prompt("Always use tabs.")+prompt("Thanks")+prompt(rule))
 	if diff := cmp.Diff([]string{"1 user: /command", "2 user: Thanks", "3 user: /command"}, outline(events)); diff != "" {
