@@ -6,6 +6,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory/decision/judge"
+	"github.com/tome/tome/shared/text/index"
 	"github.com/tome/tome/shared/text/lists"
 )
 
@@ -16,7 +17,7 @@ func (v *View) conflictsIfRestored(m *Stored) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	judged, err := v.judgedConflicts(m, Probe{Text: m.Text, Vector: m.vector, Embedder: m.embedder})
+	judged, err := v.judgedConflicts(m)
 	return lists.With(linked, judged...), err
 }
 
@@ -57,39 +58,67 @@ func (v *View) linkedConflicts(m *Stored) ([]string, error) {
 	return v.Holding(held)
 }
 
-// judgedConflicts returns the memories that hold and that the judge sets against m, taking
-// each pair in the order in which it was said.
-func (v *View) judgedConflicts(m *Stored, by Probe) (conflicts []string, _ error) {
-	candidates, err := v.Candidates(by)
-	if err != nil {
-		return nil, err
-	}
-	own, _, err := v.candidate(m.ID, Probe{})
+// judgedConflicts returns the memories that hold and that the judge sets against m.
+func (v *View) judgedConflicts(m *Stored) (conflicts []string, _ error) {
+	candidates, err := v.Candidates(Probe{Text: m.Text, Vector: m.vector, Embedder: m.embedder})
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range candidates {
-		if !c.Active || c.ID == m.ID || slices.Contains(m.Amends, c.ID) || slices.Contains(m.AmendedBy, c.ID) {
-			continue
-		}
-		other, err := Load(v.Index, c.ID)
-		if err != nil {
+		if verdict, err := v.judgePair(m, c); err != nil {
 			return nil, err
-		}
-		older, newer := own, c
-		if other.storedBefore(m) {
-			older, newer = c, own
-		}
-		older.Active, older.Nearness = true, c.Nearness
-		verdict := judge.Judge{}.Tell(judge.Case{
-			Turn:      judge.Turn{Actor: client.User, Kind: client.Message, Text: newer.Text},
-			Component: newer.Component, Type: newer.Type, Candidates: []judge.Memory{older},
-		})
-		if verdict.Relation == judge.Supersedes || verdict.Relation == judge.Unsure || len(verdict.Rivals) > 0 {
+		} else if verdict.Relation == judge.Supersedes || verdict.Relation == judge.Unsure || len(verdict.Rivals) > 0 {
 			conflicts = append(conflicts, c.ID)
 		}
 	}
 	return conflicts, nil
+}
+
+// sureConflicts returns the nearest memories that hold and that the built-in judge is sure
+// contradict m. It goes by words alone, so that every machine finds the same. Doubts are left out:
+// among rules that do hold together, they are forty times as many.
+func (v *View) sureConflicts(m *Stored) (conflicts []string, _ error) {
+	const nearest = 6
+	judged := 0
+	for hit, err := range v.Index.Ranked(Keys, index.QueryTerms(m.Text), 3*nearest) {
+		if err != nil || judged == nearest {
+			return conflicts, err
+		}
+		c, seen, err := v.candidate(IDIn(hit.Key), Probe{})
+		if err != nil {
+			return nil, err
+		} else if !seen || !c.Active || c.ID == m.ID {
+			continue
+		}
+		judged++
+		if verdict, err := v.judgePair(m, c); err != nil {
+			return nil, err
+		} else if verdict.Relation == judge.Supersedes {
+			conflicts = append(conflicts, c.ID)
+		}
+	}
+	return conflicts, nil
+}
+
+// judgePair takes two memories in the order in which they were said. It finds nothing if the candidate has ended, or one amends the other.
+func (v *View) judgePair(m *Stored, c judge.Memory) (none judge.Verdict, _ error) {
+	if !c.Active || slices.Contains(m.Amends, c.ID) || slices.Contains(m.AmendedBy, c.ID) {
+		return none, nil
+	}
+	own, _, err := v.candidate(m.ID, Probe{})
+	other, otherErr := Load(v.Index, c.ID)
+	if err = cmp.Or(err, otherErr); err != nil {
+		return none, err
+	}
+	older, newer := own, c
+	if other.storedBefore(m) {
+		older, newer = c, own
+	}
+	older.Active, older.Nearness = true, c.Nearness
+	return judge.Judge{}.Tell(judge.Case{
+		Turn:      judge.Turn{Actor: client.User, Kind: client.Message, Text: newer.Text},
+		Component: newer.Component, Type: newer.Type, Candidates: []judge.Memory{older},
+	}), nil
 }
 
 // storedBefore orders memories by their ids or, if one is shared, by what every machine knows of them.

@@ -162,11 +162,11 @@ func (e *sharingEdit) writeMemory(m *Stored) error {
 	if err := e.relate(f, m); err != nil {
 		return err
 	}
-	rivals, err := e.view.judgedConflicts(m, Probe{Text: m.Text})
+	rivals, err := e.view.sureConflicts(m)
 	if err != nil {
 		return err
 	}
-	// A teammate's judge would doubt these, but they are known here to hold together.
+	// A teammate's judge would set these against it, but they are known here to hold together.
 	known, err := e.inFiles(slices.DeleteFunc(rivals, func(id string) bool { return slices.Contains(m.Conflicts, id) }))
 	f.Beside = lists.With(f.Beside, known...)
 	logged.Sharing.Paths = lists.With(logged.Sharing.Paths, e.add(f, m))

@@ -15,7 +15,7 @@ import (
 )
 
 // comparedAtOnce keeps one entry within a row.
-const comparedAtOnce = 500
+const comparedAtOnce = 250
 
 // comparedKey changes when a memory's words do, and when it is merged.
 func comparedKey(e *memoryfile.Entry) string {
@@ -60,7 +60,7 @@ func (v *View) compare(entries []*memoryfile.Entry) (items []logindex.Item, _ er
 		if err != nil {
 			return nil, err
 		}
-		rivals, err := anyone.judgedConflicts(m, Probe{Text: m.Text})
+		rivals, err := anyone.sureConflicts(m)
 		if err != nil {
 			return nil, err
 		}
