@@ -131,6 +131,8 @@ func calls(s *site, of subjects) map[string]call {
 		"POST /api/remember":         {shop, `{"text": "Prices include tax."}`, client.PermitWrite},
 		"POST /api/memories/change":  {shop, `{"id": "m1", "action": "confirm"}`, client.PermitWrite},
 		"POST /api/memories/promote": {shop, `{"target": "m1"}`, client.PermitWrite},
+		"POST /api/memories/share":   {shop, `{"ids": ["m1"]}`, client.PermitWrite},
+		"POST /api/memories/unshare": {shop, `{"id": "m1"}`, client.PermitWrite},
 		"POST /api/memories/rejudge": {shop, "{}", client.PermitWrite},
 		"POST /api/route":            {shop, `{"question": "Where is Total defined?"}`, client.PermitRead},
 		"POST /api/search":           {shop, `{"query": "cart"}`, client.PermitRead},

@@ -2,7 +2,9 @@
 // packages share. It has no code itself.
 //
 // crash checks that nothing acknowledged is lost, moving that old data and archives
-// still open, soak that many clients can work at once, and llama that a weak model does no harm.
+// still open, and soak that many clients can work at once.
+//
+// agents, hosts and llama run real coding agents, Gitea and llama.cpp, which programs installs and isolates.
 //
 // fixture is an installation in memory, testkit has Must and Check, and residue
 // searches an installation for a word that should be gone.

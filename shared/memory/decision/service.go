@@ -10,6 +10,9 @@
 // author's own and expires. It was "told" if it came through Remember, "overheard" if the
 // judge took it from a prompt, and "stated" if a file of the repository has it.
 //
+// A memory is "shared" if a file of .tome/memory has it. share.go makes those files, and
+// team.go and its neighbours lay what they say over the log.
+//
 // Beneath it, observe turns a session's events into memories, judge weighs each sentence,
 // reach says where a branch's decision holds, and merge finds the branches that have merged.
 package decision

@@ -7,11 +7,14 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
-	"github.com/tome/tome/shared/memory/decision/judge"
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/memoryfile"
+	"github.com/tome/tome/shared/text/prose"
 )
+
+// subjectBytes is how much of its text stands for the subject of a memory whose file gives none.
+const subjectBytes = 40
 
 // A teamOverlay lays what the files say over an index.
 type teamOverlay struct {
@@ -87,7 +90,7 @@ func (o teamOverlay) fill(e *memoryfile.Entry) error {
 		if err != nil {
 			return err
 		}
-		m.Text, m.Subject, m.vector, m.embedder = f.Text, judge.Subject(f.Text), embedded.Vector, embedded.Embedder
+		m.Text, m.Subject, m.vector, m.embedder = f.Text, prose.Clip(f.Text, subjectBytes), embedded.Vector, embedded.Embedder
 	}
 	m.Subject, m.Keywords, m.ByAgent, m.Until, m.Scope.Component = cmp.Or(f.Subject, m.Subject), "", f.ByAgent, f.Until, f.Component
 	m.ObservedAt = f.Date

@@ -50,6 +50,3 @@ func subjectOf(text string, p *phrase) string {
 	}
 	return clip(subject.String(), 60)
 }
-
-// Subject returns the subject that a verdict on a text would have.
-func Subject(text string) string { return subjectOf(text, Judge{}.weights().words.phrase(text)) }
