@@ -92,20 +92,27 @@ func (a *Assist) Embed(ctx context.Context, text string) (vector.Vector, model.E
 	return a.vector, a.Embedder
 }
 
-// Cosines returns those of some documents with a text, or none if there is no embedder.
-func (a *Assist) Cosines(ctx context.Context, text string, documents []string) (cosines []float64) {
-	asked, _ := a.Embed(ctx, text)
-	if asked == nil {
+// Comparer returns what gives the cosines of some documents with a text, by the local
+// model whatever is hosted. It is nil if there is no local model.
+func (a *Assist) Comparer(ctx context.Context, text string) func(documents []string) []float64 {
+	if a.Core == nil {
 		return nil
 	}
-	a.Try(ctx, model.Embedding, func(ctx context.Context, m *model.Session) error {
-		vectors, _, err := a.Core.Embed(ctx, m, documents...)
-		for _, v := range vectors {
-			cosines = append(cosines, vector.Cosine(asked, v))
+	local, err := a.Core.LocalEmbedder()
+	if a.Damage = cmp.Or(a.Damage, err); local.Name == "" {
+		return nil
+	}
+	return func(documents []string) (cosines []float64) {
+		vectors, err := local.Vectors(ctx, append([]string{redact.String(text)}, documents...))
+		if err != nil {
+			a.Damage = err
+			return nil
 		}
-		return err
-	})
-	return cosines
+		for _, v := range vectors[1:] {
+			cosines = append(cosines, vector.Cosine(vectors[0], v))
+		}
+		return cosines
+	}
 }
 
 // Rerank returns the relevance of each document to a text, or none.

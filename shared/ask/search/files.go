@@ -41,15 +41,12 @@ type fileSearch struct {
 }
 
 // Comparer returns what compares files with a question by the local model. It is nil for a task or a report, for
-// which that gains little, and where a hosted model does the like.
+// which that gains little. What is hosted only adds to it, since files may have no vectors and a server may fail.
 func Comparer(ctx context.Context, a *memory.Assist, q *Query, goal *locate.Goal) locate.Comparer {
-	if q.Quick || a.Core == nil || a.Hosted.Embedder != nil || a.Hosted.Reranker != nil || !goal.IsQuestion() {
+	if q.Quick || !goal.IsQuestion() {
 		return nil
 	}
-	if asked, _ := a.Embed(ctx, q.Text); asked == nil {
-		return nil
-	}
-	return func(texts []string) []float64 { return a.Cosines(ctx, q.Text, texts) }
+	return a.Comparer(ctx, q.Text)
 }
 
 func (s *Service) searchFiles(ctx context.Context, v *decision.View, a *memory.Assist, q *Query) (*fileSearch, error) {

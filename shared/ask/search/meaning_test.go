@@ -176,4 +176,9 @@ func TestTheLocalModelReordersTheFilesForAQuestion(t *testing.T) {
 	if got := first(question); got != "b.go" {
 		t.Errorf("by meaning, got %s", got)
 	}
+	hosted := fixture.HostedSynonyms()
+	w.Open(embedder, hosted)
+	if got := first(question); got != "b.go" || len(hosted.Shown) > 0 {
+		t.Errorf("beside a hosted embedder that has embedded no file, got %s, having sent it %q", got, hosted.Shown)
+	}
 }
