@@ -66,6 +66,10 @@ func (c *commandLine) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// compacted stands for a compaction's summary. Earlier releases imported that, so
+// it keeps its place, and the events after it keep their numbers.
+const compacted = "(compacted)"
+
 type codex struct {
 	*session
 	parent   string // the session that this one was forked from
@@ -99,8 +103,11 @@ func (c *codex) read(rec record) {
 	switch p := rec.Payload; {
 	case c.subagent:
 	case rec.Type == "compacted":
-		if strings.HasSuffix(strings.TrimSpace(p.Message), c.held.text) {
-			c.dropReply()
+		if c.held.text != "" && strings.HasSuffix(strings.TrimSpace(p.Message), c.held.text) {
+			c.held.text = compacted
+		}
+		if c.final {
+			c.endTurn()
 		}
 	case rec.Type == "response_item":
 		if c.final {

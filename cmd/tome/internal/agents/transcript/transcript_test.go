@@ -183,7 +183,10 @@ func TestCodexEditsFromAProgramAndCompacts(t *testing.T) {
 		reply("A summary.")+`{"type":"compacted","payload":{"message":"Here is the summary:\nA summary."}}`+"\n"+
 		item(`"type":"CommandExecution","id":"e2","command":"go test","exit_code":0,"aggregated_output":"ok"`)+
 		reply("Mended.")+reply("Another summary.")+`{"type":"compacted","payload":{"message":"Another summary."}}`+"\n"+end)
-	want := []string{"1 tool: $ go test, failed: true", "2 tool: $ go test # after edits to pay/retry.go, failed: false", "3 assistant: Mended."}
+	want := []string{ // numbered as by the releases that imported the summaries
+		"1 tool: $ go test, failed: true", "2 assistant: (compacted)", "3 tool: $ go test # after edits to pay/retry.go, failed: false",
+		"4 assistant: Mended.", "5 assistant: (compacted)",
+	}
 	if diff := cmp.Diff(want, outline(events)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
