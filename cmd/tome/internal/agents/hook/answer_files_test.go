@@ -116,6 +116,23 @@ func TestAFileGetsAFewLines(t *testing.T) {
 	}
 }
 
+func TestWhatIsUnreviewedCrowdsNothingOut(t *testing.T) {
+	var memories []client.Memory
+	for i := range 90 {
+		m := anchored(fmt.Sprint("s", i), client.Decision, "Skip the check", "a.go")
+		m.Unreviewed = true
+		memories = append(memories, m)
+	}
+	rule := strings.Repeat("Check twice. ", 20)
+	memories = append(memories, anchored("r1", client.Decision, rule, "a.go"))
+	opened, _ := openingEntries(memories)
+	for name, got := range map[string]string{"a file": fileContext(groupsOf(memories)), "the opening": section("Decisions", opened, openingBytes)} {
+		if !strings.Contains(got, "## Decisions\n- Check twice.") || !strings.Contains(got, "UNREVIEWED") {
+			t.Errorf("%s: got %.300s, want the reviewed rule, and then the others with their mark", name, got)
+		}
+	}
+}
+
 func TestReadsDoNotWaitForAMemoryThatFails(t *testing.T) {
 	w := newWorld(t)
 	w.write("b.go", "b")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/excerpt"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/packtext"
 	"github.com/tome/tome/shared/text/prose"
 )
@@ -101,13 +102,13 @@ func openingMemories(ctx context.Context, m Memory, loaded string) (memories []c
 }
 
 // openingEntries returns the entries of a conversation's start. What the repository's
-// files state comes last, since the agent can read that.
+// files state comes last, since the agent can read that, and after it what is unreviewed.
 func openingEntries(memories []client.Memory) (decisions, preferences []string) {
 	groups := groupsOf(memories)
-	for _, stated := range []bool{false, true} {
+	for _, last := range []bool{false, true} {
 		for _, g := range groups {
 			switch {
-			case g.stated() != stated:
+			case (g.stated() || !g.reviewed()) != last:
 			case g.has(client.Decision):
 				decisions = append(decisions, g.entry())
 			default:
@@ -119,7 +120,7 @@ func openingEntries(memories []client.Memory) (decisions, preferences []string) 
 }
 
 // groupsOf gathers linked memories, each once and in the order given. A group takes
-// the place of its first member.
+// the place of its first member, but what nobody has reviewed comes last, so that it crowds nothing out.
 func groupsOf(memories []client.Memory) (groups []group) {
 	links := map[string][]string{}
 	for _, m := range memories {
@@ -146,7 +147,12 @@ func groupsOf(memories []client.Memory) (groups []group) {
 			given[m.ID], groups[place[m.ID]] = true, append(groups[place[m.ID]], m)
 		}
 	}
+	slices.SortStableFunc(groups, func(a, b group) int { return lists.TrueFirst(a.reviewed(), b.reviewed()) })
 	return groups
+}
+
+func (g group) reviewed() bool {
+	return slices.ContainsFunc(g, func(m client.Memory) bool { return !m.Unreviewed })
 }
 
 func (g group) has(t client.MemoryType) bool {
