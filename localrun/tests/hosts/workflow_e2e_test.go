@@ -49,6 +49,21 @@ func TestWorkflowOnAMergeCommit(t *testing.T) {
 	})
 }
 
+func TestWorkflowInstallsFromTheUsersAddress(t *testing.T) {
+	if address := regexp.MustCompile(`\w+://\S+`).FindString(workflow()); address != "" {
+		t.Fatalf("the workflow names %s", address)
+	}
+	programs.Isolated(t, nil, func() {
+		w := &world{t: t}
+		w.initClone()
+		w.commit("Makefile", "install:\n\ttouch $(GOBIN)-installed\n")
+		job := w.newJob("file://"+w.clone, "refs/heads/main")
+		job.step("Install Tome", "SOURCE="+w.clone, "REVISION=main")
+		_, err := os.Stat(filepath.Join(job.temp, "bin-installed"))
+		testkit.NoError(t, err)
+	})
+}
+
 func theWorkflowComments(w *world) {
 	w.proposeChange()
 	w.git("push", "origin", base, "refunds")
