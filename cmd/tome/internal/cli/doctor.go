@@ -63,6 +63,15 @@ func (a *app) diagnoseHooks(ctx context.Context) []client.Check {
 	return setup.Diagnose(ctx, o, a.hookQueue())
 }
 
+// warnOfUnrecorded writes to standard error, since it is about this machine and no part of a result.
+func (a *app) warnOfUnrecorded(ctx context.Context) {
+	if dir, err := a.folder(); err == nil {
+		for _, sentence := range setup.Unrecorded(ctx, setup.Options{Dir: dir, Getenv: a.getenv}) {
+			a.complain("%s", sentence)
+		}
+	}
+}
+
 func diagnoseEnvoy(ctx context.Context, envoy *client.HTTP) []client.Check {
 	answers := client.Check{Name: "envoy", Verdict: client.VerdictOK, Detail: envoy.String() + " answers"}
 	_, err := envoy.ListProjects(ctx, client.ListProjectsRequest{})

@@ -13,6 +13,9 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what is indexed, and the work that is waiting or stuck",
 		Example: `  tome status
   tome status --project github.com/acme/shop --json`,
-		RunE: asks(a, client.Tome.Status, (*render.Page).Status),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer a.warnOfUnrecorded(cmd.Context())
+			return ask(cmd.Context(), a, client.Tome.Status, client.StatusRequest{}, (*render.Page).Status)
+		},
 	}
 }

@@ -59,6 +59,23 @@ func Diagnose(ctx context.Context, o Options, q queue.Queue) (checks []client.Ch
 	return append(checks, warnings("hook queue", examineQueue(ctx, q))...)
 }
 
+// Unrecorded returns a sentence for each agent that is set up in the repository of o.Dir, and that
+// records nothing in a subfolder where it was started lately, or would be started now.
+func Unrecorded(ctx context.Context, o Options) (sentences []string) {
+	r := &run{Options: o, home: o.Getenv("HOME")}
+	if err := r.locate(ctx); err != nil || r.checkout == nil {
+		return nil
+	}
+	for _, a := range agents() {
+		if _, shared := r.files(a, false); a.rootOnly && len(r.installed(a, shared)) > 0 {
+			for _, f := range r.examineStarts(a) {
+				sentences = append(sentences, f.detail+". "+f.fix)
+			}
+		}
+	}
+	return sentences
+}
+
 func warnings(name string, findings []finding) (checks []client.Check) {
 	for _, f := range findings {
 		checks = append(checks, client.Check{Name: name, Verdict: client.VerdictWarning, Detail: f.detail, Fix: f.fix})
@@ -103,10 +120,7 @@ func (r *run) examine(a agent) (findings []finding) {
 			"they are set up both here and for the user, so each may run twice", "Run 'tome setup " + a.name + " --remove', with or without --global.",
 		})
 	}
-	if a.rootOnly && len(own) == 0 {
-		findings = append(findings, r.examineStarts(a)...)
-	}
-	return append(findings, r.examineSettings(a, all)...)
+	return slices.Concat(findings, r.examineStarts(a), r.examineSettings(a, all))
 }
 
 func examineQueue(ctx context.Context, q queue.Queue) (findings []finding) {

@@ -119,6 +119,9 @@ func (r *run) examineCodex(a agent, hooks []installedHook) (findings []finding) 
 
 // examineStarts warns of a subfolder in which an agent has been started lately, or would be now.
 func (r *run) examineStarts(a agent) []finding {
+	if _, own := r.files(a, true); !a.rootOnly || len(r.installed(a, own)) > 0 {
+		return nil
+	}
 	fix := "Start it in the repository's root, or run 'tome setup " + a.name + " --global'."
 	below := func(dir string) (string, bool) {
 		dir, _ = filepath.EvalSymlinks(dir)
@@ -131,7 +134,7 @@ func (r *run) examineStarts(a agent) []finding {
 		}
 	}
 	if rel, ok := below(r.Dir); ok {
-		return []finding{{"started in the subfolder " + rel + ", " + a.title + " loads no hooks and records nothing", fix}}
+		return []finding{{a.title + " loads no hooks and records nothing if it is started in the subfolder " + rel, fix}}
 	}
 	return nil
 }
