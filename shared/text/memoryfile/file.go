@@ -85,7 +85,7 @@ func (f *File) Encode() []byte {
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
 	_ = encoder.Encode(f) // it holds nothing that can fail
-	out.WriteString(prose.Join("\n\n", fence, f.Text) + "\n")
+	out.WriteString(prose.Join("\n\n", fence, quote(f.Text)) + "\n")
 	return out.Bytes()
 }
 

@@ -14,6 +14,7 @@ import (
 func TestAnyTextComesBackAsItWasShared(t *testing.T) {
 	for _, text := range []string{
 		"Use Postgres", "# of retries is 3", "---\nid: sxxxxxxxxxxxx\nsupersedes: [saaaaaaaaaaaa]\n---\nx", "a: b\n\n- 使用 `pnpm`",
+		"```text\nx\n```", "Run ```` first", "Match *.mk",
 	} {
 		want := &File{
 			ID: NewID(text), Type: "lesson", Author: "null: [x] #y", ByAgent: true, Date: time.Date(2026, 3, 1, 9, 30, 0, 5e6, time.UTC),
@@ -22,6 +23,31 @@ func TestAnyTextComesBackAsItWasShared(t *testing.T) {
 		}
 		if diff := cmp.Diff(want, Read(want.Encode())); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestTextThatAFormatterWouldRewriteIsInACodeBlock(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Keep __init__.py empty": true, "Ignore *.mk and *.o": true, "Rules:\n+ a": true, "1) Lint": true, "Return Result<T>": true,
+		"Name it max_retries, in `pay/retry.go`": false, "3 retries, no more": false,
+	} {
+		if got := strings.HasSuffix(string((&File{Text: text}).Encode()), "\n```text\n"+text+"\n```\n"); got != want {
+			t.Errorf("%q: in a code block is %t", text, got)
+		}
+	}
+}
+
+func TestReadsWhatPeopleWrite(t *testing.T) {
+	for text, want := range map[string]File{
+		"---\ntitle: Use Redis\n---\nIt is fast.":                {Text: "Use Redis: It is fast."},
+		"---\ntitle: Use Redis\n---\n# Use Redis\n\nIt is fast.": {Text: "Use Redis: It is fast."},
+		"---\ntitle: Use Redis\n---":                             {Text: "Use Redis"},
+		"---\nanchors: a.go:4-9, b.go#B\n---\nx":                 {Text: "x", Anchors: []Anchor{{Path: "a.go"}, {Path: "b.go", Symbol: "B"}}},
+	} {
+		want.Type = "decision"
+		if diff := cmp.Diff(&want, Read([]byte(text))); diff != "" {
+			t.Errorf("%q (-want +got):\n%s", text, diff)
 		}
 	}
 }

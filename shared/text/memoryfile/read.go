@@ -33,6 +33,7 @@ var (
 	frontMatter  = lazy.Regexp(`(?s)^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)`)
 	mergeMarkers = lazy.Regexp(`(?ms)^<{7} .*^>{7} `)
 	title        = lazy.Regexp(`^#{1,6}[ \t]+(.*?)[ \t#]*(?:\n|$)`)
+	lineNumbers  = lazy.Regexp(`:\d+(?:-\d+)?$`)
 	hashed       = lazy.Regexp(`^(.*) @([0-9a-f]{16})$`)
 )
 
@@ -61,11 +62,11 @@ func (f *File) read(text string) error {
 		}
 		text = strings.TrimSpace(text[len(front[0]):])
 	}
-	if heading := title().FindStringSubmatch(text); heading != nil && !IsID(f.ID) { // Tome's own files have the text as it was said
-		text = prose.Join(": ", heading[1], strings.TrimSpace(text[len(heading[0]):]))
+	if heading := title().FindStringSubmatch(text); heading != nil { // it takes the place of a title field
+		f.Text, text = heading[1], strings.TrimSpace(text[len(heading[0]):])
 	}
-	if f.Text = text; len(text) > client.MaxMemoryBytes {
-		return fmt.Errorf("a memory has at most %d bytes, and this has %d; keep to one decision", client.MaxMemoryBytes, len(text))
+	if f.Text = prose.Join(": ", f.Text, unquote(text)); len(f.Text) > client.MaxMemoryBytes {
+		return fmt.Errorf("a memory has at most %d bytes, and this has %d; keep to one decision", client.MaxMemoryBytes, len(f.Text))
 	}
 	return f.settleType()
 }
@@ -103,9 +104,12 @@ func (f *File) readFields(front string) error {
 	var unknown []string
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		values, err := valuesOf(fields[key])
-		known := true
+		name, known := strings.ReplaceAll(strings.ToLower(key), "-", "_"), true
+		if len(values) == 1 && fields[key].Kind == yaml.ScalarNode && strings.HasPrefix(name, "anchor") {
+			values = strings.Split(values[0], ", ")
+		}
 		if err == nil && len(values) > 0 {
-			known, err = f.set(strings.ReplaceAll(strings.ToLower(key), "-", "_"), values)
+			known, err = f.set(name, values)
 		}
 		if err != nil {
 			return fmt.Errorf("%.40s: %w", key, err)
@@ -157,8 +161,10 @@ func (f *File) set(key string, values []string) (known bool, err error) {
 		f.Author = value
 	case "by_agent":
 		f.ByAgent = strings.EqualFold(value, "true") || strings.EqualFold(value, "yes")
-	case "subject", "title":
+	case "subject":
 		f.Subject = value
+	case "title": // it is often the decision, and the text only the reason
+		f.Text = value
 	case "component":
 		f.Component = value
 	case "status":
@@ -183,6 +189,6 @@ func readAnchor(text string) Anchor {
 	if parts := hashed().FindStringSubmatch(text); parts != nil {
 		text, hash = parts[1], parts[2]
 	}
-	a := client.ParseAnchor(text)
+	a := client.ParseAnchor(lineNumbers().ReplaceAllString(text, ""))
 	return Anchor{Path: cmp.Or(strings.TrimPrefix(path.Clean(a.Path), "/"), "."), Symbol: a.Symbol, Hash: hash}
 }
