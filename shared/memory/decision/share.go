@@ -67,7 +67,7 @@ func (s *Service) editSharing(ctx context.Context, at memory.Place, ids []string
 			e.reply.Memories = append(e.reply.Memories, shown)
 		}
 		items, err := e.items()
-		return append(items, e.marks...), cmp.Or(err, e.checkIndexed())
+		return append(items, e.marks...), cmp.Or(err, e.checkReadable())
 	})
 	if err != nil {
 		return client.SharedFiles{}, err
@@ -76,8 +76,13 @@ func (s *Service) editSharing(ctx context.Context, at memory.Place, ids []string
 	return e.reply, nil
 }
 
-// checkIndexed refuses to share through files that no Tome would read.
-func (e *sharingEdit) checkIndexed() error {
+// checkReadable refuses to share through files that no Tome would read.
+func (e *sharingEdit) checkReadable() error {
+	for _, written := range e.reply.Write {
+		if f := memoryfile.Read([]byte(written.Content)); f.Problem != "" {
+			return client.Errorf(client.CodeConflict, "nothing was shared, since Tome would say of a file that %s", f.Problem)
+		}
+	}
 	ledger, err := e.view.Manifest.Ledger()
 	if err != nil {
 		return err
@@ -104,7 +109,7 @@ func (e *sharingEdit) share(m *Stored) error {
 		return client.Errorf(client.CodeConflict, "%s does not hold on this branch; share it from one where it does", m.ID)
 	}
 	entry := e.view.team.entries[m.ID]
-	teamHas := m.InFiles || m.Stated != nil
+	teamHas := m.inRepository()
 	if status == client.Active && !teamHas {
 		return e.writeMemory(m)
 	} else if status == client.Active {
@@ -119,18 +124,21 @@ func (e *sharingEdit) share(m *Stored) error {
 
 // shareReplaced shares a memory that has ended only with what replaced it, since the team would take it to hold.
 func (e *sharingEdit) shareReplaced(m *Stored, successors []string, status client.MemoryStatus) error {
-	heirs, err := e.view.ActiveSuccessors(m)
+	heirs, personal, err := e.view.heirsOf(m)
 	switch {
 	case err != nil:
 		return err
 	case slices.ContainsFunc(heirs, func(id string) bool { return slices.Contains(e.named, id) }):
-		if m.InFiles || m.Stated != nil {
+		if m.inRepository() {
 			return nil
 		}
 		return e.writeMemory(m)
 	case len(heirs) > 0:
 		return client.Errorf(client.CodeConflict, "%s has been replaced by %s; `tome memory share %[2]s` tells the team", m.ID, heirs[0])
-	case len(successors) > 0 && (m.InFiles || m.Stated != nil): // what replaced it has ended too
+	case len(personal) > 0:
+		return client.Errorf(client.CodeConflict,
+			"%s is replaced only for you, by %s, which is never shared; to end it for the team, run `tome memory retire %[1]s` first", m.ID, personal[0])
+	case len(successors) > 0 && m.inRepository(): // what replaced it has ended too
 		return e.retireShared(m)
 	}
 	return client.Errorf(client.CodeConflict, "%s is %s and was never shared, so there is nothing to tell", m.ID, status)
@@ -323,7 +331,7 @@ func (e *sharingEdit) inFiles(ids []string) (uids []string, _ error) {
 		if i := slices.IndexFunc(e.changed, func(c *Stored) bool { return c.ID == id && c.isShared() }); i >= 0 {
 			m = e.changed[i]
 		}
-		if m != nil && (m.InFiles || m.Stated != nil || m.isShared()) {
+		if m != nil && (m.inRepository() || m.isShared()) {
 			uids = append(uids, m.uid())
 		}
 	}
@@ -338,6 +346,9 @@ func (e *sharingEdit) withTwins(id string) ([]string, error) {
 	}
 	return uids, err
 }
+
+// inRepository reports whether a file of the repository shares or states a memory.
+func (m *Stored) inRepository() bool { return m.InFiles || m.Stated != nil }
 
 // isShared reports whether this store has shared a memory, and not withdrawn it.
 func (m *Stored) isShared() bool { return m.Sharing != nil && !m.Sharing.Withdrawn }

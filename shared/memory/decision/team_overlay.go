@@ -212,9 +212,10 @@ func (o teamOverlay) opposeLines(a, b []*Stored) error {
 // successors returns the memories that replaced m, on any branch and for any person.
 func (m *Stored) successors() (ids []string) {
 	for _, c := range m.Changes {
-		if c.Action == client.Supersede {
+		switch c.Action {
+		case client.Supersede:
 			ids = lists.With(ids, c.Other)
-		} else if c.Action == client.Restore {
+		case client.Restore:
 			ids = lists.Without(ids, c.Other)
 		}
 	}

@@ -78,7 +78,13 @@ func (v *View) changedHere(m *Stored, status client.MemoryStatus) (client.Unshar
 	case status == client.Retired:
 		return client.RetiredHere, nil
 	case status == client.Superseded:
-		return client.ReplacedHere, nil
+		heirs, personal, err := v.heirsOf(m)
+		if len(heirs) > 0 {
+			return client.ReplacedHere, err
+		} else if len(personal) > 0 {
+			return "", err
+		}
+		return client.RetiredHere, err // what replaced it has ended too
 	}
 	replaces, err := v.replacesOnlyHere(m)
 	settled := slices.ContainsFunc(m.Beside, func(id string) bool {
@@ -90,6 +96,14 @@ func (v *View) changedHere(m *Stored, status client.MemoryStatus) (client.Unshar
 		return client.ConfirmedHere, err
 	}
 	return "", err
+}
+
+// heirsOf returns the memories that hold in the place of m: those that may be shared, and those that are one person's.
+func (v *View) heirsOf(m *Stored) (heirs, personal []string, err error) {
+	if heirs, err = v.ActiveSuccessors(m); err == nil {
+		personal, err = v.holdingWhere(heirs, func(heir *Stored) bool { return heir.Scope.Person != "" })
+	}
+	return slices.DeleteFunc(heirs, func(id string) bool { return slices.Contains(personal, id) }), personal, err
 }
 
 // replacesOnlyHere reports whether a memory replaces a shared one, and no file says so.
