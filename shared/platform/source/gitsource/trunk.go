@@ -10,18 +10,23 @@ import (
 	"github.com/tome/tome/shared/platform/source"
 )
 
-// Trunk compares a folder at a commit with the same on the default branch, which is origin's
-// unless the local one is ahead of that. It returns nil if they are alike, which takes one run of
-// git. The trunk's entries are those under the folder, and any of the other paths.
+// Trunk compares a folder at a commit with the same on the default branch, which is origin's unless
+// the local one, or in a fork upstream's, is ahead of that. It returns nil if they are alike, which takes
+// one run of git. The trunk's entries are those under the folder, and any of the other paths.
 func (c *Checkout) Trunk(ctx context.Context, defaultBranch, commit, folder string, others ...string) (*source.Trunk, error) {
-	upstream, local := "refs/remotes/origin/"+defaultBranch, branchPrefix+defaultBranch
-	found, err := c.objects(ctx, upstream, local, upstream+":"+folder, local+":"+folder, commit+":"+folder)
+	revisions := []string{commit + ":" + folder}
+	for _, prefix := range []string{"refs/remotes/origin/", "refs/remotes/upstream/", branchPrefix} {
+		revisions = append(revisions, prefix+defaultBranch, prefix+defaultBranch+":"+folder)
+	}
+	found, err := c.objects(ctx, revisions...)
 	if err != nil {
 		return nil, err
 	}
-	tip, there, here := found[0], found[2], found[4]
-	if found[1] != "" && (tip == "" || there != found[3] && c.isAncestor(ctx, tip, found[1])) {
-		tip, there = found[1], found[3]
+	here, tip, there := found[0], "", ""
+	for other := range slices.Chunk(found[1:], 2) {
+		if other[0] != "" && (tip == "" || there != other[1] && c.isAncestor(ctx, tip, other[0])) {
+			tip, there = other[0], other[1]
+		}
 	}
 	if there == here {
 		return nil, nil
