@@ -36,8 +36,8 @@ func (b builder) decisionsPage() (draft, error) {
 				return draft{}, err
 			}
 			entries, fresh = append(entries, old), slices.Delete(fresh, i, i+1)
-		} else if !known {
-			if !strings.Contains(old.key, "@") { // its page was written before memories had a uid
+		} else if !known || awaitsReview(m) {
+			if !known && !strings.Contains(old.key, "@") { // its page was written before memories had a uid
 				old.key += "@"
 			}
 			entries = append(entries, old)
@@ -56,6 +56,12 @@ func (b builder) decisionsPage() (draft, error) {
 		}
 	}
 	return decisionsDraft(from, entries), nil
+}
+
+// awaitsReview reports whether somebody else added a memory on this branch. A build adds no entry for
+// it, and leaves the one that its author's build made, which merges with it.
+func awaitsReview(m *client.Memory) bool {
+	return m != nil && m.Unreviewed && m.Status == client.Active
 }
 
 func decisionsDraft(from string, entries []entry) draft {

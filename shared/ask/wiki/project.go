@@ -72,6 +72,9 @@ func (p *project) digest(restsOn map[string]string, key string) (string, error) 
 	if key == wikipage.DecisionsKey {
 		return wikipage.DecisionsDigest(restsOn, restsOn[key], p.decisions), nil
 	} else if strings.HasPrefix(key, wikipage.MemoryPrefix) {
+		if m, _, _ := p.memories.Lookup(key, restsOn[key]); awaitsReview(m) { // it reads a map
+			return restsOn[key], nil
+		}
 		return p.memories.Digest(key, restsOn[key])
 	}
 	return p.digests[key], nil
