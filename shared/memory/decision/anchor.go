@@ -161,7 +161,9 @@ func followAnchor(snap *code.Snapshot, was anchor) (now anchor, review client.Re
 		return now, review, err
 	}
 	if was.Symbol == "" {
-		if file < 0 {
+		if file < 0 && was.Blob == "" && snap.Manifest.HasFolder(was.Path) { // as a person may write in a shared file
+			return was, review, nil
+		} else if file < 0 {
 			return now, client.Review{Reason: "a file that it is about was deleted", Commit: removedIn}, nil
 		}
 		now, err = anchorTo(snap, file, nil)

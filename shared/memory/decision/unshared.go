@@ -89,7 +89,7 @@ func (v *View) changedHere(m *Stored, status client.MemoryStatus) (client.Unshar
 	replaces, err := v.replacesOnlyHere(m)
 	settled := slices.ContainsFunc(m.Beside, func(id string) bool {
 		other := v.team.file(id)
-		return other != nil && !slices.Contains(e.Beside, other.ID)
+		return other != nil && !other.Ended() && !slices.Contains(e.Beside, other.ID)
 	})
 	reviewed := !slices.EqualFunc(m.Anchors, e.Anchors, func(a anchor, b memoryfile.Anchor) bool { return a.Hash == b.Hash || b.Hash == "" })
 	if replaces || settled || reviewed {

@@ -42,6 +42,12 @@ func (r *Reader) Find(path string) (int, bool) { return find(r.Files, path) }
 // Find returns the position of a path in Files.
 func (m *Manifest) Find(path string) (int, bool) { return find(m.Files, path) }
 
+// HasFolder reports whether any file is below a path.
+func (r *Reader) HasFolder(path string) bool {
+	i, _ := find(r.Files, path+"/")
+	return i < len(r.Files) && strings.HasPrefix(r.Files[i].Path, path+"/")
+}
+
 // Skip returns why a path has no card, if it was skipped.
 func (l Ledger) Skip(path string) (Skip, bool) {
 	if i, ok := slices.BinarySearchFunc(l.Skipped, path, func(s Skip, path string) int { return strings.Compare(s.Path, path) }); ok {
