@@ -214,13 +214,14 @@ type Outcome struct {
 	Status  TaskStatus
 	Summary string
 	Files   []string
-	Check   *CheckResult // settles the status, and makes the task verified
+	Check   *CheckResult  // settles the status, and makes the task verified
+	Nearest []NearPassage // with the status Escalated, the nearest first
 }
 
 // Complete ends the run and logs its task. It may be repeated.
 func (w *Worker) Complete(ctx context.Context, o Outcome) (Run, error) {
 	return w.runs.CompleteRun(ctx, CompleteRunRequest{
 		Scope: w.scope, RunID: w.run.ID, Worker: w.name,
-		Status: o.Status, Summary: o.Summary, Files: o.Files, Check: o.Check,
+		Status: o.Status, Summary: o.Summary, Files: o.Files, Check: o.Check, Nearest: o.Nearest,
 	})
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -9,6 +10,8 @@ import (
 	"github.com/tome/tome/shared/memory/project"
 	"github.com/tome/tome/shared/memory/task"
 )
+
+const maxNearest = 10
 
 // CompleteRun implements [client.Runs]. The end is an entry before it is a task,
 // so after a crash between the two a repeat, a resume or a sweep logs the task.
@@ -23,6 +26,9 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 		return client.Run{}, err
 	}
 	outcome := end{Status: clean.Status, Summary: clean.Summary, Files: clean.Files, Check: clean.Check}
+	if outcome.Nearest, err = cleanNearest(req.Nearest, outcome.Status); err != nil {
+		return client.Run{}, err
+	}
 	err = r.append(ctx, s, func(time.Time) (*entry, error) {
 		if s.end != nil {
 			if s.end.Status != outcome.Status {
@@ -39,6 +45,24 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 		return client.Run{}, err
 	}
 	return r.logTask(ctx, s)
+}
+
+// cleanNearest returns an escalation's passages without their secrets.
+func cleanNearest(passages []client.NearPassage, status client.TaskStatus) (clean []client.NearPassage, err error) {
+	switch {
+	case len(passages) == 0:
+		return nil, nil
+	case status != client.Escalated:
+		return nil, memory.Invalid("nearest_passages go with the status escalated")
+	case len(passages) > maxNearest:
+		return nil, client.Errorf(client.CodeTooLarge, "an escalation has at most %d nearest_passages", maxNearest)
+	}
+	data, _ := json.Marshal(passages) // strings and numbers always encode
+	if err := checkSize("nearest_passages", json.RawMessage(data), maxResultBytes); err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(stored(data, false), &clean)
+	return clean, err
 }
 
 func (s *state) report(e end) task.Report {

@@ -56,12 +56,10 @@ func (r *Runs) ShowRun(ctx context.Context, req client.RunRequest) (client.Run, 
 	return r.withReceipt(ctx, s.view())
 }
 
-// ListRuns implements [client.Runs]. It reads no log, so a run's UpdatedAt is
-// when its status last changed.
+// ListRuns implements [client.Runs]. A run's UpdatedAt is when its status last changed.
 func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list client.RunList, err error) {
-	statuses := []client.RunStatus{"", client.RunRunning, client.RunWaiting, client.RunInterrupted, client.RunCompleted, client.RunFailed}
-	if !slices.Contains(statuses, req.Status) {
-		return list, memory.Invalid("a run's status is running, waiting_approval, interrupted, completed or failed, not %.40q", req.Status)
+	if !req.Status.Ended() && !slices.Contains([]client.RunStatus{"", client.RunRunning, client.RunWaiting, client.RunInterrupted}, req.Status) {
+		return list, memory.Invalid("a run's status is running, waiting_approval, interrupted, completed, failed or escalated, not %.40q", req.Status)
 	}
 	if req.Limit < 0 || req.Limit > maxListed {
 		return list, memory.Invalid("limit is from 1 to %d, not %d", maxListed, req.Limit)
@@ -70,6 +68,9 @@ func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list c
 		return list, nil
 	}
 	for l, err := range r.listings().All(ctx, "") {
+		if err == nil {
+			l.Value.Run.Status, err = r.listedStatus(ctx, l.Value.Run)
+		}
 		if err != nil {
 			return client.RunList{}, err
 		}
@@ -90,4 +91,19 @@ func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list c
 		}
 	}
 	return list, nil
+}
+
+// listedStatus asks the log about a failed run of the support agent, since earlier
+// versions listed its escalations as failures.
+func (r *Runs) listedStatus(ctx context.Context, v client.Run) (client.RunStatus, error) {
+	if v.Agent != client.SupportAgent || v.Status != client.RunFailed {
+		return v.Status, nil
+	}
+	s, err := r.load(ctx, v.ID)
+	if client.CodeOf(err) == client.CodeNotFound { // its person has been erased
+		return v.Status, nil
+	} else if err != nil {
+		return "", err
+	}
+	return s.status(), nil
 }

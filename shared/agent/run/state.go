@@ -91,10 +91,11 @@ type verdict struct {
 }
 
 type end struct {
-	Status  client.TaskStatus   `json:"status"`
-	Summary string              `json:"summary,omitempty"`
-	Files   []string            `json:"files,omitempty"`
-	Check   *client.CheckResult `json:"check,omitempty"`
+	Status  client.TaskStatus    `json:"status"`
+	Summary string               `json:"summary,omitempty"`
+	Files   []string             `json:"files,omitempty"`
+	Check   *client.CheckResult  `json:"check,omitempty"`
+	Nearest []client.NearPassage `json:"nearest,omitempty"`
 }
 
 func (e *end) completed() bool { return e.Status == client.Passed || e.Status == client.Unchecked }
@@ -175,6 +176,9 @@ func (s *state) apply(e entry) {
 	case ended:
 		s.cutOff()
 		s.end = e.End
+		if s.Agent == client.SupportAgent && s.end.Status == client.Abandoned { // as earlier versions stored an escalation
+			s.end.Status = client.Escalated
+		}
 	case logged:
 		s.taskID = e.TaskID
 	}
@@ -256,6 +260,8 @@ func (s *state) status() client.RunStatus {
 	switch {
 	case s.end != nil && s.end.completed():
 		return client.RunCompleted
+	case s.end != nil && s.end.Status == client.Escalated:
+		return client.RunEscalated
 	case s.end != nil:
 		return client.RunFailed
 	case s.waits():
@@ -282,6 +288,9 @@ func (s *state) brief() client.Run {
 func (s *state) view() client.Run {
 	v := s.brief()
 	v.Context, v.Person, v.Recoveries = s.Context, s.Person, s.recoveries
+	if s.end != nil {
+		v.Nearest = s.end.Nearest
+	}
 	for _, st := range s.steps {
 		v.Steps = append(v.Steps, st.Step)
 	}

@@ -104,15 +104,15 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 	})
 	switch why := refusal(err); {
 	case why != "" && wasCutOff(stepOf(err)):
-		return q.outcome(client.Abandoned, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
+		return q.outcome(client.Escalated, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
 	case why != "":
-		return q.outcome(client.Abandoned, "Escalated to a person, as the reply was not sent: "+why+"."), nil
+		return q.outcome(client.Escalated, "Escalated to a person, as the reply was not sent: "+why+"."), nil
 	case err != nil:
 		return nil, err
 	case e.Held != "":
 		return nil, q.rereadAfterHold(ctx, e.Held)
 	case e.Crossed:
-		return q.outcome(client.Abandoned, fmt.Sprintf("Escalated to a person, as a message arrived on ticket %s just before the reply. "+
+		return q.outcome(client.Escalated, fmt.Sprintf("Escalated to a person, as a message arrived on ticket %s just before the reply. "+
 			"The reply was sent, and does not answer it.", q.in.TicketID)), q.remember(ctx, e.Sent)
 	}
 	return q.outcome(client.Passed, fmt.Sprintf("Replied to ticket %s. %s", q.in.TicketID, p.Diagnosis)), q.remember(ctx, e.Sent)

@@ -22,7 +22,7 @@ func (q *investigation) refund(ctx context.Context, p client.Proposal) (*client.
 	case err != nil:
 		return nil, err
 	case e.Escalate:
-		return q.outcome(client.Abandoned, "Escalated to a person, as "+e.Held+"."), nil
+		return q.outcome(client.Escalated, "Escalated to a person, as "+e.Held+"."), nil
 	case e.Held != "":
 		return nil, q.rereadAfterHold(ctx, e.Held)
 	}
@@ -43,7 +43,7 @@ func (q *investigation) afterRefusedRefund(p client.Proposal, step client.Step, 
 	case step.State == client.StepFailed:
 		return q.outcome(client.Failed, what+" failed, and was not paid: "+why+"."+unanswered)
 	case len(p.Earlier) > 0:
-		return q.outcome(client.Abandoned, "Escalated to a person, as "+refundedAlready(p.Earlier)+", and no more was allowed: "+why+".")
+		return q.outcome(client.Escalated, "Escalated to a person, as "+refundedAlready(p.Earlier)+", and no more was allowed: "+why+".")
 	}
 	q.found.RefundRefused, q.found.Again = why, ""
 	return nil

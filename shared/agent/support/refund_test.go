@@ -89,7 +89,7 @@ func TestAnOrderIsRefundedOnce(t *testing.T) {
 	w.approve(refundOf("B-77", "1.00", w.paid[0].Key)) // who has not seen the second payment
 	w.wantPaid("12.50", "5.00")
 	w.decide(client.DecideStepRequest{})
-	w.want(client.RunFailed)
+	w.want(client.RunEscalated)
 
 	w.another()
 	w.approve(refundOf("C-77", "2.00", ""))
@@ -185,7 +185,7 @@ func TestWithNoApproverASecondRefundIsEscalated(t *testing.T) {
 	first := w.run.ID
 	w.another()
 	w.wantPaid("12.50")
-	w.want(client.RunFailed)
+	w.want(client.RunEscalated)
 	contains(t, w.run.Summary, first)
 }
 

@@ -33,7 +33,7 @@ func TestAnEditAfterALostAnswerIsNotTakenForSent(t *testing.T) {
 	contains(t, w.waiting(), "Try a week.")
 	contains(t, w.approve("").Diagnosis, "Staff wrote last")
 	w.decide(client.DecideStepRequest{})
-	w.want(client.RunFailed, draft)
+	w.want(client.RunEscalated, draft)
 }
 
 func TestAReplyThatMayHaveGoneIsNotCalledUnsent(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAReplyThatCrossedAMessageIsEscalated(t *testing.T) {
 	draft := w.investigate().Draft
 	w.crossed = true
 	w.approve("")
-	w.want(client.RunFailed, draft)
+	w.want(client.RunEscalated, draft)
 	contains(t, w.run.Summary, "Escalated to a person, as a message arrived")
 }
 
@@ -68,7 +68,7 @@ func TestADraftDoesNotOutliveItsDocument(t *testing.T) {
 			withdraw(w, w.app.Documents)
 			contains(t, w.approve("").Diagnosis, withdrawn)
 			if name != "replaced" {
-				w.want(client.RunFailed)
+				w.want(client.RunEscalated)
 				return
 			}
 			w.approve("")
@@ -83,7 +83,7 @@ func TestNothingGoesToAnotherRequester(t *testing.T) {
 		w.investigate()
 		w.ticket.Requester = helpdesk.Contact{ID: "2", Name: "Ben", Email: "ben@example.com"}
 		w.approve("")
-		w.want(client.RunFailed)
+		w.want(client.RunEscalated)
 		w.wantPaid()
 		contains(t, w.run.Summary, "another requester")
 	}

@@ -62,7 +62,7 @@ func TestLostResponseSendsOnce(t *testing.T) {
 func TestEscalates(t *testing.T) {
 	w := newWorld(t, "Do you sell gift vouchers?")
 	w.investigate()
-	w.want(client.RunFailed)
+	w.want(client.RunEscalated)
 	contains(t, w.run.Summary, "Escalated")
 
 	w = newWorld(t, timeout)
@@ -92,7 +92,7 @@ func TestLessonReachesOnlyRelatedTickets(t *testing.T) {
 	w := newWorld(t, timeout)
 	w.investigate()
 	w.decide(client.DecideStepRequest{Reason: "Offer the nightly archive"})
-	w.want(client.RunFailed)
+	w.want(client.RunEscalated)
 	for question, want := range map[string]int{"My CSV export never ends": 1, "Please reply: my support ticket on a parcel was denied": 0} {
 		w.ticket.Subject, w.ticket.Messages[0].Text = question, question
 		if got := w.another().Lessons; len(got) != want {

@@ -72,7 +72,7 @@ func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outco
 		case client.ToolReply:
 			end, err = q.reply(ctx, p)
 		default:
-			end = q.outcome(client.Abandoned, "Escalated to a person. "+p.Diagnosis)
+			end = q.outcome(client.Escalated, "Escalated to a person. "+p.Diagnosis)
 		}
 		if err != nil {
 			return client.Outcome{}, err
@@ -80,7 +80,7 @@ func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outco
 			return *end, nil
 		}
 	}
-	return *q.outcome(client.Abandoned, fmt.Sprintf("Escalated to a person, as %d proposals settled nothing.", maxTurns)), nil
+	return *q.outcome(client.Escalated, fmt.Sprintf("Escalated to a person, as %d proposals settled nothing.", maxTurns)), nil
 }
 
 func (q *investigation) outcome(status client.TaskStatus, summary string) *client.Outcome {

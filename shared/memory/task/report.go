@@ -54,8 +54,10 @@ func (r Report) Clean() (_ Report, err error) {
 		return r, memory.Invalid("a task needs a name")
 	case len(r.Name) > maxNameBytes || strings.ContainsFunc(r.Name, unicode.IsControl):
 		return r, memory.Invalid("a task's name is at most %d bytes, on one line", maxNameBytes)
-	case !slices.Contains([]client.TaskStatus{client.Passed, client.Failed, client.Abandoned, client.Unchecked}, r.Status):
-		return r, memory.Invalid("the status is passed, failed, abandoned or unchecked")
+	case !slices.Contains([]client.TaskStatus{client.Passed, client.Failed, client.Abandoned, client.Unchecked, client.Escalated}, r.Status):
+		return r, memory.Invalid("the status is passed, failed, abandoned, unchecked or escalated")
+	case r.Status == client.Escalated && r.Check != nil:
+		return r, memory.Invalid("an escalation takes no check, which would settle the task")
 	case r.Changes != "" && !isHex(r.Changes, 64, 64):
 		return r, memory.Invalid("changes_sha256 is 64 hexadecimal digits")
 	case r.Commit != "" && !isHex(r.Commit, 7, 64):

@@ -26,7 +26,7 @@ func TestCompletion(t *testing.T) {
 		{"memory list --type ", "decision preference lesson note " + noFiles},
 		{"memory rej", "rejudge " + noFiles},
 		{"token create x --scope ", "read write approve admin " + noFiles},
-		{"task log x --status ", "passed failed abandoned unchecked " + noFiles},
+		{"task log x --status ", "passed failed abandoned unchecked escalated " + noFiles},
 		{"status ", noFiles},
 		{"status --project ", noFiles},
 		{"compile x --budget ", noFiles},

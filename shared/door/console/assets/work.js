@@ -19,10 +19,6 @@ const states = {
 
 export const toneOf = state => states[state]?.[1] ?? '';
 
-/** A run's status, except that a ticket handed to a person is not shown as a failure. */
-export const stateOf = ({agent, status, summary}) =>
-  agent === 'support' && status === 'failed' && summary?.includes('Escalated to a person') ? 'escalated' : status;
-
 /** Where a run, a step or a task stands. */
 export const standing = state => badge(states[state]?.[0] ?? sentence(state), toneOf(state));
 

@@ -21,7 +21,7 @@ func Waits(step client.Step) bool {
 func (p *Page) Runs(list client.RunList, status client.RunStatus) {
 	none := choice(status != "", "No run has the status "+string(status)+".", "There are no runs yet. An agent starts one with POST /api/runs.")
 	p.listing(none, row{"ID", "STATUS", "OWNER", "UPDATED", "GOAL"}, each(list.Runs, func(r client.Run) row {
-		return row{r.ID, runStanding(r), r.Owner, moment(r.UpdatedAt), p.fit(r.Contract.Goal, columnWidth)}
+		return row{r.ID, string(r.Status), r.Owner, moment(r.UpdatedAt), p.fit(r.Contract.Goal, columnWidth)}
 	}))
 	p.prose(when(slices.ContainsFunc(list.Runs, func(r client.Run) bool { return r.Status == client.RunWaiting }),
 		"'tome run show ID' shows the step that a run waits on."))
@@ -29,7 +29,7 @@ func (p *Page) Runs(list client.RunList, status client.RunStatus) {
 
 // Run shows a run, and what it needs next.
 func (p *Page) Run(r client.Run) {
-	p.line("%s (%s): %s", r.Name, r.ID, runStanding(r))
+	p.line("%s (%s): %s", r.Name, r.ID, r.Status)
 	p.line("Started by %s%s, %s.", r.Owner, p.at(r.Commit), moment(r.StartedAt))
 	p.prose("Goal: " + r.Contract.Goal)
 	p.prose(when(r.UserID != "", "For: "+r.UserID))
@@ -60,12 +60,17 @@ func (p *Page) Decided(r client.Run, step client.Step, approved bool) {
 	p.next(r)
 }
 
+// next shows what a person needs in order to go on.
 func (p *Page) next(r client.Run) {
+	for i, near := range r.Nearest {
+		p.paragraph("Nearest passage %d of %d: %s", i+1, len(r.Nearest), near.Source.Citation())
+		p.indented(near.Text)
+	}
 	p.gap()
 	switch i := slices.IndexFunc(r.Steps, Waits); {
 	case r.ReceiptID != "":
 		p.line("Receipt: tome receipt show %s", r.ReceiptID)
-	case r.Status == client.RunCompleted, r.Status == client.RunFailed:
+	case r.Status.Ended():
 		p.line("Its receipt is not signed yet; 'tome status' shows stuck work.")
 	case i >= 0:
 		step := r.Steps[i]
@@ -83,6 +88,12 @@ func (p *Page) next(r client.Run) {
 		p.line("To carry on: tome run resume %s", r.ID)
 	default:
 		p.line("Tome is driving it; 'tome run show %s' shows how it stands.", r.ID)
+	}
+}
+
+func (p *Page) indented(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		p.line("  %s", line)
 	}
 }
 

@@ -1,23 +1,12 @@
 package render
 
-import (
-	"strings"
-
-	"github.com/tome/tome/shared/client"
-)
+import "github.com/tome/tome/shared/client"
 
 // Investigation shows what the support agent found, and what it needs next.
 func (p *Page) Investigation(found client.Investigation) {
-	p.line("%s (%s): %s", found.Contract.Goal, found.ID, runStanding(found.Run))
+	p.line("%s (%s): %s", found.Contract.Goal, found.ID, found.Status)
 	p.findings(found)
 	p.next(found.Run)
-}
-
-// runStanding is a run's status, but tells an escalation from a failure. The agent
-// ends both as failed, and only its summary says which it was.
-func runStanding(r client.Run) string {
-	escalated := r.Agent == client.SupportAgent && r.Status == client.RunFailed && strings.Contains(r.Summary, "Escalated to a person")
-	return choice(escalated, "escalated", string(r.Status))
 }
 
 // findings shows the support agent's proposal while it stands, or else how its run ended.
@@ -45,9 +34,7 @@ func (p *Page) findings(found client.Investigation) {
 	}))
 	if proposal.Draft != "" {
 		p.paragraph("Draft, by %s", proposal.MadeBy)
-		for line := range strings.SplitSeq(proposal.Draft, "\n") {
-			p.line("  %s", line)
-		}
+		p.indented(proposal.Draft)
 	}
 }
 

@@ -2,7 +2,7 @@
 
 import {get, post} from '../api.js';
 import {badge, button, card, code, commit, count, facts, h, header, href, live, notice, prose, reload, time} from '../ui.js';
-import {back, codes, disclosure, link, list, split, standing, stateOf, toneOf} from '../work.js';
+import {back, codes, disclosure, link, list, split, standing, toneOf} from '../work.js';
 import {approval} from './approval.js';
 import {timeline} from './timeline.js';
 
@@ -33,7 +33,7 @@ export function progress(run) {
     waiting_approval: `Step ${run.steps.length} waits for a person.`,
     interrupted: `Its worker went silent. Finished steps are kept. ${run.agent ? '' : 'Start its agent again with the same idempotency key, and it goes on where it stopped.'}`,
   }[run.status] ?? prose(run.summary ?? 'It ended with no summary.');
-  return notice(toneOf(stateOf(run)), h('div', {class: 'row', role: 'status'}, standing(stateOf(run)), h('span', {class: 'grow text'}, text),
+  return notice(toneOf(run.status), h('div', {class: 'row', role: 'status'}, standing(run.status), h('span', {class: 'grow text'}, text),
     run.status === 'interrupted' && run.agent && button('Resume', resume, 'primary')));
 }
 

@@ -2,7 +2,7 @@
 
 import {get, session, unless} from '../api.js';
 import {button, card, empty, fill, h, header, live, table, time} from '../ui.js';
-import {going, link, standing, stateOf, views} from '../work.js';
+import {going, link, standing, views} from '../work.js';
 import {approval} from './approval.js';
 import {demo} from './demo.js';
 import {runPage} from './run.js';
@@ -59,7 +59,7 @@ function runList(runs) {
   }
   return card(runs.length < listed ? 'All runs' : `The latest ${listed} runs`, table(['Run', 'Status', 'Started by', 'Started', 'Receipt'], runs.map(run => [
     [link(run.name, 'runs', {id: run.id}), h('p', {class: 'muted brief'}, run.contract.goal)],
-    standing(stateOf(run)),
+    standing(run.status),
     h('span', {class: 'whole'}, run.owner),
     time(run.started_at),
     run.receipt_id && h('span', {class: 'whole'}, link('Receipt', 'receipts', {id: run.receipt_id})),

@@ -2,7 +2,7 @@
 
 import {base64, get, post} from '../api.js';
 import {card, empty, field, form, go, h, header, later, live, table, time} from '../ui.js';
-import {disclosure, going, link, standing, stateOf, views} from '../work.js';
+import {disclosure, going, link, standing, views} from '../work.js';
 import {investigation, subjectOf} from './investigation.js';
 
 const maxFiles = 4;
@@ -54,7 +54,7 @@ async function earlier() {
   }
   return {again: runs.some(going), nodes: card('Investigations', table(['Ticket', 'Status', 'Started'], runs.map(run => [
     [link(subjectOf(run), 'support', {id: run.id}), run.summary && h('p', {class: 'muted brief'}, run.summary)],
-    standing(stateOf(run)),
+    standing(run.status),
     time(run.started_at),
   ])))};
 }
