@@ -21,6 +21,8 @@ type Admin interface {
 	ListTokens(context.Context, ListTokensRequest) (Tokens, error)
 	// RevokeToken ends a token at once.
 	RevokeToken(context.Context, RevokeTokenRequest) (Token, error)
+	// ShowCaller says who is calling, and what they may do.
+	ShowCaller(context.Context, CallerRequest) (Caller, error)
 	// Doctor checks each setting and service. A check that fails is part of
 	// the diagnosis, not an error. It makes one small call to each model.
 	Doctor(context.Context, DoctorRequest) (Diagnosis, error)
@@ -50,6 +52,10 @@ func (r relay) ListTokens(ctx context.Context, req ListTokensRequest) (Tokens, e
 
 func (r relay) RevokeToken(ctx context.Context, req RevokeTokenRequest) (Token, error) {
 	return invoke(ctx, r, Tome.RevokeToken, req, post("/api/tokens/revoke", PermitAdmin, "End a token").in(EveryProject))
+}
+
+func (r relay) ShowCaller(ctx context.Context, req CallerRequest) (Caller, error) {
+	return invoke(ctx, r, Tome.ShowCaller, req, get("/api/caller", PermitRead, "Get the caller's name and scopes").in(AnyProject))
 }
 
 // Doctor needs every project, since a diagnosis names them all.
@@ -121,6 +127,16 @@ type Token struct {
 	Scopes    []Permission `json:"scopes"`
 	CreatedAt time.Time    `json:"created_at"`
 	TTLDays   int          `json:"ttl_days" doc:"0 means that it never expires."`
+}
+
+// CallerRequest asks who is calling.
+type CallerRequest struct{}
+
+// A Caller is the holder of a token, or the owner of a laptop's data.
+type Caller struct {
+	Name   string       `json:"name"`
+	Scopes []Permission `json:"scopes" doc:"Admin includes all the others."`
+	Local  bool         `json:"local,omitempty" doc:"It is the owner of a laptop's data, who holds no token."`
 }
 
 // CreateTokenRequest describes a token to make.

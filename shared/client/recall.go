@@ -6,6 +6,9 @@ import "time"
 type RecallFileRequest struct {
 	Scope
 	Path string `json:"path" query:"path" doc:"From the repository's root, or any ending of that which only one file has."`
+
+	Line    int `json:"line,omitempty" query:"line" doc:"Also quote the file from this line, where a checkout is at hand."`
+	EndLine int `json:"end_line,omitempty" query:"end_line" doc:"The last line to quote. At most 60 are."`
 }
 
 // File is the card of one file, with its place in the import graph.
@@ -24,6 +27,9 @@ type File struct {
 	Conventions []string `json:"conventions"`
 	Partial     bool     `json:"partial,omitempty" doc:"A syntax error or a limit cut the card short."`
 	Uncommitted bool     `json:"uncommitted,omitempty"`
+
+	Blob    string `json:"blob,omitempty" doc:"With line: git's hash of the file, if it may be quoted."`
+	Excerpt []Line `json:"excerpt,omitempty" doc:"With line: those lines. They are redacted, and never stored."`
 
 	ImportsUnknown   bool `json:"imports_unknown,omitempty" doc:"Imports are not read in this language, so an empty list does not mean none."`
 	ImportersUnknown bool `json:"importers_unknown,omitempty" doc:"Files that imported_by lacks may use this one, and tests that are not listed may cover it."`

@@ -276,7 +276,7 @@ func (s *state) status() client.RunStatus {
 // brief returns the run without its steps and context.
 func (s *state) brief() client.Run {
 	v := client.Run{
-		ID: s.id, Name: s.Name, Owner: s.Owner, Agent: s.Agent, Status: s.status(), Contract: s.Contract,
+		ID: s.id, Name: s.Name, Owner: s.Owner, LocalOwner: s.LocalOwner, Agent: s.Agent, Status: s.status(), Contract: s.Contract,
 		Commit: s.Commit, CompileID: s.CompileID, UserID: s.UserID, TaskID: s.taskID, StartedAt: s.startedAt, UpdatedAt: s.updatedAt,
 	}
 	if s.end != nil {

@@ -24,6 +24,7 @@ const (
 	quotedResults = 5
 	quotedSources = 3
 	quotedUses    = 30 // sources of one line each
+	askedLines    = 60 // of a file whose lines are named
 	// wholeLines is the most lines that are quoted whole, and is how many open a section. Of more, bestLines are picked.
 	wholeLines = 8
 	bestLines  = 4
@@ -118,6 +119,16 @@ func AddToSources(ctx context.Context, tree source.Tree, query string, sources [
 	Add(ctx, tree, query, pointers[:min(most, len(pointers))])
 }
 
+// AddToFile quotes the lines that a request for a file's card names, as far as the file goes.
+func AddToFile(ctx context.Context, tree source.Tree, req client.RecallFileRequest, file *client.File) {
+	s := client.Source{Path: file.Path, Blob: file.Blob}
+	var numbers []int
+	for n := req.Line; n <= min(max(req.Line, req.EndLine), file.Lines) && len(numbers) < askedLines; n++ {
+		numbers = append(numbers, n)
+	}
+	file.Excerpt = Read(ctx, tree, []client.Source{s}).Quote(s, numbers)
+}
+
 func cannotQuote(s *client.Source) bool { return s.Blob == "" || len(s.Lines) != 2 }
 
 func isProse(path string) bool { return outline.Classify(path, outline.Brief{}) == outline.Doc }
@@ -206,7 +217,9 @@ func (t Texts) Quote(s client.Source, numbers []int) (quoted []client.Line) {
 			return nil
 		}
 		text := strings.Map(plain, strings.ReplaceAll(lines[n-1], "\t", "  "))
-		indent = min(indent, len(text)-len(strings.TrimLeft(text, " ")))
+		if rest := strings.TrimLeft(text, " "); rest != "" {
+			indent = min(indent, len(text)-len(rest))
+		}
 		quoted = append(quoted, client.Line{Number: n, Text: text})
 	}
 	size := lineBytes
@@ -215,7 +228,9 @@ func (t Texts) Quote(s client.Source, numbers []int) (quoted []client.Line) {
 	}
 	for i, line := range quoted {
 		text := strings.TrimLeft(line.Text, " ")
-		quoted[i].Text = line.Text[indent:len(line.Text)-len(text)] + prose.Clip(strings.TrimRight(text, " "), size)
+		if quoted[i].Text = ""; text != "" {
+			quoted[i].Text = line.Text[indent:len(line.Text)-len(text)] + prose.Clip(strings.TrimRight(text, " "), size)
+		}
 	}
 	return quoted
 }

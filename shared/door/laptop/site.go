@@ -174,7 +174,24 @@ func (s *site) sync(
 			first = report
 		}
 	}
+	if err == nil && views[len(views)-1].working == nil {
+		err = s.dropChanges(ctx, p, w)
+	}
 	return p, first, err
+}
+
+// dropChanges drops what was indexed of a workdir's uncommitted changes, now that it has none.
+func (s *site) dropChanges(ctx context.Context, p project.Project, w *workdir) error {
+	h, err := s.memory.Code.Head(ctx, p, memory.ChangesHead(w.root))
+	if err != nil || !h.Indexed() || h.Unpurged {
+		return err
+	}
+	if err = s.memory.Code.Unpublish(ctx, p, h); errors.Is(err, code.ErrMoved) {
+		return nil // another process has seen new changes
+	} else if err != nil {
+		return err
+	}
+	return s.memory.Code.Release(ctx, p, h)
 }
 
 // fetch refreshes a branch from the project's repository.

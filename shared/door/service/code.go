@@ -21,7 +21,12 @@ func (s *service) Refresh(ctx context.Context, req client.RefreshRequest) (clien
 
 func (s *service) RecallFile(ctx context.Context, req client.RecallFileRequest) (client.File, error) {
 	return read(ctx, s, req.Scope, func(at memory.Place) (client.File, error) {
-		return s.app.Code.RecallFile(ctx, at, req.Path)
+		file, err := s.app.Code.RecallFile(ctx, at, req.Path)
+		if err == nil && req.Line > 0 {
+			file.Blob, err = s.app.Code.QuotableBlob(ctx, at, file.Path)
+			excerpt.AddToFile(ctx, at.Tree, req, &file)
+		}
+		return file, err
 	})
 }
 

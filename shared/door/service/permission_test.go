@@ -28,7 +28,7 @@ func wantedScope(name, method string) (client.Permission, client.Extent) {
 		return client.PermitApprove, client.NamedProject
 	case name == "DemoRecovery":
 		return client.PermitWrite, client.EveryProject
-	case among(name, "ListProjects ReceiptKeys"):
+	case among(name, "ListProjects ReceiptKeys ShowCaller"):
 		return client.PermitRead, client.AnyProject
 	case method == http.MethodGet, among(name, "Route Search FindImpact Compile WritePassage"):
 		return client.PermitRead, client.NamedProject

@@ -24,3 +24,7 @@ func (s *service) ListTokens(ctx context.Context, _ client.ListTokensRequest) (c
 func (s *service) RevokeToken(ctx context.Context, req client.RevokeTokenRequest) (client.Token, error) {
 	return s.app.Tokens.Revoke(ctx, req.Name)
 }
+
+func (s *service) ShowCaller(context.Context, client.CallerRequest) (client.Caller, error) {
+	return client.Caller{Name: s.caller.Name, Scopes: s.caller.Scopes, Local: s.caller.Local}, nil
+}

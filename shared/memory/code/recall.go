@@ -27,6 +27,11 @@ func (s *Service) RecallFile(ctx context.Context, at memory.Place, path string) 
 	})
 }
 
+// QuotableBlob returns git's hash of a file, or "" if its lines may not be quoted.
+func (s *Service) QuotableBlob(ctx context.Context, at memory.Place, path string) (string, error) {
+	return readIndexed(ctx, s, at, func(snap *Snapshot) (string, error) { return snap.Cite(path, 1, 1).Blob, nil })
+}
+
 // Describe joins a file's card with its place in the import graph.
 func (s *Snapshot) Describe(file int) (client.File, error) {
 	entry := s.Manifest.Files[file]

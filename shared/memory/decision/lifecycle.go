@@ -16,15 +16,16 @@ import (
 )
 
 // Change retires, restores, confirms or forgets a memory, as one entry, and
-// returns it as it then is. It may be repeated. After a forget, readers no longer
+// returns it as it then is. It may be repeated, unless it names a conflict. After a forget, readers no longer
 // get the text, and package erase removes it from wherever it was copied.
 func (s *Service) Change(ctx context.Context, at memory.Place, req client.ChangeMemoryRequest) (client.Memory, error) {
 	act, known := map[client.Action]func(*edit, *Stored, client.Change) error{
-		client.Retire: (*edit).retire, client.Restore: (*edit).restore, client.Confirm: (*edit).confirm, client.Forget: (*edit).forget,
+		client.Retire: (*edit).retire, client.Restore: (*edit).restore, client.Forget: (*edit).forget,
+		client.Confirm: func(e *edit, m *Stored, c client.Change) error { return e.confirmAgainst(m, c, req.Conflict) },
 	}[req.Action]
-	if !known || req.Over != "" && req.Action != client.Confirm || len(req.Reason) > client.MaxMemoryBytes {
+	if !known || req.Over+req.Conflict != "" && req.Action != client.Confirm || len(req.Reason) > client.MaxMemoryBytes {
 		return client.Memory{}, client.Errorf(client.CodeInvalid,
-			"the action is retire, restore, confirm or forget; only confirm takes over; a reason has at most %d bytes", client.MaxMemoryBytes)
+			"the action is retire, restore, confirm or forget; only confirm takes over or conflict; a reason has at most %d bytes", client.MaxMemoryBytes)
 	}
 	return s.editNamed(ctx, at, req.ID, func(e *edit, m *Stored) error {
 		if m.Text == "" && req.Action != client.Forget {
@@ -102,7 +103,19 @@ func (e *edit) restore(m *Stored, c client.Change) error {
 // confirm says that a memory holds for the code as it now is, and beside the
 // memories that it was in conflict with, or over one of them. A note becomes
 // standing, even one that has expired, and its conflicts are left to be settled.
-func (e *edit) confirm(m *Stored, c client.Change) error {
+func (e *edit) confirm(m *Stored, c client.Change) error { return e.confirmAgainst(m, c, "") }
+
+// confirmAgainst is [edit.confirm] for the conflict with rival alone, if that names one.
+func (e *edit) confirmAgainst(m *Stored, c client.Change, rival string) error {
+	if rival != "" {
+		shown, err := e.view.Present(m)
+		if err != nil {
+			return err
+		}
+		if shown.Status != client.Active || !slices.Contains(shown.ConflictsWith, rival) {
+			return client.Errorf(client.CodeConflict, "%s is not in conflict with %.40s; that may have been settled meanwhile", m.ID, rival)
+		}
+	}
 	status, _, err := e.view.Status(m)
 	var conflicts []string
 	switch {
@@ -127,6 +140,9 @@ func (e *edit) confirm(m *Stored, c client.Change) error {
 		return err
 	}
 	settled := lists.With(slices.Clone(m.Conflicts), seen.Conflicts...)
+	if rival != "" {
+		settled = []string{rival}
+	}
 	if m.Confirmations++; m.Note != nil {
 		settled = nil
 		m.renew(e.now)

@@ -11,7 +11,9 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/cli/progress"
 	"github.com/tome/tome/cmd/tome/internal/cli/render"
 	"github.com/tome/tome/cmd/tome/internal/cli/usage"
+	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/cmd/tome/internal/server"
+	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/door/laptop"
 )
 
@@ -34,6 +36,9 @@ It works from this machine only, until the server stops.`,
 				return err
 			}
 			defer listener.Close()
+			if dir, err := a.folder(); err == nil {
+				a.dir = laptop.Root(dir) // the console names files from the root, wherever it was started
+			}
 			return a.withLaptop(cmd.Context(), progress.New(a.Stderr, false), func(l *laptop.Laptop) error {
 				return a.serve(cmd.Context(), l, listener)
 			})
@@ -49,7 +54,7 @@ func (a *app) serve(ctx context.Context, l *laptop.Laptop, listener net.Listener
 	if err != nil {
 		l.App.Log.WarnContext(ctx, "the console shows this machine's memory", "because", err)
 	} else if envoy != nil {
-		shown, started.Envoy = envoy, envoy.String()
+		shown, started.Envoy = a.fromCheckout(envoy), envoy.String()
 	}
 	var here laptop.Checkout
 	if dir, err := a.folder(); err == nil {
@@ -61,6 +66,15 @@ func (a *app) serve(ctx context.Context, l *laptop.Laptop, listener net.Listener
 		return err
 	}
 	return server.Serve(ctx, l.App, listener, owner)
+}
+
+// fromCheckout returns an envoy as commands see it here: on this branch, and quoted from this
+// clone. A connection is for one goroutine, so each request has its own.
+func (a *app) fromCheckout(envoy *client.HTTP) client.Tome {
+	bindings := a.bindings(envoy)
+	return client.Relay(func(ctx context.Context, op client.Op, req, reply any) error {
+		return op.Call(ctx, conn.Remote(envoy, a.project, a.folder, bindings), req, reply)
+	})
 }
 
 // listen stays on loopback unless addr names another host.

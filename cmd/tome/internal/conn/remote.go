@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tome/tome/shared/ask/excerpt"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/door/laptop"
 	"github.com/tome/tome/shared/platform/origin"
@@ -38,7 +39,11 @@ func (r *remote) RecallFile(ctx context.Context, req client.RecallFileRequest) (
 		return client.File{}, err
 	}
 	req.Path = laptop.RepositoryPath(dir, req.Path)
-	return r.HTTP.RecallFile(ctx, req)
+	file, err := r.HTTP.RecallFile(ctx, req)
+	if file.Blob != "" {
+		excerpt.AddToFile(ctx, r.tree(ctx), req, &file)
+	}
+	return file, err
 }
 
 // send takes from the checkout what a laptop would: the project, the

@@ -7,6 +7,11 @@ const kept = name => ({
 
 export const session = Object.defineProperties({}, {token: kept('token'), project: kept('project'), demo: kept('demo')});
 
+/** Who is signed in. */
+export const caller = {name: '', scopes: [], local: false};
+
+export const may = scope => caller.scopes.includes(scope) || caller.scopes.includes('admin');
+
 /** A failure that the server explained. `code` is one of the API's stable codes. */
 export class Problem extends Error {
   constructor(code, detail) {

@@ -1,17 +1,23 @@
 // Signing in, choosing a project, and showing the page that the address names.
 
-import {get, session} from './api.js';
+import {caller, get, may, session, unless} from './api.js';
 import {frame, pages, signInForm} from './frame.js';
-import {empty, failure, fill, header, href, spinner} from './ui.js';
+import {joinOtherTabs, signOutOtherTabs} from './tabs.js';
+import {empty, failure, fill, h, header, href, spinner} from './ui.js';
 
 let shell; // the frame, once signed in
 let visit = new AbortController();
 
-/** Takes what a sign-in link holds, and keeps it out of the history. */
+/** Takes what a sign-in link holds, if the text is one. */
+function takeLink(text) {
+  const link = new URLSearchParams(/#(?!\/)(.*)/s.exec(text)?.[1]);
+  if (link.has('token')) for (const name of ['token', 'project', 'demo']) session[name] = link.get(name) ?? '';
+  return link.has('token');
+}
+
+/** Takes a link from the address, and keeps it out of the history. */
 function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  if (location.hash.startsWith('#/') || !link.has('token')) return false;
-  for (const name of ['token', 'project', 'demo']) session[name] = link.get(name) ?? '';
+  if (location.hash.startsWith('#/') || !takeLink(location.hash)) return false;
   history.replaceState(null, '', href('ask'));
   return true;
 }
@@ -21,11 +27,17 @@ function signOut(problem) {
   session.token = '';
   shell = undefined;
   document.title = 'Sign in · Tome';
-  fill(document.body, signInForm(problem, token => {
-    session.token = token;
+  fill(document.body, signInForm(problem, given => {
+    if (!takeLink(given)) session.token = given;
     return start();
   }));
   document.querySelector('input').focus();
+}
+
+/** Signing out by choice also drops the drafts, which a token that has merely ended leaves. */
+function leave() {
+  sessionStorage.clear();
+  signOut();
 }
 
 async function projectNames() {
@@ -45,7 +57,13 @@ async function start() {
   if (!session.token) return signOut();
   fill(document.body, spinner());
   try {
-    shell = frame(await projectNames(), () => signOut());
+    const names = await projectNames();
+    // An older envoy does not say, and then refuses for itself.
+    Object.assign(caller, {local: false}, await unless(get('/api/caller', {project_id: ''}), ['not_found'], {name: '', scopes: ['admin']}));
+    shell = frame(names, () => {
+      signOutOtherTabs();
+      leave();
+    });
   } catch (error) {
     return signOut(error);
   }
@@ -81,13 +99,21 @@ async function show({inPlace} = {}) {
   main.ariaBusy = 'true';
   const nodes = await draw(page, Object.fromEntries(new URLSearchParams(search)), signal);
   if (signal.aborted) return;
+  const cards = () => [...main.querySelectorAll('.card')];
+  const used = inPlace ? cards().findLastIndex(card => card.contains(document.activeElement)) : -1;
   fill(main, nodes).ariaBusy = null;
+  if (page?.writes && !may('write')) {
+    main.querySelector('.page-header > div')?.append(h('p', {class: 'muted'}, `Token ${caller.name} lacks the write scope, so it cannot ${page.writes}.`));
+  }
   if (!inPlace) scrollTo(0, 0);
-  (main.querySelector('[autofocus]') ?? main.querySelector('h1'))?.focus({preventScroll: true});
+  // The keyboard goes on from the card that it was in, and not from a button that a second Enter would press.
+  cards()[used]?.setAttribute('tabindex', -1);
+  (cards()[used] ?? main.querySelector('[autofocus]') ?? main.querySelector('h1'))?.focus({preventScroll: true});
 }
 
 addEventListener('hashchange', () => followLink() ? start() : show());
 addEventListener('reload', () => show({inPlace: true}));
 addEventListener('signedout', event => shell && signOut(event.detail));
 followLink();
+joinOtherTabs({signedIn: start, signedOut: leave});
 start();

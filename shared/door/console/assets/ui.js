@@ -43,6 +43,9 @@ export const header = (title, lead, ...actions) => h('header', {class: 'page-hea
 
 export const card = (title, ...children) => h('section', {class: 'card'}, title && h('h2', {}, title), children);
 
+/** A card of items, or nothing if there are none. */
+export const listCard = (title, items, show) => items.length > 0 && card(title, h('ul', {class: 'list'}, items.map(item => h('li', {}, show(item)))));
+
 /** `tone` is good, warn, bad or accent, or nothing. */
 export const badge = (text, tone = '') => h('span', {class: `badge ${tone}`}, text);
 
@@ -73,8 +76,12 @@ export const code = text => text && h('code', {}, text);
 
 export const commit = hash => code(hash?.slice(0, 7));
 
-export const fileLink = (path, lines) =>
-  h('a', {class: 'path', href: href('code', {path})}, path, lines && `:${[...new Set(lines)].join('-')}`);
+export function fileLink(path, firstAndLast) {
+  const lines = [...new Set(firstAndLast || [])].join('-');
+  return h('a', {class: 'path', href: href('code', {path, lines})}, path, lines && `:${lines}`);
+}
+
+export const linkButton = (text, page, query) => h('a', {class: 'button', href: href(page, query)}, text);
 
 /** Where in a document something is. */
 export const citation = ({path, id, page, heading}) => [path ?? id, page ? `page ${page}` : heading].filter(Boolean).join(', ');
@@ -128,6 +135,28 @@ export const form = (attributes, submit, ...children) => h('form', {
     busy(event.currentTarget, () => submit(Object.fromEntries(new FormData(event.target))));
   },
 }, children);
+
+/** One field, which leads to a page with its value under `name` in the query. */
+export const searchForm = (page, name, value, label, verb) => form({class: 'row', role: 'search'}, values => go(page, values),
+  h('input', {class: 'grow', name, value, autocomplete: 'off', 'aria-label': label, placeholder: label}), h('button', {}, verb));
+
+/** Copies what an element or a field holds. Where the page may not, as over plain HTTP, it selects that instead. */
+export const copyButton = (source, kind, text = () => source.value ?? source.textContent) => button('Copy', async () => {
+  try {
+    await navigator.clipboard.writeText(text());
+    toast('Copied.');
+  } catch {
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    toast('It is selected. This page may not copy it for you.', 'warn');
+  }
+}, kind);
+
+/** A line to run in a terminal. */
+export function command(line) {
+  const text = code(line);
+  return h('div', {class: 'command'}, text, copyButton(text, 'quiet'));
+}
 
 /** Asks before something that cannot be undone, and resolves to the answer. */
 export const confirmed = (question, verb) => new Promise(resolve => {

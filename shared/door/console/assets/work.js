@@ -11,6 +11,8 @@ const states = {
   approved: ['Approved', 'accent'],
   done: ['Done', 'good'],
   completed: ['Completed', 'good'],
+  met: ['Met', 'good'],
+  unmet: ['Not met', 'bad'],
   passed: ['Passed', 'good'],
   failed: ['Failed', 'bad'],
   denied: ['Denied', 'bad'],
@@ -24,6 +26,10 @@ export const standing = state => badge(states[state]?.[0] ?? sentence(state), to
 
 /** How a task ended, and whether a command settled that. */
 export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ', h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
+
+/** Whether a success criterion was met, and who says so. */
+export const criterionState = ({state, checked_by: by}) =>
+  h('span', {class: 'whole'}, standing(state), ' ', by && h('span', {class: 'muted'}, by === 'tome' ? 'checked by Tome' : 'on the agent’s word'));
 
 /** Whether a run will change with nobody starting its agent again. */
 export const going = run => ['running', 'waiting_approval'].includes(run.status);

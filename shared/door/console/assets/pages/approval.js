@@ -1,40 +1,45 @@
 // The step that a run waits on, and a person's decision about it.
 
-import {post} from '../api.js';
+import {caller, may, post} from '../api.js';
+import {draft} from '../drafts.js';
 import {button, code, field, h, notice, prose, reload, sentence, time, toast} from '../ui.js';
 import {json, link, standing} from '../work.js';
 
-/** What has been typed into each step's fields, so that drawing a page again never brings the original back. */
-const typed = new Map();
+/** Why the caller may not decide on a run's steps, if that is so. */
+function whyNot({owner, local_owner: localOwner}) {
+  if (!may('approve')) return `Token ${caller.name} lacks the approve scope, so another must decide.`;
+  return !caller.local && !localOwner && caller.name === owner && `Token ${owner} started this run, so another must decide.`;
+}
 
 /** `named` says which run it is, for a page that shows several. */
 export function approval(run, {named = false, decided = reload} = {}) {
   const step = run.steps.at(-1);
   const {title, nodes, edit} = subject(run, step);
   const held = run.steps.findLast(each => each.approvals)?.result?.held;
-  const reason = h('input', {autocomplete: 'off', placeholder: 'A denial’s reason becomes a lesson'});
-  const decide = async approve => {
-    await post('/api/runs/decide', {
-      run_id: run.id, approve, args_digest: step.args_digest, attempts: step.attempts,
-      args: approve ? edit?.() : undefined, reason: reason.value.trim(),
-    });
-    toast(`${approve ? 'Approved' : 'Denied'} \`${step.tool}\`.`);
+  const reason = draft(`${step.args_digest} ${step.attempts}`, h('input', {autocomplete: 'off', placeholder: 'A denial’s reason becomes a lesson'}));
+  const unknown = step.state === 'outcome_unknown';
+  const refusal = whyNot(run);
+  const send = async (route, answer, done) => {
+    await post(route, {run_id: run.id, args_digest: step.args_digest, attempts: step.attempts, reason: reason.value.trim(), ...answer});
+    toast(`${done} \`${step.tool}\`.`);
     decided();
   };
   return h('section', {class: 'card approval'},
     h('div', {class: 'row apart'}, h('h2', {}, title), standing(step.state)),
     named && h('p', {}, link(run.name, run.agent === 'support' ? 'support' : 'runs', {id: run.id}), ` · ${run.contract.goal}`),
-    step.state === 'outcome_unknown' && notice('warn',
-      `Attempt ${step.attempts} was cut off, and may have had its effect. Find out first: an approval runs it again, and a denial goes on without it.`,
+    unknown && notice('warn',
+      `Attempt ${step.attempts} was cut off, and may have had its effect. Find out first. If it did happen, say so, and it is not repeated. `,
+      'An approval runs it again, and a denial goes on without it.',
       run.agent && h('p', {}, `Cause: ${step.reason}.`)),
     run.agent === 'support' && held && notice('warn', `The last approval was not acted on: ${held}.`),
-    nodes,
+    h('fieldset', {class: 'stack', disabled: Boolean(refusal)}, nodes),
     h('p', {class: 'muted'}, step.state === 'waiting_approval' && `${sentence(step.reason)}. `,
       `An approval allows one attempt at step ${step.number}, with exactly these arguments.`),
-    h('div', {class: 'row decision'},
+    refusal ? notice('', refusal) : h('div', {class: 'row decision'},
       h('div', {class: 'grow'}, field('Reason (optional)', reason)),
-      button('Approve', () => decide(true), 'primary'),
-      button('Deny', () => decide(false), 'danger')));
+      unknown && button('It did happen', () => send('/api/runs/steps/confirm', {}, 'Recorded the outcome of')),
+      button('Approve', () => send('/api/runs/decide', {approve: true, args: edit?.()}, 'Approved'), unknown ? '' : 'primary'),
+      button('Deny', () => send('/api/runs/decide', {approve: false}, 'Denied'), 'danger')));
 }
 
 /** What is to be approved. `edit` gives the arguments if the person has changed them. */
@@ -73,10 +78,7 @@ const payment = ({amount, currency, confirmed, at, run_id: id}) => h('p', {},
 
 function editor({args, args_digest: digest}, controls) {
   const fields = Object.entries(controls).map(([name, control]) => ({name, control, was: control.value}));
-  for (const {name, control} of fields) {
-    control.value = typed.get(`${digest} ${name}`) ?? control.value;
-    control.addEventListener('input', () => typed.set(`${digest} ${name}`, control.value));
-  }
+  for (const {name, control} of fields) draft(`${digest} ${name}`, control);
   return () => {
     const changed = fields.filter(({control, was}) => control.value !== was);
     if (changed.some(({control}) => control.required && !control.value.trim())) throw new Error('fill in what is empty, or deny the step');

@@ -1,6 +1,7 @@
 // A question, its answer, and what the answer rests on.
 
 import {get, post, session, unless} from '../api.js';
+import {basis, quote, symbolLink, unquoted} from '../source.js';
 import {badge, card, citation, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
 
 export default function ask({q = ''}) {
@@ -33,9 +34,10 @@ async function answer(question) {
     routed.notice && notice('warn', routed.notice),
     card('',
       h('div', {class: 'answer'}, routed.answer.split('\n').map(text => line(text, routed.sources))),
-      h('p', {class: 'muted'}, `By ${routed.made_by}`, routed.commit && [', at ', commit(routed.commit)], routed.dirty && ' with uncommitted changes')),
+      h('p', {class: 'muted'}, `By ${routed.made_by}`, basis(routed))),
     routed.sources.length > 0 && card('Sources', h('ol', {class: 'list sources'},
-      routed.sources.map(source => item(source, unsaid(found.results.find(result => same(source, result))?.text))))),
+      routed.sources.map(source => item(source, unsaid(found.results.find(result => same(source, result))?.text)))),
+    unquoted(routed.sources)),
     others.length > 0 && card('Also found', h('ul', {class: 'list'}, others.map(result => item(result, result.text)))),
   ];
 }
@@ -50,8 +52,11 @@ function line(text, sources) {
 
 const item = (source, text) => h('li', {class: 'stack tight'},
   h('div', {class: 'row'}, badge(source.layer, 'accent'), link(source),
-    source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
-  text && h('p', {class: 'muted text excerpt'}, text));
+    source.layer === 'file' && source.symbol && symbolOf(source), source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
+  text && h('p', {class: 'muted text excerpt'}, text), quote(source.excerpt));
+
+/** A document's section has no page of its own. */
+const symbolOf = ({path, symbol}) => /\s/.test(symbol) || /\.(md|mdx|rst|txt|adoc|json|ya?ml|toml)$/i.test(path) ? h('span', {class: 'muted'}, symbol) : symbolLink(path, symbol);
 
 function link({layer, id, path, lines, page, heading}) {
   switch (layer) {
@@ -59,6 +64,7 @@ function link({layer, id, path, lines, page, heading}) {
     case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents')}, citation({path, page, heading}));
     case 'project': return h('a', {href: href('code')}, path ?? id);
     case 'task': return h('a', {href: href('runs', {task: id})}, id);
+    case 'commit': return commit(id);
     case 'file': return fileLink(path ?? id, lines);
     default: return h('span', {}, id);
   }

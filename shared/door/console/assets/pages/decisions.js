@@ -1,10 +1,17 @@
 // Memories on a timeline, each with those that it replaced.
 
-import {get, post} from '../api.js';
-import {button, card, code, commit, confirmed, empty, facts, fill, form, h, header, href, notice, reload, time, toast} from '../ui.js';
-import {badges, byline, change, memoryLink, memoryText, noteButtons, retireButton} from './memory.js';
+import {get, may, post} from '../api.js';
+import {draft, dropDrafts} from '../drafts.js';
+import {button, card, code, command, commit, confirmed, empty, facts, fill, form, h, header, href, notice, prose, reload, time, toast} from '../ui.js';
+import {badges, byline, change, changeButton, memoryLink, memoryText, noteButtons, retireButton, shareCommand, whyNotForget} from './memory.js';
 
 const types = [['', 'All'], ['decision', 'Decisions'], ['preference', 'Preferences'], ['lesson', 'Lessons']];
+const whenEmpty = {
+  '': ['Nothing is remembered yet', 'Say what you have decided above, or connect your agents and let them bring it in.', 'tome setup'],
+  decision: ['No decisions yet', 'A decision holds for everyone who works on the project.', 'tome remember "Retry a failed charge 3 times" --type decision'],
+  preference: ['No preferences yet', 'A preference is how you like things done.', 'tome remember "I prefer table-driven tests" --type preference'],
+  lesson: ['No lessons yet', 'One is drawn when a check fails and then passes, or when a step is denied with a reason.', 'tome task run fix-upload -- go test ./upload'],
+};
 const atFirst = 100;
 
 export default async function decisions({id, type = ''}) {
@@ -20,19 +27,22 @@ export default async function decisions({id, type = ''}) {
   filter('');
   return [
     header('Decisions', 'What holds today, and what it replaced. Only what holds reaches an agent.'),
-    form({class: 'row'}, remember,
-      h('input', {class: 'grow', name: 'text', required: true, autocomplete: 'off', 'aria-label': 'Something to remember', placeholder: 'Retry a failed charge 3 times'}),
+    may('write') && form({class: 'row'}, remember,
+      draft('remember', h('input', {
+        class: 'grow', name: 'text', required: true, autocomplete: 'off', 'aria-label': 'Something to remember', placeholder: 'Retry a failed charge 3 times',
+      })),
       h('button', {class: 'primary'}, 'Remember')),
     h('div', {class: 'row apart'},
       h('div', {class: 'row'}, types.map(([value, label]) => h('a', {class: 'chip', href: href('decisions', {type: value}), 'aria-current': value === type && 'true'}, label))),
       memories.length > 0 && h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the memories', oninput: event => filter(event.target.value)})),
-    memories.length > 0 ? timeline : empty('Nothing is remembered yet', 'Say what you have decided above, or connect your agents and let them bring it in.', 'tome setup'),
+    memories.length > 0 ? timeline : empty(...whenEmpty[type] ?? whenEmpty['']),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000. Ask finds older ones.'),
   ];
 }
 
 async function remember({text}) {
   const {final_result: result, near = []} = await post('/api/remember', {text});
+  dropDrafts('remember');
   const replaced = result.superseded_memory_ids.join(', ');
   if (result.operation === 'write') toast(`Remembered ${result.memory.id}${replaced && `, in place of ${replaced}`}.`);
   else toast(`Nothing was stored: ${result.reason}`, 'warn');
@@ -57,7 +67,10 @@ const entry = ([memory, ...replaced]) => h('li', {class: memory.status}, card(''
   replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old))))));
 
 const statusButton = memory => memory.status === 'active' ? (memory.type === 'note' ? noteButtons(memory) : retireButton(memory, 'quiet'))
-  : memory.text && button('Restore', () => change({id: memory.id, action: 'restore'}, `Restored ${memory.id}.`), 'quiet');
+  : memory.text && restorable(memory) && changeButton('Restore', {id: memory.id, action: 'restore'}, `Restored ${memory.id}.`, 'quiet');
+
+/** What a record of the repository has itself ended comes back only by a change to that file. */
+const restorable = ({id, changes}) => !id.startsWith('r') || changes?.length > 0;
 
 async function forget({id}) {
   if (await confirmed(`Erase the text of ${id} and every copy of it? This cannot be undone.`, 'Forget')) {
@@ -76,13 +89,15 @@ async function history(id) {
     h('ol', {class: 'timeline'}, memories.toReversed().map(memory => h('li', {class: memory.status}, card('',
       h('div', {class: 'stack tight'},
         h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)),
-          h('div', {class: 'row'}, statusButton(memory), memory.text && button('Forget', () => forget(memory), 'quiet'))),
+          h('div', {class: 'row'}, statusButton(memory), memory.text && may('write') && !whyNotForget(memory) && button('Forget', () => forget(memory), 'quiet'))),
         memoryText(memory), byline(memory)),
       memory.reviews?.map(review => notice('warn', review.reason)),
       facts([
         ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
         ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)], ['Conflicts with', links(memory.conflicts_with)],
         ['Since then', memory.changes?.map(step => h('div', {}, `${step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
-      ]))))),
+      ]),
+      shareCommand(memory) && h('div', {class: 'stack tight'}, h('p', {class: 'muted'}, 'To tell your team, run this in a checkout:'), command(shareCommand(memory))),
+      memory.text && may('write') && whyNotForget(memory) && h('p', {class: 'muted'}, prose(whyNotForget(memory))))))),
   ];
 }

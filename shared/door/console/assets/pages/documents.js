@@ -1,44 +1,58 @@
 // The knowledge base: what is in it, adding to it, and searching it.
 
-import {base64, get, post} from '../api.js';
-import {badge, busy, button, card, citation, confirmed, count, empty, form, go, h, header, later, live, reload, table, time, toast} from '../ui.js';
+import {base64, get, may, post, session} from '../api.js';
+import {badge, button, card, citation, confirmed, count, empty, h, header, later, live, reload, searchForm, table, time, toast} from '../ui.js';
 
 const maxBytes = 20 << 20;
 const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
 
 export default async function documents({q = ''}, signal) {
-  const picker = h('input', {type: 'file', multiple: true, 'aria-label': 'Documents to add', onchange: () => upload(zone, picker.files)});
-  const zone = h('label', {
-    class: 'drop',
-    ondragover: event => event.preventDefault(),
-    ondrop(event) {
-      event.preventDefault();
-      upload(zone, event.dataTransfer.files);
-    },
-  }, picker, h('strong', {}, 'Choose files, or drop them here'), h('span', {class: 'muted'}, 'Markdown, HTML, PDF or text, up to 20 MiB each. A file replaces the document of its name.'));
   return [
     header('Documents', 'Manuals, policies and notes. Answers cite them by page or heading. The support agent quotes only those for customers.'),
-    zone,
+    searchForm('documents', 'q', q, 'Search the documents', 'Search'),
+    q.trim() && later(search(q)),
+    may('write') && dropZone(),
     await live(signal, list),
-    form({class: 'row', role: 'search'}, values => go('documents', values),
-      h('input', {class: 'grow', name: 'q', value: q, required: true, 'aria-label': 'Search the documents', placeholder: 'Search the documents'}), h('button', {}, 'Search')),
-    q && later(search(q)),
   ];
 }
 
-const upload = (zone, files) => busy(zone, async () => {
-  for (const file of [...files]) {
-    try {
-      if (file.size > maxBytes) throw new Error('it is over 20 MiB');
-      const added = await post('/api/documents', {name: file.name, content: await base64(file)});
-      if (added.state === 'failed') throw new Error(added.error);
-      toast(added.unchanged ? `${added.name} is unchanged.` : `Uploaded ${added.name}.`);
-    } catch (error) {
-      toast(`${file.name} was not added: ${error.message}`, 'bad');
-    }
+const dropZone = () => h('label', {
+  class: 'drop', 'aria-busy': waiting > 0 && 'true',
+  ondragover: event => event.preventDefault(),
+  ondrop(event) {
+    event.preventDefault();
+    enqueue([...event.dataTransfer.files]);
+  },
+},
+h('input', {type: 'file', multiple: true, 'aria-label': 'Documents to add', onchange: ({target}) => { enqueue([...target.files]); target.value = ''; }}),
+h('strong', {}, 'Choose files, or drop them here'),
+h('span', {class: 'muted'}, 'Markdown, HTML, PDF or text, up to 20 MiB each. A file replaces the document of its name.'));
+
+// Files go up one at a time, to the project that they were chosen for, whichever page is open by then.
+let queue = Promise.resolve();
+let waiting = 0;
+
+function enqueue(files) {
+  const {project} = session;
+  document.querySelector('.drop').ariaBusy = files.length + waiting > 0;
+  for (const file of files) {
+    if (waiting++ > 0) toast(`${file.name} is queued.`, 'accent');
+    queue = queue.then(() => upload(file, project)).then(() => --waiting === 0 && document.querySelector('.drop') && reload());
   }
-  reload();
-});
+}
+
+addEventListener('beforeunload', event => waiting > 0 && event.preventDefault());
+
+async function upload(file, project) {
+  try {
+    if (file.size > maxBytes) throw new Error('it is over 20 MiB');
+    const added = await post('/api/documents', {project_id: project, name: file.name, content: await base64(file)});
+    if (added.state === 'failed') throw new Error(added.error);
+    toast(added.unchanged ? `${added.name} is unchanged.` : `Uploaded ${added.name}.`);
+  } catch (error) {
+    toast(`${file.name} was not added: ${error.message}`, 'bad');
+  }
+}
 
 async function remove(name) {
   if (!await confirmed(`Remove ${name}? Answers will no longer cite it.`, 'Remove')) return;
@@ -54,7 +68,8 @@ function audience(document) {
     await post('/api/documents/audience', {name: document.name, audience: open ? 'staff' : 'customers'});
     reload();
   };
-  return h('div', {class: 'row'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''), button(open ? 'Keep to staff' : 'Open to customers', change, 'quiet'));
+  return h('div', {class: 'row'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''),
+    may('write') && button(open ? 'Keep to staff' : 'Open to customers', change, 'quiet'));
 }
 
 async function list() {
@@ -68,13 +83,13 @@ async function list() {
         badge(document.state, tones[document.state]),
         [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].filter(Boolean).join(', '),
         time(document.saved_at),
-        button('Remove', () => remove(document.name), 'quiet'),
+        may('write') && button('Remove', () => remove(document.name), 'quiet'),
       ]))),
   };
 }
 
 async function search(query) {
   const {results} = await post('/api/search', {query, layer: 'document'});
-  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card('', h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
+  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card(count(results.length, 'passage'), h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
     h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, text)))));
 }

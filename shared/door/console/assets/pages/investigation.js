@@ -1,9 +1,10 @@
 // A run of the support agent, read out of its steps: the thread, the person, the evidence and the draft.
 
-import {badge, button, card, citation, h, header, href, toast} from '../ui.js';
+import {draft} from '../drafts.js';
+import {badge, card, citation, copyButton, h, header, linkButton} from '../ui.js';
 import {back, disclosure, link, list, profile, split, thread} from '../work.js';
 import {approval} from './approval.js';
-import {follow, progress, receiptLink} from './run.js';
+import {follow, nearest, progress, receiptLink} from './run.js';
 
 export const subjectOf = run => run.contract.goal.replace(/^Support ticket:\s*/, '') || run.name;
 
@@ -22,13 +23,14 @@ export const investigation = (id, signal) => follow(id, signal, run => {
   return [
     back('Support', 'support'),
     header(subjectOf(run), sends(run) && `Ticket ${run.name.replace(/^support-/, '')} of the helpdesk`,
-      h('a', {class: 'button', href: href('runs', {id})}, 'Steps'), receiptLink(run)),
+      linkButton('Steps', 'runs', {id}), receiptLink(run)),
     progress(run),
     split([
       ticket && conversation(run, ticket),
       proposal && !inDoubt(run) && !run.summary?.includes(proposal.diagnosis) && card('Diagnosis', h('p', {class: 'text'}, proposal.diagnosis)),
       run.status === 'waiting_approval' && approval(run),
-      drafted(run) && proposal?.draft && draft(proposal.draft),
+      nearest(run),
+      drafted(run) && proposal?.draft && draftToCopy(id, proposal.draft),
     ], [person(run), proposal && evidence(run, proposal)]),
   ];
 }, run => run.receipt_id || drafted(run));
@@ -44,18 +46,14 @@ function conversation(run, ticket) {
     ...ticket.messages.map(({from, text}) => ({...speakers[from], text})),
     ...readings.map(file => ({speaker: `Attachment: ${file.name}`, text: file.text ?? `It could not be read: ${file.unread}`})),
     ...results(run, 'send_reply').filter(reply => reply.sent).map(reply => ({speaker: 'Reply, approved and sent', text: reply.sent, tone: 'good'})),
+    ...run.steps.filter(step => step.tool === 'send_reply' && step.confirmation)
+      .map(({args, confirmation}) => ({speaker: `Reply, which ${confirmation.by} saw was sent`, text: args.text, tone: 'good'})),
   ]));
 }
 
-function draft(proposed) {
-  const text = h('textarea', {class: 'draft', rows: 8, dir: 'auto', 'aria-label': 'Draft'}, proposed);
-  const copy = async () => {
-    text.select();
-    if (!navigator.clipboard) return toast('The draft is selected. This page may not copy it for you.', 'warn');
-    await navigator.clipboard.writeText(text.value);
-    return toast('Copied.');
-  };
-  return card('Draft', text, h('div', {class: 'row'}, button('Copy', copy, 'primary'),
+function draftToCopy(id, proposed) {
+  const text = draft(`reply ${id}`, h('textarea', {class: 'draft', rows: 8, dir: 'auto', 'aria-label': 'Draft'}, proposed));
+  return card('Draft', text, h('div', {class: 'row'}, copyButton(text, 'primary'),
     h('span', {class: 'muted grow'}, 'A typed ticket has nowhere to reply to. Edit the draft here, and send it yourself.')));
 }
 

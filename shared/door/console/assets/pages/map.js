@@ -1,80 +1,59 @@
-// The picture of the components: rows of boxes, each above what it uses.
+// The picture of the components: boxes, each above what it uses, and folders that open.
 
+import {folderName} from '../source.js';
 import {count, fill, h, href, svg} from '../ui.js';
+import {arc, arrange, curve} from './arrows.js';
+import {grouping, openAtFirst, within} from './folders.js';
 
-/**
- * Returns the rows, top first, and the edges to draw at rest. A cycle is cut at
- * its least used import, and an edge that a longer path implies is left out.
- */
-function arrange(components) {
-  const uses = new Map(components.map(component => [component.path, []]));
-  const reaches = (from, to, seen = new Set()) =>
-    from === to || !seen.has(from) && seen.add(from) && uses.get(from).some(next => reaches(next, to, seen));
-  for (let rank = 0; components.some(component => rank < component.depends_on.length); rank++) {
-    for (const {path, depends_on: {[rank]: used}} of components) {
-      if (uses.has(used) && !reaches(used, path)) uses.get(path).push(used);
-    }
-  }
-  const heights = new Map();
-  const height = path => heights.get(path) ?? heights.set(path, Math.max(-1, ...uses.get(path).map(height)) + 1).get(path);
-  const edges = [...uses].flatMap(([from, all]) =>
-    all.filter(to => !all.some(other => other !== to && reaches(other, to))).map(to => [from, to]));
-
-  // A box goes under the boxes that point to it, which uncrosses most edges.
-  const across = new Map();
-  const pull = ({path}) => {
-    const above = edges.filter(([, to]) => to === path).map(([from]) => across.get(from));
-    return above.length ? above.reduce((a, b) => a + b) / above.length : 1;
+/** Which folders are open is kept with the history's entry, so that going back shows the same picture. */
+export function componentMap(components) {
+  const boxesWith = grouping(components);
+  const open = new Set(history.state?.open ?? openAtFirst(boxesWith));
+  const place = h('div', {class: 'stack'});
+  const toggle = folder => {
+    if (open.delete(folder)) [...open].filter(other => within(other, folder)).forEach(other => open.delete(other));
+    else open.add(folder);
+    history.replaceState({open: [...open]}, '');
+    [...draw().querySelectorAll('.box')].find(box => within(box.dataset.path, folder))?.focus();
   };
-  const rows = [...Map.groupBy(components, component => height(component.path))].sort(([a], [b]) => b - a).map(([, row]) => row);
-  for (const row of rows) row.sort((a, b) => pull(a) - pull(b)).forEach(({path}, i) => across.set(path, (i + .5) / row.length));
-  return {rows, edges};
+  const draw = () => fill(place,
+    h('p', {class: 'muted'}, 'Each uses those that it points to. An arrow that a longer way implies is drawn only for the box under the pointer, or with the focus.'),
+    open.size > 0 && h('div', {class: 'row'}, h('span', {class: 'muted'}, 'Open folders'), [...open].sort().map(folder =>
+      h('button', {type: 'button', class: 'chip', 'aria-label': `Close ${folder}`, onclick: () => toggle(folder)}, `${folder}/ ×`))),
+    picture(boxesWith(open), toggle));
+  return draw();
 }
 
-export function componentMap(components) {
-  const {rows, edges} = arrange(components);
+function box({path, purpose, members, files, uses}, toggle) {
+  const inside = members?.map(member => member.path.slice(path.length + 1)).filter(Boolean).join(', ');
+  return h(members ? 'button' : 'a', {
+    class: members ? 'box folder' : 'box', 'data-path': path, title: inside ?? purpose,
+    ...members ? {type: 'button', 'aria-expanded': 'false', onclick: event => event.detail > 1 || toggle(path)} : {href: href('code', {folder: path})},
+  },
+  h('strong', {}, members ? `${path}/` : folderName(path)),
+  h('span', {class: 'purpose'}, inside ?? purpose),
+  uses.length > 0 && h('span', {class: 'uses'}, `Uses ${uses.map(folderName).join(', ')}`),
+  h('span', {class: 'size'}, members && `Open ${members.length} components · `, count(files, 'source file')));
+}
+
+function picture(boxes, toggle) {
+  const {rows, edges} = arrange(boxes);
+  const elements = new Map(boxes.map(each => [each.path, box(each, toggle)]));
   const lines = svg('g');
-  let chosen;
-  const choose = component => () => {
-    chosen = component;
-    draw();
-  };
-  const boxes = new Map(components.map(component => [component.path, h('a', {
-    class: 'box', href: href('code', {folder: component.path}), title: component.purpose,
-    onmouseenter: choose(component), onfocus: choose(component), onmouseleave: choose(), onblur: choose(),
-  }, h('strong', {}, component.path === '.' ? '(root)' : component.path), h('span', {class: 'purpose'}, component.purpose), h('span', {}, count(component.files, 'file')))]));
-  const map = h('div', {class: 'map'},
+  const choose = event => draw(event.target.closest('.box')?.dataset.path);
+  const map = h('div', {class: 'map', onmouseover: choose, onfocusin: choose, onmouseleave: () => draw(), onfocusout: () => draw()},
     svg('svg', {'aria-hidden': 'true'},
       svg('marker', {id: 'arrow', viewBox: '0 0 8 8', refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto'}, svg('path', {d: 'M0 0L8 4L0 8z'})), lines),
-    rows.map(row => h('div', {class: 'level'}, row.map(({path}) => boxes.get(path)))));
+    rows.map(row => h('div', {class: 'level'}, row.map(({path}) => elements.get(path)))));
 
-  function curve([from, to]) {
-    const a = boxes.get(from), b = boxes.get(to);
-    const middle = box => box.offsetLeft + box.offsetWidth / 2;
-    const lean = box => Math.max(-box.offsetWidth / 3, Math.min(box.offsetWidth / 3, (middle(b) - middle(a)) / 6));
-    const down = a.offsetTop < b.offsetTop;
-    const [x1, y1] = [middle(a) + lean(a), a.offsetTop + (down ? a.offsetHeight : 0)];
-    const [x2, y2] = [middle(b) - lean(b), b.offsetTop + (a.offsetTop > b.offsetTop ? b.offsetHeight : 0)];
-    const inTheWay = [...boxes.values()].filter(box => box.offsetTop > y1 && box.offsetTop + box.offsetHeight < y2 && Math.abs(middle(box) - x1) < box.offsetWidth / 2);
-    if (inTheWay.length > 0) { // it leaves by the side, or it would seem to come from the box that hides it
-      const way = middle(b) < middle(a) ? -1 : 1;
-      const [x, y] = [middle(a) + way * a.offsetWidth / 2, y1 - a.offsetHeight / 2];
-      const wide = x + way * Math.max(36, way * (x2 - x));
-      return svg('path', {d: `M${x} ${y}Q${wide} ${y} ${wide} ${y1}V${y2 - 44}C${wide} ${y2 - 18} ${x2} ${y2 - 26} ${x2} ${y2}`});
-    }
-    const bend = Math.max(26, Math.abs(y2 - y1) / 2);
-    return svg('path', {d: `M${x1} ${y1}C${x1} ${y1 + (down ? bend : -bend)} ${x2} ${y2 + (a.offsetTop > b.offsetTop ? bend : -bend)} ${x2} ${y2}`});
-  }
-
-  // The box under the pointer, or with the focus, shows all its edges and no others.
-  function draw() {
-    const shown = !chosen ? edges : components
-      .flatMap(({path, depends_on}) => depends_on.filter(used => boxes.has(used)).map(used => [path, used]))
-      .filter(edge => edge.includes(chosen.path));
+  // A chosen box shows all its edges and no others.
+  function draw(chosen) {
+    const shown = !chosen ? edges : boxes.flatMap(({path, uses}) => uses.map(used => [path, used])).filter(edge => edge.includes(chosen));
+    const route = getComputedStyle(map.lastChild).flexDirection === 'column' ? arc : curve;
     map.classList.toggle('chosen', Boolean(chosen));
-    for (const [path, box] of boxes) box.classList.toggle('near', path === chosen?.path || shown.some(edge => edge.includes(path)));
-    fill(lines, shown.map(curve));
+    for (const [path, element] of elements) element.classList.toggle('near', path === chosen || shown.some(edge => edge.includes(path)));
+    fill(lines, shown.map(([from, to]) => svg('path', {d: route(elements.get(from), elements.get(to), [...elements.values()], map.offsetWidth)})));
   }
-  new ResizeObserver(draw).observe(map);
+  new ResizeObserver(() => draw(map.querySelector('.box:focus-visible')?.dataset.path)).observe(map);
   return map;
 }

@@ -1,14 +1,20 @@
-// One memory, as the decisions, notes and review pages show it.
+// One memory, as the pages show it.
 
-import {post} from '../api.js';
+import {caller, may, post} from '../api.js';
+import {symbolLink} from '../source.js';
 import {badge, button, code, day, fileLink, h, href, prose, reload, time, toast} from '../ui.js';
 
 export const memoryLink = id => h('a', {href: href('decisions', {id})}, id);
 
 export const memoryText = memory => h('p', {class: 'memory-text text'}, memory.text ? prose(memory.text) : h('em', {class: 'muted'}, 'Forgotten'));
 
-export const onlyHere = {
-  new: 'worth sharing', replaces: 'replaces a shared memory only locally', missing: 'its file is not on this branch', replaced: 'replaced only locally',
+export const memoryLine = memory => [
+  memoryLink(memory.id), ' ', prose(memory.text), memory.unreviewed && [' ', badge('unreviewed', 'warn')],
+  memory.needs_review && [' ', badge('needs review', 'warn')], memory.conflicts_with.length > 0 && [' ', badge('in conflict', 'bad')],
+];
+
+const onlyHere = {
+  replaces: 'replaces a shared memory only locally', missing: 'its file is not on this branch', replaced: 'replaced only locally',
   retired: 'retired only locally', restored: 'restored only locally', confirmed: 'confirmed only locally', forgotten: 'its file still has the text',
 };
 
@@ -39,19 +45,31 @@ export const byline = memory => h('p', {class: 'muted byline'},
   memory.author && h('span', {}, memory.author, memory.by_agent && '’s agent'),
   memory.observed_at ? time(memory.said_at ?? memory.observed_at) : code(memory.source_ref),
   ending(memory),
-  shareCommand(memory) && h('span', {}, 'tell the team with ', code(shareCommand(memory))),
-  memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && ` ${symbol}`)));
+  memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && [' ', symbolLink(path, symbol)])));
 
-/** Asks for a change to a memory, says so, and draws the page again. */
+/** Asks for a change to a memory, says so, and draws the page again, as it does if that turns out to be stale. */
 export async function change(request, done) {
-  const memory = await post('/api/memories/change', request);
+  const memory = await post('/api/memories/change', request).catch(error => {
+    if (error.code === 'conflict') reload();
+    throw error;
+  });
   toast(done);
   reload();
   return memory;
 }
 
-export const noteButtons = ({id}) => h('div', {class: 'row'},
-  button('Keep', () => change({id, action: 'confirm'}, `Kept ${id}, which now stands.`)),
-  button('Dismiss', () => change({id, action: 'retire'}, `Dismissed ${id}.`), 'quiet'));
+/** A button that changes a memory, if the token may. */
+export const changeButton = (label, request, done, kind) => may('write') && button(label, () => change(request, done), kind);
 
-export const retireButton = ({id}, kind) => button('Retire', () => change({id, action: 'retire'}, `Retired ${id}.`), kind);
+/** Why the caller cannot forget a memory, if that is so. */
+export function whyNotForget({id, author, source_ref: source}) {
+  if (id.startsWith('r')) return `It comes from \`${source}\`, so it cannot be forgotten here. Remove it there, or retire it.`;
+  if (id.startsWith('s')) return `It comes from \`${source}\`, so it cannot be forgotten here. \`tome memory unshare ${id}\` removes that file.`;
+  return author !== caller.name && !may('admin') && `Only ${author} or an admin may forget it.`;
+}
+
+export const noteButtons = ({id}) => h('div', {class: 'row'},
+  changeButton('Keep', {id, action: 'confirm'}, `Kept ${id}, which now stands.`),
+  changeButton('Dismiss', {id, action: 'retire'}, `Dismissed ${id}.`, 'quiet'));
+
+export const retireButton = ({id}, kind) => changeButton('Retire', {id, action: 'retire'}, `Retired ${id}.`, kind);

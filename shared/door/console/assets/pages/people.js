@@ -1,7 +1,8 @@
 // Those whom the agents serve: their profiles, and what was said.
 
-import {get, post, unless} from '../api.js';
-import {button, card, confirmed, count, empty, field, fill, form, go, h, header, href, later, table, toast} from '../ui.js';
+import {get, may, post, unless} from '../api.js';
+import {dropDrafts} from '../drafts.js';
+import {button, card, confirmed, count, empty, field, fill, form, go, h, header, later, linkButton, table, toast} from '../ui.js';
 import {back, link, list, profile, split, thread} from '../work.js';
 
 const shown = 200;
@@ -13,7 +14,7 @@ export default async function people({id, view, q = ''}) {
   const {people} = await get('/api/people');
   return [
     header('People', 'Those whom your agents serve. A run is given a person’s profile, and the parts of their conversations that matter.',
-      h('a', {class: 'button', href: href('people', {view: 'edit'})}, 'Add a person')),
+      may('write') && linkButton('Add a person', 'people', {view: 'edit'})),
     people.length > 0 ? directory(people) : empty('Nobody yet', 'The support agent adds whoever writes a ticket. You can also import conversations.',
       'tome person set c-17 --name Mei --plan pro\ntome conversation add turns.jsonl'),
   ];
@@ -39,13 +40,14 @@ function one({profile: person, recent}, q) {
   const erase = async () => {
     if (!await confirmed(`Erase ${name}? Their profile, conversations and runs go for good, with the lessons drawn from them. Receipts stay.`, 'Erase')) return;
     const {turns} = await post('/api/people/erase', {user_id: id});
+    dropDrafts(); // any may quote them
     toast(`Erased, with ${count(turns, 'turn')}.`);
     go('people');
   };
   const details = profile(person);
   return [
     back('People', 'people'),
-    header(name, person.name && id, h('a', {class: 'button', href: href('support', {user: id})}, 'Investigate a ticket')),
+    header(name, person.name && id, may('write') && linkButton('Investigate a ticket', 'support', {user: id})),
     split(recent.length === 0 ? empty('No conversations yet', 'A reply that the support agent sends is kept here. You can also import turns.', 'tome conversation add turns.jsonl') : [
       form({class: 'row', role: 'search'}, values => go('people', {id, ...values}),
         h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations', placeholder: 'Search their conversations'}),
@@ -54,7 +56,8 @@ function one({profile: person, recent}, q) {
       card('Recent turns', thread(recent.map(turn => ({...turn, tone: turn.speaker && !['customer', id, name, ...name.split(' ')].includes(turn.speaker) && 'accent'})))),
     ], card('Profile',
       details.hasChildNodes() ? details : h('p', {class: 'muted'}, 'Nothing more is known of them.'),
-      h('div', {class: 'row apart'}, h('a', {class: 'button', href: href('people', {id, view: 'edit'})}, 'Edit'), button('Erase…', erase, 'danger')))),
+      may('write') && h('div', {class: 'row apart'}, linkButton('Edit', 'people', {id, view: 'edit'}),
+        may('admin') ? button('Erase…', erase, 'danger') : h('span', {class: 'muted'}, 'Only an admin may erase.')))),
   ];
 }
 
@@ -74,7 +77,8 @@ function editor(person) {
     if (value.trim() && !extra.trim()) throw new Error('the new detail needs a name');
     if (!person && await unless(get('/api/people/show', {user_id: values.user_id}), ['not_found'])) throw new Error('someone has that id already');
     const changed = extras.filter(([, control]) => control.value !== control.defaultValue).map(([name, control]) => [name, control.value]);
-    const saved = await post('/api/people', {user_id: id, ...values, extras: Object.fromEntries(value.trim() ? [...changed, [extra, value]] : changed)});
+    const edited = Object.fromEntries(Object.entries(values).filter(([name, text]) => text !== (person?.[name] ?? ''))); // the rest may have changed since
+    const saved = await post('/api/people', {user_id: id, ...edited, extras: Object.fromEntries(value.trim() ? [...changed, [extra, value]] : changed)});
     toast('Saved.');
     go('people', {id: saved.user_id});
   };

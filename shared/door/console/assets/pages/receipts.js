@@ -2,7 +2,7 @@
 
 import {get, unless} from '../api.js';
 import {follows, parseReceipts, statementOf, verify, verifyChain} from '../dsse.js';
-import {button, card, code, count, empty, facts, field, h, header, href, number, table, time, toast} from '../ui.js';
+import {button, card, code, count, empty, facts, field, h, header, linkButton, number, table, time, toast} from '../ui.js';
 import {back, link, outcome, split, views} from '../work.js';
 import {statement} from './statement.js';
 import {signatureFacts, verifier} from './verifier.js';
@@ -51,11 +51,13 @@ async function checkChain(envelopes, keys) {
 }
 
 async function chain(after) {
-  const {receipts, more} = await get('/api/receipts', {after, limit: pageSize});
+  const [{receipts, more}, {tasks}] = await Promise.all([get('/api/receipts', {after, limit: pageSize}), get('/api/tasks')]);
+  // A receipt holds its goal only as a digest.
+  const goalOf = ({id, name}) => tasks.filter(task => task.id === id && task.goal !== name).map(task => h('p', {class: 'muted brief'}, task.goal));
   if (receipts.length === 0) {
     return empty('No receipts yet', 'Tome signs one whenever a task or a run ends.', 'tome task run fix-upload-retry -- go test ./upload');
   }
-  const turn = (text, to) => h('a', {class: 'button', href: href('receipts', {after: String(to)})}, text);
+  const turn = (text, to) => linkButton(text, 'receipts', {after: String(to)});
   return [
     verifier({
       lead: 'Checks every signature and every link, from the first receipt on.', file: 'chain.json',
@@ -64,7 +66,7 @@ async function chain(after) {
     card('',
       table(['No.', 'Task', 'Outcome', 'Attester', 'Signed'], receipts.toReversed().map(({id, sequence, envelope}) => {
         const {task, signed_at: at} = statementOf(envelope).predicate;
-        return [h('span', {class: 'whole'}, number(sequence)), link(task.name, 'receipts', {id}), outcome(task), task.attester, time(at)];
+        return [h('span', {class: 'whole'}, number(sequence)), [link(task.name, 'receipts', {id}), goalOf(task)], outcome(task), task.attester, time(at)];
       })),
       h('div', {class: 'row end'},
         more && turn('Newer', receipts.at(-1).sequence), after > 0 && turn('Older', Math.max(0, after - pageSize)),

@@ -1,8 +1,8 @@
 // What a person must settle: conflicts, and memories whose code has changed.
 
 import {get} from '../api.js';
-import {button, card, commit, count, empty, h, header, notice} from '../ui.js';
-import {badges, byline, change, memoryText, retireButton} from './memory.js';
+import {card, commit, count, empty, h, header, notice} from '../ui.js';
+import {badges, byline, changeButton, memoryText, retireButton} from './memory.js';
 
 export default async function review() {
   const [{memories}, {memories: notes}] = await Promise.all(['', 'note'].map(type => get('/api/memories', {review: true, type})));
@@ -21,17 +21,22 @@ export default async function review() {
 
 const describe = memory => h('div', {class: 'stack tight'}, h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory));
 
-const side = (memory, other) => h('div', {class: 'rival'}, describe(memory),
-  h('div', {}, button('Keep this one', () => change({id: memory.id, action: 'confirm', over: other.id}, `${memory.id} now replaces ${other.id}.`), 'primary')));
+/** Each names the conflict, so that it is refused if that has been settled since the page was drawn. */
+const settle = (memory, other) => ({id: memory.id, action: 'confirm', conflict: other.id});
 
+const side = (memory, other) => h('div', {class: 'rival'}, describe(memory),
+  h('div', {}, changeButton('Keep this one', {...settle(memory, other), over: other.id}, `${memory.id} now replaces ${other.id}.`, 'primary')));
+
+// Confirming a note would make it stand, so "both hold" is said of the other.
 const conflict = ([older, newer]) => card('',
   h('div', {class: 'rivals'}, side(older, newer), side(newer, older)),
-  // A plain confirmation settles all of a memory's conflicts, so it goes to one that has no other.
-  // It settles none of a note's.
-  [newer, older].filter(memory => memory.type !== 'note' && memory.conflicts_with.length === 1).slice(0, 1).map(({id}) =>
-    h('div', {class: 'row end'}, button('Both hold', () => change({id, action: 'confirm'}, `${older.id} and ${newer.id} both hold.`)))));
+  h('div', {class: 'row end optional'},
+    changeButton('Both hold', newer.type === 'note' ? settle(older, newer) : settle(newer, older), `${older.id} and ${newer.id} both hold.`)));
 
+// A plain confirmation would settle its conflicts too.
 const drift = memory => card('', describe(memory),
   memory.reviews?.map(({reason, commit: at}) => notice('warn', 'Since then, ', reason, at ? [', in ', commit(at)] : ', uncommitted')),
-  h('div', {class: 'row'},
-    button('It still holds', () => change({id: memory.id, action: 'confirm'}, `Confirmed ${memory.id}.`), 'primary'), retireButton(memory)));
+  h('div', {class: 'row optional'},
+    memory.conflicts_with.length > 0 ? h('span', {class: 'muted'}, 'Settle its conflict first.')
+      : changeButton('It still holds', {id: memory.id, action: 'confirm'}, `Confirmed ${memory.id}.`, 'primary'),
+    retireButton(memory)));

@@ -1,17 +1,17 @@
 // One run: where it stands, its steps, its contract and the health of its context.
 
-import {get, post} from '../api.js';
-import {badge, button, card, code, commit, count, facts, h, header, href, live, notice, prose, reload, time} from '../ui.js';
-import {back, codes, disclosure, link, list, split, standing, toneOf} from '../work.js';
+import {get, may, post} from '../api.js';
+import {badge, button, card, citation, code, commit, count, facts, h, header, linkButton, live, notice, prose, reload, sentence, time} from '../ui.js';
+import {back, codes, criterionState, disclosure, link, list, split, standing, toneOf} from '../work.js';
 import {approval} from './approval.js';
 import {timeline} from './timeline.js';
 
 export const runPage = (id, signal) => follow(id, signal, run => [
   back('Runs', 'runs'),
   header(run.name, run.contract.goal,
-    run.agent === 'support' && h('a', {class: 'button', href: href('support', {id})}, 'Investigation'), receiptLink(run)),
+    run.agent === 'support' && linkButton('Investigation', 'support', {id}), receiptLink(run)),
   progress(run),
-  split([run.status === 'waiting_approval' && approval(run), card('Steps', timeline(run))], [about(run), contract(run.contract), health(run.context)]),
+  split([run.status === 'waiting_approval' && approval(run), nearest(run), card('Steps', timeline(run))], [about(run), contract(run), health(run.context)]),
 ]);
 
 /** Draws a run, and again as it changes, until it is `settled`. */
@@ -20,7 +20,7 @@ export const follow = (id, signal, draw, settled = run => run.receipt_id) => liv
   return {nodes: draw(run), again: !settled(run)};
 });
 
-export const receiptLink = run => run.receipt_id && h('a', {class: 'button', href: href('receipts', {id: run.receipt_id})}, 'Receipt');
+export const receiptLink = run => run.receipt_id && linkButton('Receipt', 'receipts', {id: run.receipt_id});
 
 /** Where a run stands, and how to set it going if it has stopped. */
 export function progress(run) {
@@ -34,8 +34,13 @@ export function progress(run) {
     interrupted: `Its worker went silent. Finished steps are kept. ${run.agent ? '' : 'Start its agent again with the same idempotency key, and it goes on where it stopped.'}`,
   }[run.status] ?? prose(run.summary ?? 'It ended with no summary.');
   return notice(toneOf(run.status), h('div', {class: 'row', role: 'status'}, standing(run.status), h('span', {class: 'grow text'}, text),
-    run.status === 'interrupted' && run.agent && button('Resume', resume, 'primary')));
+    run.status === 'interrupted' && run.agent && may('write') && button('Resume', resume, 'primary')));
 }
+
+/** What an escalated run leaves for the person who takes over. */
+export const nearest = ({status, nearest_passages: passages = []}) => status === 'escalated' && passages.length > 0 && card('Nearest passages',
+  h('p', {class: 'muted'}, 'For whoever takes over, the nearest first. None was sent.'),
+  list(passages, ({source, text}) => [h('h3', {}, citation(source)), h('p', {class: 'text', dir: 'auto'}, text)]));
 
 const about = run => card('About', facts([
   ['Started', time(run.started_at)],
@@ -48,10 +53,13 @@ const about = run => card('About', facts([
   ['Id', code(run.id)],
 ]));
 
-const contract = ({allowed_tools: tools, success_criteria: criteria, max_steps: steps}) => card('Contract',
+const contract = ({contract: {allowed_tools: tools, success_criteria: stated, max_steps: steps}, criteria}) => card('Contract',
   h('p', {class: 'muted'}, `At most ${count(steps, 'step')}. The governor blocks any tool but these.`),
   codes(tools),
-  criteria && [h('h3', {}, 'It succeeds if'), h('ul', {class: 'points'}, criteria.map(text => h('li', {}, text)))]);
+  stated && h('h3', {}, 'It succeeds if'),
+  criteria ? list(criteria, verdict) : stated && h('ul', {class: 'points'}, stated.map(text => h('li', {}, text))));
+
+const verdict = each => [h('p', {}, each.criterion), h('div', {}, criterionState(each)), each.evidence && h('p', {class: 'muted'}, prose(sentence(each.evidence)))];
 
 const health = ({kept, dropped}) => card('Context health',
   kept.length + dropped.length === 0

@@ -1,7 +1,7 @@
 // What a receipt says, for a person to read.
 
 import {card, code, facts, h, time} from '../ui.js';
-import {codes, commandLine, disclosure, outcome} from '../work.js';
+import {codes, commandLine, criterionState, disclosure, outcome} from '../work.js';
 import {timeline} from './timeline.js';
 
 export function statement({id, chain, task, check, run, lessons, ...predicate}) {
@@ -14,6 +14,7 @@ export function statement({id, chain, task, check, run, lessons, ...predicate}) 
         ['Signed', time(predicate.signed_at)],
         ['Commit', predicate.commit && [code(predicate.commit), predicate.changes_sha256 && ' with uncommitted changes']],
         ['Check', check && [code(commandLine(check.command)), ` gave exit status ${check.exit_status}`]],
+        ['Criteria', run?.criteria?.map(each => h('div', {}, criterionState(each)))],
         ['Files', codes(task.files)],
         ['Lessons', codes(lessons.map(lesson => lesson.id))],
         ['Id', code(id)],

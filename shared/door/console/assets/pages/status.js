@@ -1,14 +1,14 @@
 // What is indexed, what is waiting or stuck, and what the model has cost.
 
-import {get, post} from '../api.js';
+import {get, may, post} from '../api.js';
 import {badge, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast} from '../ui.js';
-import {memoryLink, memoryText, onlyHere, shareCommand} from './memory.js';
+import {link} from '../work.js';
 
 const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
 
 export default async function status(_, signal) {
   return [
-    header('Status', 'Memory follows each push and commit. Work that is waiting or stuck shows here.', button('Refresh now', refresh, 'primary')),
+    header('Status', 'Memory follows each push and commit. Work that is waiting or stuck shows here.', may('write') && button('Refresh now', refresh, 'primary')),
     await live(signal, async () => {
       const state = await get('/api/status');
       return {nodes: sections(state), again: state.jobs.some(job => job.state !== 'parked')};
@@ -35,9 +35,11 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       stat(number(sum(totals, total => total.calls)), 'model calls'), stat(number(sum(totals, total => total.input_tokens + total.output_tokens)), 'model tokens')),
     rejudge > 0 && notice('warn', prose(`An earlier version took at least ${count(rejudge, 'memory', 'memories')} from conversations, and kept more than it should. `
       + '`tome memory rejudge --dry-run` shows what rejudging would change.')),
+    unshared && notice(unshared.problems ? 'warn' : 'accent', unshared.problems ? `${count(unshared.problems.length, 'shared file needs', 'shared files need')} mending. `
+      : `Your team is behind on ${unshared.more ? 'over ' : ''}${count(unshared.memories.length, 'memory', 'memories')}. `, link('See Sharing', 'sharing')),
     heads.length === 0 ? empty('Nothing is indexed yet', 'Refresh now, or from a terminal in the repository.', 'tome refresh') : card('Indexed',
       table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
-        [head.name, head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),
+        [head.name.replace(/^(changes|folder):/, ''), head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),
         `${number(head.extracted)} read, ${number(head.reused)} reused`, size(head.bytes), time(head.saved_at)])),
       passedOver.length > 0 && h('details', {}, h('summary', {}, `Passed over: ${count(passedOver.length, 'file')}`),
         h('div', {class: 'stack tight'}, passedOver.slice(0, 500).map(({path, reason}) => h('div', {class: 'muted'}, code(path), ' ', reason))))),
@@ -45,12 +47,7 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       [`${job.kind} ${job.subject}`, badge(job.state, tones[job.state]), job.error && `${job.error} (${count(job.failures, 'failure')})`, time(job.updated_at)]))),
     unmerged.length > 0 && card('Decisions that hold on one branch', table(['Branch', 'Memories', ''], unmerged.map(({branch, memories, vanished}) => [
       [branch, vanished && [' ', badge('gone, with no merge seen', 'warn')]], memories.join(', '),
-      button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
-    unshared?.memories.length > 0 && card('Not shared with your team',
-      table(['Memory', 'State', 'In a checkout, run'], unshared.memories.map(memory =>
-        [[memoryLink(memory.id), memoryText(memory)], onlyHere[memory.unshared], code(shareCommand(memory))])),
-      unshared.more && h('p', {class: 'muted'}, code('tome memory list --unshared'), ' lists the rest.')),
-    unshared?.problems && card('Shared files that need mending', table(['File', 'Why'], unshared.problems.map(({path, reason}) => [code(path), reason]))),
+      may('write') && button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
     card('Model spend',
       enrichment ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
         : h('p', {class: 'muted'}, 'No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),

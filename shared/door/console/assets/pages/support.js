@@ -1,6 +1,7 @@
 // Starting the support agent on a ticket, and the investigations so far.
 
-import {base64, get, post} from '../api.js';
+import {base64, get, may, post} from '../api.js';
+import {draft, dropDrafts} from '../drafts.js';
 import {card, empty, field, form, go, h, header, later, live, table, time} from '../ui.js';
 import {disclosure, going, link, standing, views} from '../work.js';
 import {investigation, subjectOf} from './investigation.js';
@@ -12,8 +13,7 @@ export default function support({id, view = '', user}, signal) {
   if (id) return investigation(id, signal);
   return [
     header('Support', 'The agent reads a ticket, the person’s history and your documents, and drafts a cited reply or proposes a refund.'),
-    views('support', view, [['', 'Type a ticket'], ['helpdesk', 'From the helpdesk']]),
-    start(view === 'helpdesk', user),
+    may('write') && [views('support', view, [['', 'Type a ticket'], ['helpdesk', 'From the helpdesk']]), start(view === 'helpdesk', user)],
     later(live(signal, earlier)),
   ];
 }
@@ -22,15 +22,16 @@ function start(fromHelpdesk, user) {
   const files = h('input', {type: 'file', multiple: true, accept: 'image/*,audio/*'});
   const submit = async values => {
     const run = await post('/api/tasks/run', {...values, attachments: await attached([...files.files])});
+    if (!fromHelpdesk) dropDrafts('ticket');
     go('support', {id: run.id});
   };
   return form({class: 'card'}, submit,
     fromHelpdesk
       ? field('Ticket’s id or URL', h('input', {name: 'ticket', required: true, autocomplete: 'off', placeholder: '4711'}))
-      : field('Ticket', h('textarea', {
+      : field('Ticket', draft('ticket', h('textarea', {
         name: 'ticket_text', rows: 6, required: true, dir: 'auto',
         placeholder: 'From: Ada <ada@example.com>\nSubject: Export\n\nMy CSV export times out.',
-      })),
+      }))),
     Object.assign(disclosure('Person and attachments', h('div', {class: 'fields'},
       field('Person’s id', h('input', {name: 'user_id', value: user, autocomplete: 'off', placeholder: 'By default, found by address'})),
       field('Images or voice notes (needs a model)', files))), {open: Boolean(user)}),

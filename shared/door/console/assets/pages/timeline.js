@@ -18,7 +18,7 @@ const mark = (tone, sign, ...children) => h('li', {}, h('span', {class: `mark ${
 
 function crash({at, worker, after_step: n}, next) {
   const kept = ['No step had finished.', 'Step 1 was kept, and not run again.'][n] ?? `Steps 1 to ${n} were kept, and not run again.`;
-  const cutOff = next && (next.state === 'outcome_unknown' || next.attempts > 1);
+  const cutOff = next && (next.state === 'outcome_unknown' || next.confirmation || next.attempts > 1);
   return mark('warn', '↻', notice('warn',
     h('strong', {}, 'Crashed and resumed. '), kept, cutOff && ` Step ${next.number} was cut off.`,
     h('p', {class: 'muted'}, `Taken over${worker ? ` by ${worker}` : ''}, `, time(at))));
@@ -31,6 +31,7 @@ const entry = (step, kept, agent) => mark(toneOf(step.state), step.number,
     h('span', {class: 'muted ruling'}, [ruling(step), duration(step)].filter(Boolean).join(' · '))),
   step.reason && step.state !== 'denied' && h('p', {}, `${step.reason.startsWith(step.tool) ? step.reason : sentence(step.reason)}.`),
   step.approvals?.map(decision),
+  step.confirmation && confirmation(step.confirmation),
   agent === 'support' && step.result?.held && notice('warn', `Nothing was done: ${step.result.held}.`),
   step.state === 'denied' && step.attempts > 0 && h('p', {}, 'An earlier attempt was cut off, so its outcome is unknown.'),
   step.error && h('pre', {class: 'json', tabindex: 0}, step.error),
@@ -42,8 +43,8 @@ function ruling({state, approvals}) {
   return approvals || state === 'waiting_approval' ? 'governor asked a person' : 'governor allowed it';
 }
 
-function duration({started_at: from, ended_at: to, approvals, attempts}) {
-  if (!to || approvals || attempts !== 1) return ''; // it would be mostly waiting
+function duration({started_at: from, ended_at: to, approvals, confirmation, attempts}) {
+  if (!to || approvals || confirmation || attempts !== 1) return ''; // it would be mostly waiting
   const ms = new Date(to) - new Date(from);
   return ms < 1000 ? `${ms} ms` : `${number(Math.round(ms / 100) / 10)} s`;
 }
@@ -51,6 +52,9 @@ function duration({started_at: from, ended_at: to, approvals, attempts}) {
 const decision = ({approved, edited, by, at, reason}) => h('p', {},
   `${approved ? 'Approved' : 'Denied'}${edited ? ' with an edit' : ''} by ${by}`, reason && [': ', h('q', {}, reason)], ' ',
   h('span', {class: 'muted'}, time(at)));
+
+const confirmation = ({by, at, reason}) => h('p', {},
+  `It was cut off, and ${by} recorded that it did happen`, reason && [': ', h('q', {}, reason)], ' ', h('span', {class: 'muted'}, time(at)));
 
 function payloads({args, result}) {
   const parts = [['Arguments', args], ['Result', result]].filter(([, value]) => !['null', '{}', undefined].includes(JSON.stringify(value)));

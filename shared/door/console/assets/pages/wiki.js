@@ -2,6 +2,7 @@
 
 import {get, unless} from '../api.js';
 import {badge, code, count, empty, fileLink, fill, h, header, href, notice, prose, table} from '../ui.js';
+import {componentsOf} from './folders.js';
 import {componentMap} from './map.js';
 
 // In the order of the list. Pages of any other kind come last.
@@ -62,11 +63,9 @@ async function article(page) {
     h('div', {class: 'row muted'}, page.stale && badge('stale', 'warn'), page.uncommitted && badge('uncommitted'),
       h('span', {class: 'path'}, page.path), page.made_by && h('span', {}, `written by ${page.made_by}`)),
     page.stale && staleness(page),
-    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? mainUses(overview.components) : node(block))),
+    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? componentMap(componentsOf(overview)) : node(block))),
     page.truncated && notice('warn', 'The rest is not shown: a line is too long or too deeply nested. Open the file in an editor.'));
 }
-
-const mainUses = components => componentMap(components.map(component => ({...component, depends_on: component.depends_on.slice(0, 3)})));
 
 function staleness({changed, kind}) {
   const most = 5;

@@ -1,0 +1,25 @@
+// The parts that point at code, and quote it.
+
+import {commit, h, href, number, prose} from './ui.js';
+
+export const folderName = path => path === '.' ? '(root)' : path;
+
+export const crumbs = path => h('nav', {class: 'crumbs muted', 'aria-label': 'Folders'}, h('a', {href: href('code')}, 'Code'),
+  path.split('/').slice(0, -1).map((name, i, names) => [' / ', h('a', {href: href('code', {folder: names.slice(0, i + 1).join('/')})}, name)]));
+
+export const symbolLink = (path, symbol, text = symbol) => h('a', {class: 'path', href: href('code', {path, symbol})}, text);
+
+/** Numbered lines of a file, with a mark wherever some are passed over. */
+export const quote = lines => lines?.length > 0 && h('div', {class: 'quote'}, lines.map(({line, text}, i) =>
+  h('div', {class: i > 0 && line > lines[i - 1].line + 1 && 'gap'}, h('span', {}, line), h('code', {}, text))));
+
+/** Says why no code is shown, if some of `items` could be quoted and none is. */
+export const unquoted = (items, quoted = item => item.excerpt) => items.some(item => item.blob) && !items.some(quoted) && h('p', {class: 'muted'},
+  prose('No code is shown: Tome stores none, and this server has no checkout with these files. `tome serve` in a checkout shows it.'));
+
+/** Which state of the repository a reply rests on. */
+export const basis = ({commit: at, dirty, head}) =>
+  at && [' at ', commit(at), dirty && ' with uncommitted changes', head && ['; your checkout is at ', commit(head)]];
+
+/** A list's title, which says so if the list is cut. */
+export const counted = (title, items, total) => `${title} (${total > items.length ? `${number(items.length)} of ` : ''}${number(total)})`;
