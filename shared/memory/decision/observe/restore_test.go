@@ -55,6 +55,18 @@ func TestRestoredLinksOfOneChainAllConflict(t *testing.T) {
 	}
 }
 
+func TestANamedConflictIsSettledAloneAndOnce(t *testing.T) {
+	w := newWorld(t)
+	first, second := w.write("Sessions live in Redis", judge.New), w.write("Cookies hold logins", judge.New)
+	both := client.ChangeMemoryRequest{ID: w.write("Authenticate by JWT", judge.Unsure, first, second), Action: client.Confirm, Conflict: first}
+	w.wantRivals(testkit.Must(w.Decisions.Change(w.ctx, w.as("ada"), both)), second)
+	for _, both.Over = range []string{"", first} {
+		if _, err := w.Decisions.Change(w.ctx, w.as("ada"), both); client.CodeOf(err) != client.CodeConflict {
+			t.Errorf("%+v: got %v, want it refused as settled", both, err)
+		}
+	}
+}
+
 func TestWhatIsRestoredConflictsWithTheHeirOfItsRival(t *testing.T) {
 	w := newWorld(t)
 	old := w.write("Sessions live in Redis", judge.New)
