@@ -38,6 +38,15 @@ type Step struct {
 	Approvals []Approval      `json:"approvals,omitempty"`
 	StartedAt time.Time       `json:"started_at,omitzero"`
 	EndedAt   time.Time       `json:"ended_at,omitzero"`
+
+	Confirmation *Confirmation `json:"confirmation,omitempty" doc:"Set if it is done on a person's word. Any result is theirs."`
+}
+
+// A Confirmation is a person's word that a step of unknown outcome did happen.
+type Confirmation struct {
+	By     string    `json:"by"`
+	At     time.Time `json:"at"`
+	Reason string    `json:"reason,omitempty"`
 }
 
 // An Approval is a person's decision on a step. It allows one attempt.
@@ -81,4 +90,14 @@ type DecideStepRequest struct {
 	Args       json.RawMessage `json:"args,omitempty" doc:"Edited arguments to approve in their place."`
 	Reason     string          `json:"reason,omitempty"`
 	Attempts   *int            `json:"attempts,omitempty" doc:"The step's attempts as the person saw them. With it, a late repeat cannot allow a further one."`
+}
+
+// ConfirmStepRequest says that the step of unknown outcome that a run waits on did happen.
+type ConfirmStepRequest struct {
+	Scope
+	RunID      string          `json:"run_id"`
+	ArgsDigest string          `json:"args_digest" doc:"Of the step that the person saw."`
+	Result     json.RawMessage `json:"result,omitempty" doc:"What the tool would have returned, if the person knows. The worker is given it."`
+	Reason     string          `json:"reason,omitempty" doc:"How the person knows."`
+	Attempts   *int            `json:"attempts,omitempty" doc:"The step's attempts as the person saw them."`
 }

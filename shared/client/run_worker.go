@@ -59,7 +59,8 @@ type Worker struct {
 	name  string
 	run   Run
 
-	settled int                // steps
+	settled int // steps
+	last    Step
 	unsaved *FinishStepRequest // the result of a step that was executed
 	cutOff  error              // set while a step has been executed and has no result
 }
@@ -92,6 +93,10 @@ func workerName(given string) string {
 // Run returns the run as it was when the worker took it.
 func (w *Worker) Run() Run { return w.run }
 
+// Last returns the step of the latest call of [Worker.Step], or the zero value if that got no
+// answer. It tells a step that a person confirmed, whose result is null unless they gave one.
+func (w *Worker) Last() Step { return w.last }
+
 // StepOptions describe a step.
 type StepOptions struct {
 	Idempotent bool // doing it twice does no harm
@@ -109,7 +114,7 @@ type StepFunc func(context.Context, Step) (result any, err error)
 // times out or is cancelled, nobody knows its effect, so nothing is recorded and
 // the run must be started again.
 func (w *Worker) Step(ctx context.Context, tool string, args any, opts StepOptions, do StepFunc) (json.RawMessage, error) {
-	if w.cutOff != nil {
+	if w.last = (Step{}); w.cutOff != nil {
 		return nil, w.cutOff
 	}
 	if w.unsaved != nil {
@@ -132,7 +137,7 @@ func (w *Worker) Step(ctx context.Context, tool string, args any, opts StepOptio
 	if err != nil {
 		return nil, err
 	}
-	if step.State != StepWaiting && step.State != StepUnknown {
+	if w.last = step; step.State != StepWaiting && step.State != StepUnknown {
 		w.settled++
 	}
 	if step.State != StepDone {
@@ -216,12 +221,14 @@ type Outcome struct {
 	Files   []string
 	Check   *CheckResult  // settles the status, and makes the task verified
 	Nearest []NearPassage // with the status Escalated, the nearest first
+
+	Criteria []CriterionResult // what the agent itself found of the success criteria
 }
 
 // Complete ends the run and logs its task. It may be repeated.
 func (w *Worker) Complete(ctx context.Context, o Outcome) (Run, error) {
 	return w.runs.CompleteRun(ctx, CompleteRunRequest{
 		Scope: w.scope, RunID: w.run.ID, Worker: w.name,
-		Status: o.Status, Summary: o.Summary, Files: o.Files, Check: o.Check, Nearest: o.Nearest,
+		Status: o.Status, Summary: o.Summary, Files: o.Files, Check: o.Check, Nearest: o.Nearest, Criteria: o.Criteria,
 	})
 }

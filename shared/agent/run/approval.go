@@ -19,15 +19,9 @@ func (r *Runs) DecideStep(ctx context.Context, req client.DecideStepRequest) (cl
 	case !req.Approve && len(req.Args) > 0:
 		return client.Run{}, memory.Invalid("edited arguments go with an approval, not with a denial")
 	}
-	if err := checkSize("reason", req.Reason, maxReasonBytes); err != nil {
-		return client.Run{}, err
-	}
-	s, err := r.load(ctx, req.RunID)
+	s, err := r.loadToDecide(ctx, req.RunID, req.Reason)
 	if err != nil {
 		return client.Run{}, err
-	}
-	if r.ownToken(s) {
-		return client.Run{}, client.Errorf(client.CodeForbidden, "token %q started run %s, so another must decide on its steps", s.Owner, s.id)
 	}
 	err = r.change(ctx, s, func(time.Time) (*entry, error) {
 		st := s.open()
@@ -48,6 +42,18 @@ func (r *Runs) DecideStep(ctx context.Context, req client.DecideStepRequest) (cl
 		return client.Run{}, err
 	}
 	return r.schedule(ctx, s)
+}
+
+// loadToDecide returns a run whose steps the caller may decide on, for the reason given.
+func (r *Runs) loadToDecide(ctx context.Context, id, reason string) (*state, error) {
+	if err := checkSize("reason", reason, maxReasonBytes); err != nil {
+		return nil, err
+	}
+	s, err := r.load(ctx, id)
+	if err == nil && r.ownToken(s) {
+		return nil, client.Errorf(client.CodeForbidden, "token %q started run %s, so another must decide on its steps", s.Owner, s.id)
+	}
+	return s, err
 }
 
 // isRepeat reports whether req is the step's latest decision over again.

@@ -29,9 +29,14 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 	if outcome.Nearest, err = cleanNearest(req.Nearest, outcome.Status); err != nil {
 		return client.Run{}, err
 	}
+	reported, err := s.cleanReported(req.Criteria)
+	if err != nil {
+		return client.Run{}, err
+	}
 	err = r.append(ctx, s, func(time.Time) (*entry, error) {
+		judged := s.judged(outcome, reported)
 		if s.end != nil {
-			if s.end.Status != outcome.Status {
+			if s.end.Status != judged.Status {
 				return nil, s.errEnded()
 			}
 			return nil, nil
@@ -39,7 +44,7 @@ func (r *Runs) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (
 		if st := s.open(); st != nil && outcome.completed() {
 			return nil, conflict("run %s cannot pass while step %d is %s", s.id, st.Number, st.State)
 		}
-		return &entry{Kind: ended, Worker: req.Worker, End: &outcome}, s.checkHolder(req.Worker)
+		return &entry{Kind: ended, Worker: req.Worker, End: &judged}, s.checkHolder(req.Worker)
 	})
 	if err != nil {
 		return client.Run{}, err

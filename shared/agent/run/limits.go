@@ -90,5 +90,9 @@ func checkStart(req *client.StartRunRequest) error {
 			return err
 		}
 	}
-	return cmp.Or(checkSize("goal", c.Goal, maxTextBytes), checkSize("contract", c, maxContractBytes), checkSize("context", req.Context, maxContextBytes))
+	err := cmp.Or(checkSize("goal", c.Goal, maxTextBytes), checkSize("contract", c, maxContractBytes), checkSize("context", req.Context, maxContextBytes))
+	if err != nil {
+		return err
+	}
+	return checkChecks(*c)
 }

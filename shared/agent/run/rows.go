@@ -62,6 +62,8 @@ func (s *state) canApply(e entry) bool {
 		return e.Intent != nil && (e.Intent.Plan != nil || s.open() != nil)
 	case finished:
 		return e.Result != nil && s.open() != nil
+	case confirmed:
+		return e.Result != nil && e.Confirmation != nil && s.open() != nil
 	case decided:
 		return e.Decision != nil && s.open() != nil
 	case ended:

@@ -8,8 +8,9 @@
 // [Runner.For] gives a caller the [client.Runs] of a project. An [Agent] is a
 // worker that Tome drives itself, through those same methods.
 //
-// A run's life is in start.go, lease.go, step.go, approval.go and complete.go.
-// state.go has the entries, governor.go the tool policy, and recover.go the sweep.
+// A run's life is in start.go, lease.go, step.go, approval.go, confirm.go and complete.go.
+// state.go has the entries, criteria.go the checks at the end,
+// governor.go the tool policy, and recover.go the sweep.
 package run
 
 import (

@@ -57,6 +57,7 @@ func (r *Runs) start(ctx context.Context, req client.StartRunRequest, agent stri
 		Head: r.at.Head, Branch: r.at.Branch, CompileID: req.CompileID, UserID: req.UserID,
 	}
 	o.Contract.Goal, o.Contract.SuccessCriteria = redact.String(o.Contract.Goal), redactAll(o.Contract.SuccessCriteria)
+	o.Contract.Checks = redactChecks(o.Contract.Checks)
 	if input != nil {
 		o.Input = stored(input, false)
 	}

@@ -22,6 +22,7 @@ const (
 	intended    kind = "intent"
 	finished    kind = "result"
 	decided     kind = "decision"
+	confirmed   kind = "confirmation" // a result on a person's word
 	ended       kind = "end"
 	logged      kind = "task"
 )
@@ -39,6 +40,8 @@ type entry struct {
 	End      *end     `json:"end,omitempty"`
 	TaskID   string   `json:"task_id,omitempty"`
 	Cause    string   `json:"cause,omitempty"` // of an interruption, if the worker could report it
+
+	Confirmation *client.Confirmation `json:"confirmation,omitempty"`
 }
 
 // An origin is what never changes about a run.
@@ -91,11 +94,12 @@ type verdict struct {
 }
 
 type end struct {
-	Status  client.TaskStatus    `json:"status"`
-	Summary string               `json:"summary,omitempty"`
-	Files   []string             `json:"files,omitempty"`
-	Check   *client.CheckResult  `json:"check,omitempty"`
-	Nearest []client.NearPassage `json:"nearest,omitempty"`
+	Status   client.TaskStatus        `json:"status"`
+	Summary  string                   `json:"summary,omitempty"`
+	Files    []string                 `json:"files,omitempty"`
+	Check    *client.CheckResult      `json:"check,omitempty"`
+	Nearest  []client.NearPassage     `json:"nearest,omitempty"`
+	Criteria []client.CriterionResult `json:"criteria,omitempty"`
 }
 
 func (e *end) completed() bool { return e.Status == client.Passed || e.Status == client.Unchecked }
@@ -170,6 +174,11 @@ func (s *state) apply(e entry) {
 	case intended:
 		s.intend(e)
 	case finished:
+		s.finish(e)
+	case confirmed:
+		st := s.open()
+		st.Confirmation, st.executor = e.Confirmation, ""
+		st.Confirmation.At = e.At
 		s.finish(e)
 	case decided:
 		s.decide(e)
@@ -289,7 +298,9 @@ func (s *state) view() client.Run {
 	v := s.brief()
 	v.Context, v.Person, v.Recoveries = s.Context, s.Person, s.recoveries
 	if s.end != nil {
-		v.Nearest = s.end.Nearest
+		if v.Nearest, v.Criteria = s.end.Nearest, s.end.Criteria; v.Criteria == nil { // earlier versions checked none
+			v.Criteria = s.judge(nil, nil)
+		}
 	}
 	for _, st := range s.steps {
 		v.Steps = append(v.Steps, st.Step)

@@ -17,6 +17,8 @@ const (
 	withdrawn = "a document that the draft draws on has changed, or is not for customers"
 )
 
+const editedAfterAttempt = "an attempt before the edit may have had its effect"
+
 // An effect is the result of a step that was approved.
 type effect struct {
 	// Held says why nothing was done, so that a person must be asked again.
@@ -60,10 +62,9 @@ func (q *investigation) act(ctx context.Context, p client.Proposal, args any, do
 		args = q.edit.args
 	}
 	e, err := takeStep(ctx, q, p.Action, args, func(ctx context.Context, step client.Step) (e effect, err error) {
-		isEdit := func(a client.Approval) bool { return a.Edited }
 		// Under one key, the other side would take an edit for what an earlier attempt sent.
-		if retries := step.Approvals[max(0, len(step.Approvals)-step.Attempts+1):]; slices.ContainsFunc(retries, isEdit) {
-			e.Held = "an attempt before the edit may have had its effect"
+		if editedSinceAttempt(step) {
+			e.Held = editedAfterAttempt
 		} else {
 			e, err = do(ctx, step)
 		}
@@ -72,12 +73,57 @@ func (q *investigation) act(ctx context.Context, p client.Proposal, args any, do
 		}
 		return e, err
 	})
+	step := q.run.Last()
+	if step.Confirmation != nil {
+		e, err = q.confirmedEffect(ctx, step)
+	}
+	if editedSinceAttempt(step) {
+		what := map[string]string{client.ToolReply: "The reply may have been sent", client.ToolRefund: "The refund may have been paid"}[step.Tool]
+		q.doubts = append(q.doubts, fmt.Sprintf("%s as it stood before the edit, under the key %s.", what, step.Key))
+	}
 	if e.Held == "" {
 		q.edit = nil
 	} else if e.Edit != nil {
 		q.edit = &edit{p, e.Edit}
 	}
 	return e, err
+}
+
+func isEdit(a client.Approval) bool { return a.Edited }
+
+func editedSinceAttempt(step client.Step) bool {
+	return step.Attempts > 1 && slices.ContainsFunc(step.Approvals[firstRetry(step):], isEdit)
+}
+
+// firstRetry returns the index of the approval of a step's second attempt.
+func firstRetry(step client.Step) int {
+	n := len(step.Approvals)
+	if step.State == client.StepDenied {
+		n-- // a denial allows no attempt
+	}
+	return max(0, n-step.Attempts+1)
+}
+
+// confirmedEffect returns the effect of a step that a person says did happen. That comes from its
+// arguments, since their result may be anything. It may be repeated.
+func (q *investigation) confirmedEffect(ctx context.Context, step client.Step) (effect, error) {
+	if editedSinceAttempt(step) { // such an edit is never carried out, so it is not what happened
+		return effect{Held: editedAfterAttempt, Edit: step.Args}, nil
+	}
+	if step.Tool == client.ToolReply {
+		var args client.ReplyArgs
+		_ = json.Unmarshal(step.Args, &args) // if it cannot be read, nobody knows the words
+		return effect{Sent: args.Text}, nil
+	}
+	r, err := refundIn(step.Args)
+	if err != nil {
+		return effect{Held: "the edit cannot have been paid: " + err.Error(), Edit: step.Args}, nil //nolint:nilerr // the approver is asked again
+	}
+	l, err := q.ledgerOf(ctx, q.run.At.Project)
+	if err == nil {
+		err = l.enterPast(ctx, q.run.Run().ID, step)
+	}
+	return effect{Paid: &r}, err
 }
 
 // holdForRetry handles a failure that is known to have had no effect. If it is transient, the
@@ -97,25 +143,41 @@ func wasCutOff(step client.Step) bool {
 // reply returns how the run ends, or nil if it goes on.
 func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.Outcome, error) {
 	if q.in.Given != nil {
-		return q.outcome(client.Passed, "Drafted a reply, and sent nothing. "+p.Diagnosis), nil
+		return q.withCriteria(q.outcome(client.Passed, "Drafted a reply, and sent nothing. "+p.Diagnosis), p, p.Draft, false), nil
 	}
+	edited := q.edit != nil
 	e, err := q.act(ctx, p, client.ReplyArgs{Text: p.Draft}, func(ctx context.Context, step client.Step) (effect, error) {
 		return q.send(ctx, step, len(p.Citations) > 0)
 	})
+	step := q.run.Last()
 	switch why := refusal(err); {
-	case why != "" && wasCutOff(stepOf(err)):
+	case why != "" && wasCutOff(step):
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
+	case why != "" && edited:
+		return q.outcome(client.Escalated, "Escalated to a person, as the edited reply was not sent: "+why+"."), nil
 	case why != "":
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was not sent: "+why+"."), nil
 	case err != nil:
 		return nil, err
 	case e.Held != "":
-		return nil, q.rereadAfterHold(ctx, e.Held)
+		return q.rereadAfterHold(ctx, e.Held)
 	case e.Crossed:
 		return q.outcome(client.Escalated, fmt.Sprintf("Escalated to a person, as a message arrived on ticket %s just before the reply. "+
 			"The reply was sent, and does not answer it.", q.in.TicketID)), q.remember(ctx, e.Sent)
 	}
-	return q.outcome(client.Passed, fmt.Sprintf("Replied to ticket %s. %s", q.in.TicketID, p.Diagnosis)), q.remember(ctx, e.Sent)
+	edited = edited || slices.ContainsFunc(step.Approvals, isEdit)
+	summary := "Replied to ticket " + q.in.TicketID
+	if edited {
+		summary += " in the approver's words"
+	}
+	if c := step.Confirmation; c != nil {
+		summary += ", as " + c.By + " confirmed"
+	}
+	// Any other diagnosis tells how things stood before the reply, or of words that were not sent.
+	if summary += "."; !edited && q.found.Refunded == nil && q.found.Again == "" {
+		summary += " " + p.Diagnosis
+	}
+	return q.withCriteria(q.outcome(client.Passed, summary), p, e.Sent, edited), q.remember(ctx, e.Sent)
 }
 
 func (q *investigation) send(ctx context.Context, step client.Step, drawsOnDocuments bool) (effect, error) {
@@ -148,17 +210,22 @@ func (q *investigation) send(ctx context.Context, step client.Step, drawsOnDocum
 	return effect{Sent: args.Text}, err
 }
 
-// rereadAfterHold prepares the next proposal after an approval that was not acted on.
-func (q *investigation) rereadAfterHold(ctx context.Context, why string) error {
+// rereadAfterHold prepares the next proposal after an approval that was not acted on. It
+// returns how the run ends if that is refused.
+func (q *investigation) rereadAfterHold(ctx context.Context, why string) (*client.Outcome, error) {
 	if q.found.Again = why; why == withdrawn {
 		q.found.Queries, q.found.Passages = nil, nil
 	} else if why != changed {
-		return nil
+		return nil, nil
 	}
-	if err := q.readTicket(ctx); err != nil {
-		return err
+	err := q.readTicket(ctx)
+	if err == nil {
+		err = q.search(ctx, q.found.problem())
 	}
-	return q.search(ctx, q.found.problem())
+	if cause := refusal(err); cause != "" {
+		return q.outcome(client.Failed, "The customer has not been answered, as "+why+" and reading again failed: "+cause+"."), nil
+	}
+	return nil, err
 }
 
 // remember adds the exchange to the person's history. It may be repeated.

@@ -54,7 +54,7 @@ func (a *Agent) ledgerOf(ctx context.Context, p project.Project) (ledger, error)
 	return l, l.orders.Put(ctx, ledgerFilled, []client.Payment{}, record.Forever)
 }
 
-// enterPast enters a step that paid, or that has an attempt whose outcome nobody knows.
+// enterPast enters a step that paid, that a person confirmed, or that has an attempt whose outcome nobody knows.
 func (l ledger) enterPast(ctx context.Context, runID string, step client.Step) error {
 	var r client.RefundArgs
 	var e effect
@@ -63,12 +63,14 @@ func (l ledger) enterPast(ctx context.Context, runID string, step client.Step) e
 	if step.State == client.StepRunning || step.State == client.StepDone || step.State == client.StepFailed {
 		cutOff--
 	}
-	if step.Tool != client.ToolRefund || e.Paid == nil && cutOff <= 0 {
+	paid := e.Paid != nil || step.Confirmation != nil
+	if step.Tool != client.ToolRefund || !paid && cutOff <= 0 {
 		return nil
 	}
-	p := client.Payment{ID: step.Key, RunID: runID, Amount: r.Amount, Currency: r.Currency, At: step.StartedAt, Confirmed: e.Paid != nil}
+	p := client.Payment{ID: step.Key, RunID: runID, Amount: r.Amount, Currency: r.Currency, At: step.StartedAt, Confirmed: paid}
 	return l.edit(ctx, rowOf(r.OrderID), func(all []client.Payment) []client.Payment {
-		if indexOf(all, p.ID) >= 0 {
+		if i := indexOf(all, p.ID); i >= 0 {
+			all[i].Confirmed = all[i].Confirmed || paid
 			return all
 		}
 		return append(all, p)

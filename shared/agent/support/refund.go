@@ -24,7 +24,7 @@ func (q *investigation) refund(ctx context.Context, p client.Proposal) (*client.
 	case e.Escalate:
 		return q.outcome(client.Escalated, "Escalated to a person, as "+e.Held+"."), nil
 	case e.Held != "":
-		return nil, q.rereadAfterHold(ctx, e.Held)
+		return q.rereadAfterHold(ctx, e.Held)
 	}
 	q.found.Refunded, q.found.Again = e.Paid, ""
 	return nil, nil
@@ -44,6 +44,9 @@ func (q *investigation) afterRefusedRefund(p client.Proposal, step client.Step, 
 		return q.outcome(client.Failed, what+" failed, and was not paid: "+why+"."+unanswered)
 	case len(p.Earlier) > 0:
 		return q.outcome(client.Escalated, "Escalated to a person, as "+refundedAlready(p.Earlier)+", and no more was allowed: "+why+".")
+	}
+	if len(q.doubts) > 0 {
+		return q.outcome(client.Escalated, "Escalated to a person, as the edited refund was not allowed: "+why+".")
 	}
 	q.found.RefundRefused, q.found.Again = why, ""
 	return nil

@@ -78,12 +78,12 @@ func TestADraftDoesNotOutliveItsDocument(t *testing.T) {
 }
 
 func TestNothingGoesToAnotherRequester(t *testing.T) {
-	for _, question := range []string{timeout, damaged} {
+	for question, status := range map[string]client.RunStatus{timeout: client.RunEscalated, damaged: client.RunFailed} {
 		w := newWorld(t, question)
 		w.investigate()
 		w.ticket.Requester = helpdesk.Contact{ID: "2", Name: "Ben", Email: "ben@example.com"}
 		w.approve("")
-		w.want(client.RunEscalated)
+		w.want(status)
 		w.wantPaid()
 		contains(t, w.run.Summary, "another requester")
 	}

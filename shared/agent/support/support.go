@@ -74,7 +74,7 @@ func (a *Agent) Launch(ctx context.Context, at memory.Place, caller access.Calle
 	start := client.StartRunRequest{Key: req.Key, Name: "support-draft", Contract: client.Contract{
 		Goal:            goalPrefix + redact.Personal(th.Subject),
 		AllowedTools:    []string{toolTicket, toolAttachments, toolProfile, toolEarlier, toolLessons, client.ToolSearch, client.ToolPlan},
-		SuccessCriteria: []string{"The reply rests on the knowledge base", "It repeats no internal note and no answered question"},
+		SuccessCriteria: []string{restsOnDocuments, repeatsNothing},
 		MaxSteps:        maxSteps,
 	}}
 	if strings.TrimSpace(req.Ticket) == "" {

@@ -48,6 +48,8 @@ type investigation struct {
 	in    input
 	found findings
 	edit  *edit
+	// doubts tell of attempts that may have had their effect, and that an edit then took the place of.
+	doubts []string
 }
 
 func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outcome, error) {
@@ -84,6 +86,7 @@ func (a *Agent) work(ctx context.Context, assigned run.Assignment) (client.Outco
 }
 
 func (q *investigation) outcome(status client.TaskStatus, summary string) *client.Outcome {
+	summary = strings.Join(append([]string{summary}, q.doubts...), " ")
 	if r := q.found.Refunded; r != nil {
 		summary = fmt.Sprintf("Refunded %s %s on order %s. %s", r.Amount, r.Currency, r.OrderID, summary)
 	}

@@ -26,6 +26,15 @@ func (o ownerTome) DecideStep(ctx context.Context, req client.DecideStepRequest)
 	return o.advanceRun(ctx, req.Scope, r)
 }
 
+// ConfirmStep goes on with a run that Tome drives.
+func (o ownerTome) ConfirmStep(ctx context.Context, req client.ConfirmStepRequest) (client.Run, error) {
+	r, err := o.Tome.ConfirmStep(ctx, req)
+	if err != nil || r.Agent == "" {
+		return r, err
+	}
+	return o.advanceRun(ctx, req.Scope, r)
+}
+
 // CompleteRun closes the run's task before it returns.
 func (o ownerTome) CompleteRun(ctx context.Context, req client.CompleteRunRequest) (_ client.Run, err error) {
 	if len(req.Files) == 0 {

@@ -62,6 +62,10 @@ func (s *service) DecideStep(ctx context.Context, req client.DecideStepRequest) 
 	return onRuns(ctx, s, s.projectOnly, req.Scope, req, (*run.Runs).DecideStep)
 }
 
+func (s *service) ConfirmStep(ctx context.Context, req client.ConfirmStepRequest) (client.Run, error) {
+	return onRuns(ctx, s, s.projectOnly, req.Scope, req, (*run.Runs).ConfirmStep)
+}
+
 func (s *service) ShowRun(ctx context.Context, req client.RunRequest) (client.Run, error) {
 	return onRuns(ctx, s, s.projectOnly, req.Scope, req, (*run.Runs).ShowRun)
 }

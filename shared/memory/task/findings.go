@@ -56,7 +56,7 @@ func findingOfFix(t client.Task, failures []client.Task) (finding, bool) {
 	f.Reason = fmt.Sprintf("task %s failed, and task %s then passed", failed.ID, t.ID)
 
 	var trouble string
-	if failed.Check != nil {
+	if failed.Check != nil && failed.Check.ExitStatus != 0 {
 		f.Evidence = redact.Personal(failed.Check.OutputTail)
 		trouble = fmt.Sprintf("`%s` exited with %d", command(failed), failed.Check.ExitStatus)
 		if line := symptom(f.Evidence); line != "" {

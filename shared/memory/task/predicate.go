@@ -60,7 +60,13 @@ func predicateOfRun(salt string, run client.Run) (*receipt.Run, error) {
 				By: a.By, At: a.At, Approved: a.Approved, Input: receipt.Salt(salt, []byte(a.ArgsDigest)), Edited: a.Edited,
 			})
 		}
+		if c := s.Confirmation; c != nil {
+			step.Confirmation = &receipt.Confirmation{By: c.By, At: c.At}
+		}
 		frozen.Steps = append(frozen.Steps, step)
+	}
+	for _, c := range run.Criteria {
+		frozen.Criteria = append(frozen.Criteria, receipt.Criterion{Text: receipt.Salt(salt, []byte(c.Criterion)), State: string(c.State), CheckedBy: c.CheckedBy})
 	}
 	for _, r := range run.Recoveries {
 		frozen.Recoveries = append(frozen.Recoveries, receipt.Recovery{At: r.At, AfterStep: r.AfterStep})

@@ -72,11 +72,16 @@ func (r Report) Clean() (_ Report, err error) {
 	if r.Changed, err = cleanFiles(r.Changed); err != nil || r.Check == nil {
 		return r, err
 	}
-	if r.Status = client.Passed; r.Check.ExitStatus != 0 {
+	if r.Status = client.Passed; r.Check.ExitStatus != 0 || r.Run != nil && slices.ContainsFunc(r.Run.Criteria, client.CriterionResult.Unmet) {
 		r.Status = client.Failed
 	}
 	r.Check, err = cleanCheck(*r.Check)
 	return r, err
+}
+
+// verified reports whether a check settled the status, and no unmet criterion overruled it.
+func (r Report) verified() bool {
+	return r.Check != nil && (r.Check.ExitStatus == 0) == (r.Status == client.Passed)
 }
 
 func word(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
@@ -116,13 +121,13 @@ func cleanCheck(c client.CheckResult) (*client.CheckResult, error) {
 	}
 	// Cutting comes last, since half a secret is not recognised.
 	tail := redact.String(escapes().ReplaceAllString(c.OutputTail, ""))
-	c.Command, c.OutputTail = cleanCommand(c.Command), strings.ToValidUTF8(tail[max(0, len(tail)-client.MaxTailBytes):], "")
+	c.Command, c.OutputTail = CleanCommand(c.Command), strings.ToValidUTF8(tail[max(0, len(tail)-client.MaxTailBytes):], "")
 	return &c, nil
 }
 
-// cleanCommand redacts each argument by itself, and as it reads after those before
+// CleanCommand redacts each argument by itself, and as it reads after those before
 // it, which is how "--password VALUE" and "curl -u USER:VALUE" are known.
-func cleanCommand(args []string) []string {
+func CleanCommand(args []string) []string {
 	const context = 16
 	clean := make([]string, len(args))
 	for i, arg := range args {

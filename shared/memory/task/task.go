@@ -75,7 +75,7 @@ func (s *Service) Log(ctx context.Context, at memory.Place, r Report) (client.Ta
 // draft returns the task that a report would be.
 func (s *Service) draft(ctx context.Context, at memory.Place, id string, r Report) (Stored, error) {
 	t := Stored{Task: client.Task{
-		ID: id, Name: r.Name, Goal: r.Goal, Summary: r.Summary, Status: r.Status, Verified: r.Check != nil, Attester: at.Reader.Name,
+		ID: id, Name: r.Name, Goal: r.Goal, Summary: r.Summary, Status: r.Status, Verified: r.verified(), Attester: at.Reader.Name,
 		Commit: r.Commit, Changes: r.Changes, Branch: at.Branch, Files: r.Files, Check: r.Check, CompileID: r.CompileID, Lessons: []string{},
 		Salt: rand.Text(), SavedAt: s.Now(), TTLDays: s.Lifetimes.Task,
 	}}

@@ -41,6 +41,12 @@ func (p *Page) Verdict(v Verdict) {
 				for _, approval := range step.Approvals {
 					details = append(details, row{decision(approval.Approved), fmt.Sprintf("step %d, %s, by %s", step.Number, step.Tool, approval.By)})
 				}
+				if c := step.Confirmation; c != nil {
+					details = append(details, row{"Confirmed", fmt.Sprintf("that step %d, %s, did happen, by %s", step.Number, step.Tool, c.By)})
+				}
+			}
+			for i, c := range a.Run.Criteria {
+				details = append(details, row{fmt.Sprint("Criterion ", i+1), criterionState(client.CriterionState(c.State), c.CheckedBy)})
 			}
 		}
 		if a.Pack != "" {

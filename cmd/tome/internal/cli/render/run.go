@@ -34,12 +34,17 @@ func (p *Page) Run(r client.Run) {
 	p.prose("Goal: " + r.Contract.Goal)
 	p.prose(when(r.UserID != "", "For: "+r.UserID))
 	p.wrap("", "Tools: "+cmp.Or(join(r.Contract.AllowedTools), "none"))
-	p.list("Success criteria", r.Contract.SuccessCriteria)
+	if !r.Status.Ended() {
+		p.list("Success criteria", r.Contract.SuccessCriteria)
+	}
 	p.section("Dropped from its context", shortList, each(r.Context.Dropped, func(d client.Dropped) row { return row{d.ID, d.Kind, d.Reason} }))
 	p.section("Steps", len(r.Steps), each(r.Steps, func(s client.Step) row {
 		notes := []string{when(s.Attempts > 1, count(s.Attempts, "attempt"))}
 		for _, a := range s.Approvals {
 			notes = append(notes, strings.ToLower(decision(a.Approved))+" by "+a.By+when(a.Edited, " with edits"))
+		}
+		if c := s.Confirmation; c != nil {
+			notes = append(notes, "confirmed by "+c.By, p.fit(c.Reason, columnWidth))
 		}
 		notes = append(notes, p.fit(cmp.Or(s.Error, s.Reason, exact(s.Result)), columnWidth))
 		return row{fmt.Sprint(s.Number), s.Tool, string(s.State), facts(notes...)}
@@ -60,8 +65,23 @@ func (p *Page) Decided(r client.Run, step client.Step, approved bool) {
 	p.next(r)
 }
 
+// ConfirmedStep says which step is now taken to have happened.
+func (p *Page) ConfirmedStep(r client.Run, step client.Step) {
+	p.line("Recorded that step %d of %s did happen; it is not repeated:", step.Number, r.ID)
+	p.call(step)
+	p.findings(client.InvestigationOf(r))
+	p.next(r)
+}
+
+func criterionState(state client.CriterionState, checkedBy string) string {
+	return string(state) + when(checkedBy == client.CheckedByAgent, ", says the agent")
+}
+
 // next shows what a person needs in order to go on.
 func (p *Page) next(r client.Run) {
+	p.section("Success criteria", len(r.Criteria), each(r.Criteria, func(c client.CriterionResult) row {
+		return row{criterionState(c.State, c.CheckedBy), c.Criterion + when(c.Evidence != "", ": "+c.Evidence)}
+	}))
 	for i, near := range r.Nearest {
 		p.paragraph("Nearest passage %d of %d: %s", i+1, len(r.Nearest), near.Source.Citation())
 		p.indented(near.Text)
@@ -82,6 +102,9 @@ func (p *Page) next(r client.Run) {
 		p.approveHint(r, step)
 		p.editHint(r, step)
 		p.line("To refuse it: tome run deny %s --reason WHY", r.ID)
+		if step.State == client.StepUnknown && r.Status == client.RunWaiting {
+			p.line("If it did happen: tome run confirm %s --digest %s", r.ID, step.ArgsDigest)
+		}
 	case r.Agent == "":
 		p.line("It goes on when its agent next calls; finished steps are not repeated.")
 	case r.Status == client.RunInterrupted:
