@@ -18,13 +18,17 @@ export function arrange(boxes) {
   const edges = [...uses].flatMap(([from, all]) =>
     all.filter(to => !all.some(other => other !== to && reaches(other, to))).map(to => [from, to]));
 
-  // A box goes under the boxes that point to it, which uncrosses most edges. One with no edge goes in a last row.
+  // A box goes under the boxes that point to it, which uncrosses most edges. One that uses nothing
+  // goes right under them, and one with no edge in a last row.
   const across = new Map();
   const pull = ({path}) => {
     const above = edges.filter(([, to]) => to === path).map(([from]) => across.get(from));
     return above.length ? above.reduce((a, b) => a + b) / above.length : 1;
   };
-  const level = ({path}) => edges.some(edge => edge.includes(path)) ? height(path) : -1;
+  const level = ({path}) => {
+    const users = edges.filter(([, to]) => to === path).map(([from]) => height(from));
+    return height(path) || (users.length > 0 ? Math.min(...users) - 1 : -1);
+  };
   const rows = [...Map.groupBy(boxes, level)].sort(([a], [b]) => b - a).map(([, row]) => row);
   for (const row of rows) row.sort((a, b) => pull(a) - pull(b)).forEach(({path}, i) => across.set(path, (i + .5) / row.length));
   return {rows, edges};

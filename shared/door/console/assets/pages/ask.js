@@ -3,6 +3,7 @@
 import {get, post, session, unless} from '../api.js';
 import {basis, quote, symbolLink, unquoted} from '../source.js';
 import {badge, card, citation, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
+import {memoryLink} from './memory.js';
 
 export default function ask({q = ''}) {
   return [
@@ -45,22 +46,34 @@ async function answer(question) {
 /** A line of an answer. One that is an item of a list, and starts with a source's path, links to it. */
 function line(text, sources) {
   const [, bullet, path, lines, rest] = /^(- )([^\s:]+)(:\d+(?:-\d+)?)?(.*)/.exec(text) ?? [];
-  if (!bullet) return h('p', {class: 'text'}, prose(text));
+  if (!bullet) return h('p', {class: 'text'}, tagged(text, sources));
   const cited = sources.some(source => source.layer === 'file' && source.path === path);
-  return h('p', {class: 'text point'}, cited ? [fileLink(path, lines?.slice(1).split('-')), prose(rest)] : prose(text.slice(2)));
+  return h('p', {class: 'text point'}, cited ? [fileLink(path, lines?.slice(1).split('-')), prose(rest)] : tagged(text.slice(2), sources));
+}
+
+/** Text in which the tag of a cited memory, such as "[m8 ada]", leads to that memory. */
+function tagged(text, sources) {
+  const tag = [...text.matchAll(/\[(\w+)([^[\]]*)\]/g)].find(([, id]) => sources.some(source => source.layer === 'decision' && source.id === id));
+  if (!tag) return prose(text);
+  const [whole, id, rest] = tag;
+  return [
+    prose(text.slice(0, tag.index)), h('span', {class: 'muted'}, memoryLink(id), rest.replace(/ remember:\w+/, '')),
+    tagged(text.slice(tag.index + whole.length), sources),
+  ];
 }
 
 const item = (source, text) => h('li', {class: 'stack tight'},
   h('div', {class: 'row'}, badge(source.layer, 'accent'), link(source),
-    source.layer === 'file' && source.symbol && symbolOf(source), source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
-  text && h('p', {class: 'muted text excerpt'}, text), quote(source.excerpt));
+    source.layer === 'file' && source.symbol && h('span', {}, h('span', {class: 'muted'}, 'in '), symbolOf(source)),
+    source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
+  text && h('p', {class: 'muted text excerpt'}, prose(text)), quote(source.excerpt));
 
 /** A document's section has no page of its own. */
 const symbolOf = ({path, symbol}) => /\s/.test(symbol) || /\.(md|mdx|rst|txt|adoc|json|ya?ml|toml)$/i.test(path) ? h('span', {class: 'muted'}, symbol) : symbolLink(path, symbol);
 
 function link({layer, id, path, lines, page, heading}) {
   switch (layer) {
-    case 'decision': return h('a', {href: href('decisions', {id})}, id);
+    case 'decision': return memoryLink(id);
     case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents')}, citation({path, page, heading}));
     case 'project': return h('a', {href: href('code')}, path ?? id);
     case 'task': return h('a', {href: href('runs', {task: id})}, id);

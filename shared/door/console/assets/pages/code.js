@@ -6,30 +6,30 @@ import {
   badge, card, code, count, empty, facts, fileLink, fill, h, header, href, linkButton, listCard, number, prose, searchForm, stat, table,
 } from '../ui.js';
 import {filePage} from './file.js';
-import {componentsOf, within} from './folders.js';
+import {componentsOf, foldersIn, within} from './folders.js';
 import {componentMap} from './map.js';
 import {symbolPage} from './symbol.js';
 
 const listed = 200;
 
-export default function codePage({path, lines, symbol, folder}) {
+export default async function codePage({path, lines, symbol, folder}) {
   if (symbol) return symbolPage(path, symbol.trim());
   if (path) return filePage(path, lines);
-  return folder ? listing(folder) : project();
+  const [overview, {files}] = await Promise.all([get('/api/recall/project'), get('/api/files')]);
+  const components = componentsOf(overview, files);
+  return folder ? listing(folder, components, files) : project(overview, components);
 }
 
 const folderLink = (path, text = folderName(path)) => h('a', {class: 'chip', href: href('code', {folder: path})}, text);
 
-async function project() {
-  const overview = await get('/api/recall/project');
-  const components = componentsOf(overview);
+function project(overview, components) {
   return [
     header('Code', prose(overview.purpose)),
     h('div', {class: 'stats'},
       stat(number(overview.files), 'files'), stat(number(components.length), 'components'),
       overview.languages.slice(0, 2).map(language => stat(number(language.lines), `lines of ${language.name}`)),
       overview.commit && stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch ? `on ${overview.branch}` : 'commit')),
-    searchForm('code', 'symbol', '', 'A function, a type or Type.Method', 'Find its uses'),
+    searchForm('code', 'symbol', '', 'A function or a type', 'Find its uses'),
     components.length > 0 ? card('Components', componentMap(components))
       : empty('No components', ['Nothing here was recognised as source code. ', h('a', {href: href('code', {folder: '.'})}, 'List the files.')]),
     h('div', {class: 'columns'},
@@ -41,18 +41,16 @@ async function project() {
   ];
 }
 
-async function listing(folder) {
-  const [overview, all] = await Promise.all([get('/api/recall/project'), get('/api/files')]);
-  const components = componentsOf(overview);
+function listing(folder, components, all) {
   const component = components.find(component => component.path === folder);
   const prefix = folder === '.' ? '' : `${folder}/`;
   const keyFiles = component?.key_files ?? [];
   const rank = file => keyFiles.includes(file.path) ? 0 : file.code ? 1 : 2;
-  const files = all.files.filter(file => file.path.startsWith(prefix)).sort((a, b) => rank(a) - rank(b));
-  const below = new Set(files.map(file => /^(.*?)\//s.exec(file.path.slice(prefix.length))?.[1]).filter(Boolean).sort());
+  const files = all.filter(file => file.path.startsWith(prefix)).sort((a, b) => rank(a) - rank(b));
+  const below = foldersIn(folder, files);
   const links = paths => paths?.length > 0 && h('div', {class: 'row'}, paths.map(path => folderLink(path)));
   const around = facts([
-    ['Folders', below.size > 0 && h('div', {class: 'row'}, [...below].map(name => folderLink(prefix + name, `${name}/`)))],
+    ['Folders', below.length > 0 && h('div', {class: 'row'}, below.map(name => folderLink(prefix + name, `${name}/`)))],
     ['Uses', links(component?.uses)], ['Used by', links(components.filter(other => other.uses.includes(folder)).map(other => other.path))],
   ]);
   return [

@@ -12,6 +12,9 @@ const whenEmpty = {
   preference: ['No preferences yet', 'A preference is how you like things done.', 'tome remember "I prefer table-driven tests" --type preference'],
   lesson: ['No lessons yet', 'One is drawn when a check fails and then passes, or when a step is denied with a reason.', 'tome task run fix-upload -- go test ./upload'],
 };
+const done = {
+  retire: 'retired', restore: 'restored', confirm: 'confirmed', forget: 'forgotten', supersede: 'replaced', promote: 'promoted', keep: 'kept', demote: 'made a note',
+};
 const atFirst = 100;
 
 export default async function decisions({id, type = ''}) {
@@ -95,7 +98,7 @@ async function history(id) {
       facts([
         ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
         ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)], ['Conflicts with', links(memory.conflicts_with)],
-        ['Since then', memory.changes?.map(step => h('div', {}, `${step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
+        ['Since then', memory.changes?.map(step => h('div', {}, `${done[step.action] ?? step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
       ]),
       shareCommand(memory) && h('div', {class: 'stack tight'}, h('p', {class: 'muted'}, 'To tell your team, run this in a checkout:'), command(shareCommand(memory))),
       memory.text && may('write') && whyNotForget(memory) && h('p', {class: 'muted'}, prose(whyNotForget(memory))))))),

@@ -1,7 +1,7 @@
 // The knowledge base: what is in it, adding to it, and searching it.
 
 import {base64, get, may, post, session} from '../api.js';
-import {badge, button, card, citation, confirmed, count, empty, h, header, later, live, reload, searchForm, table, time, toast} from '../ui.js';
+import {badge, button, card, citation, confirmed, count, empty, h, header, later, live, prose, reload, searchForm, table, time, toast} from '../ui.js';
 
 const maxBytes = 20 << 20;
 const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
@@ -91,5 +91,5 @@ async function list() {
 async function search(query) {
   const {results} = await post('/api/search', {query, layer: 'document'});
   return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card(count(results.length, 'passage'), h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
-    h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, text)))));
+    h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, prose(text))))));
 }

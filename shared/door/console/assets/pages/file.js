@@ -50,14 +50,14 @@ const symbolRow = ({path, role}, symbol) => h('div', {class: 'symbol'},
 function namedLines(file, first, last) {
   const holder = file.symbols.findLast(symbol => symbol.line <= last && Math.min(last, first + around) <= symbol.end_line);
   const shown = quote(file.excerpt);
-  if (first === last) shown?.children?.[first - file.excerpt[0].line]?.classList.add('named');
+  if (shown && first === last) shown.children[first - file.excerpt[0].line]?.classList.add('named');
   return h('section', {class: 'card lines'},
     h('h2', {}, first === last ? `Line ${first}` : `Lines ${first} to ${last}`),
     holder && symbolRow(file, holder), shown, unshown(file, first, last));
 }
 
 /** Says why some or all of the lines up to `last` are not shown. */
-export function unshown(file, first, last) {
+function unshown(file, first, last) {
   const end = file.excerpt?.at(-1).line;
   if (first > file.lines) return h('p', {class: 'muted'}, `The file now has only ${count(file.lines, 'line')}.`);
   if (!file.blob) return h('p', {class: 'muted'}, 'This file is not quoted: what it states is under Decisions, for as long as that holds.');

@@ -1,10 +1,24 @@
 // The boxes of the picture of the components. A folder that holds several is one box until it is opened.
 
-/** Every component, with `uses`: the paths of all that it uses, the most used first. */
-export const componentsOf = overview => [...overview.components, ...overview.other_components ?? []]
-  .map(component => ({...component, uses: [...component.depends_on, ...component.depends_on_others ?? []]}));
-
 export const within = (path, folder) => path === folder || path.startsWith(`${folder}/`);
+
+/** The names of the folders that are directly in `folder` and hold some of `files`. */
+export function foldersIn(folder, files) {
+  const prefix = folder === '.' ? '' : `${folder}/`;
+  const names = files.filter(({path}) => path.startsWith(prefix)).map(({path}) => /^(.*?)\//s.exec(path.slice(prefix.length))?.[1]);
+  return [...new Set(names.filter(Boolean))].sort();
+}
+
+/** Every component, with `uses`, the most used first, and `folders`: those in it that have code, and are no component's own. */
+export function componentsOf(overview, files) {
+  const all = [...overview.components, ...overview.other_components ?? []];
+  const sources = files.filter(file => file.code);
+  return all.map(component => ({
+    ...component,
+    uses: [...component.depends_on, ...component.depends_on_others ?? []],
+    folders: component.path === '.' ? [] : foldersIn(component.path, sources).filter(name => !all.some(({path}) => within(path, `${component.path}/${name}`))),
+  }));
+}
 
 const ancestry = path => path.split('/').map((_, i, names) => names.slice(0, i + 1).join('/'));
 

@@ -14,26 +14,30 @@ export function componentMap(components) {
     if (open.delete(folder)) [...open].filter(other => within(other, folder)).forEach(other => open.delete(other));
     else open.add(folder);
     history.replaceState({open: [...open]}, '');
-    [...draw().querySelectorAll('.box')].find(box => within(box.dataset.path, folder))?.focus();
+    [...draw().querySelectorAll('.box')].find(box => within(box.dataset.path, folder))?.firstChild.focus();
   };
   const draw = () => fill(place,
-    h('p', {class: 'muted'}, 'Each uses those that it points to. An arrow that a longer way implies is drawn only for the box under the pointer, or with the focus.'),
+    h('p', {class: 'muted'}, 'Each uses those that it points to. Point at one, or give it the focus, to see all its arrows.'),
     open.size > 0 && h('div', {class: 'row'}, h('span', {class: 'muted'}, 'Open folders'), [...open].sort().map(folder =>
       h('button', {type: 'button', class: 'chip', 'aria-label': `Close ${folder}`, onclick: () => toggle(folder)}, `${folder}/ ×`))),
     picture(boxesWith(open), toggle));
   return draw();
 }
 
-function box({path, purpose, members, files, uses}, toggle) {
+/** A folder's box opens into those of its components. A component's leads to its page, and opens to list its own folders. */
+function box({path, purpose, members, folders = [], files, uses}, toggle) {
   const inside = members?.map(member => member.path.slice(path.length + 1)).filter(Boolean).join(', ');
-  return h(members ? 'button' : 'a', {
-    class: members ? 'box folder' : 'box', 'data-path': path, title: inside ?? purpose,
-    ...members ? {type: 'button', 'aria-expanded': 'false', onclick: event => event.detail > 1 || toggle(path)} : {href: href('code', {folder: path})},
-  },
-  h('strong', {}, members ? `${path}/` : folderName(path)),
-  h('span', {class: 'purpose'}, inside ?? purpose),
-  uses.length > 0 && h('span', {class: 'uses'}, `Uses ${uses.map(folderName).join(', ')}`),
-  h('span', {class: 'size'}, members && `Open ${members.length} components · `, count(files, 'source file')));
+  const about = [
+    h('strong', {}, members ? `${path}/` : folderName(path)),
+    h('span', {class: 'purpose', title: inside ?? purpose}, inside ?? purpose),
+    uses.length > 0 && h('span', {class: 'uses'}, `Uses ${uses.map(folderName).join(', ')}`),
+    h('span', {class: 'size'}, count(files, 'source file')),
+  ];
+  return h('div', {class: members ? 'box folder' : 'box', 'data-path': path}, members
+    ? h('button', {type: 'button', 'aria-expanded': 'false', onclick: event => event.detail > 1 || toggle(path)}, about, h('span', {}, `▸ ${members.length} components`))
+    : h('a', {href: href('code', {folder: path})}, about),
+  folders.length > 0 && h('details', {}, h('summary', {}, count(folders.length, 'folder')),
+    h('div', {class: 'row'}, folders.map(name => h('a', {href: href('code', {folder: `${path}/${name}`})}, `${name}/`)))));
 }
 
 function picture(boxes, toggle) {
@@ -54,6 +58,6 @@ function picture(boxes, toggle) {
     for (const [path, element] of elements) element.classList.toggle('near', path === chosen || shown.some(edge => edge.includes(path)));
     fill(lines, shown.map(([from, to]) => svg('path', {d: route(elements.get(from), elements.get(to), [...elements.values()], map.offsetWidth)})));
   }
-  new ResizeObserver(() => draw(map.querySelector('.box:focus-visible')?.dataset.path)).observe(map);
+  new ResizeObserver(() => draw(map.querySelector('.box:has(:focus-visible)')?.dataset.path)).observe(map);
   return map;
 }

@@ -45,7 +45,7 @@ export const byline = memory => h('p', {class: 'muted byline'},
   memory.author && h('span', {}, memory.author, memory.by_agent && '’s agent'),
   memory.observed_at ? time(memory.said_at ?? memory.observed_at) : code(memory.source_ref),
   ending(memory),
-  memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && [' ', symbolLink(path, symbol)])));
+  memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && [' · ', symbolLink(path, symbol)])));
 
 /** Asks for a change to a memory, says so, and draws the page again, as it does if that turns out to be stale. */
 export async function change(request, done) {

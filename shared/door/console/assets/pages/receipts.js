@@ -50,10 +50,14 @@ async function checkChain(envelopes, keys) {
   ];
 }
 
+/** A receipt holds its goal only as a digest. This gives a function that finds its task, which has the words. */
+async function latestTasks() {
+  const {tasks} = await get('/api/tasks');
+  return ({id}) => tasks.find(task => task.id === id);
+}
+
 async function chain(after) {
-  const [{receipts, more}, {tasks}] = await Promise.all([get('/api/receipts', {after, limit: pageSize}), get('/api/tasks')]);
-  // A receipt holds its goal only as a digest.
-  const goalOf = ({id, name}) => tasks.filter(task => task.id === id && task.goal !== name).map(task => h('p', {class: 'muted brief'}, task.goal));
+  const [{receipts, more}, find] = await Promise.all([get('/api/receipts', {after, limit: pageSize}), latestTasks()]);
   if (receipts.length === 0) {
     return empty('No receipts yet', 'Tome signs one whenever a task or a run ends.', 'tome task run fix-upload-retry -- go test ./upload');
   }
@@ -66,7 +70,9 @@ async function chain(after) {
     card('',
       table(['No.', 'Task', 'Outcome', 'Attester', 'Signed'], receipts.toReversed().map(({id, sequence, envelope}) => {
         const {task, signed_at: at} = statementOf(envelope).predicate;
-        return [h('span', {class: 'whole'}, number(sequence)), [link(task.name, 'receipts', {id}), goalOf(task)], outcome(task), task.attester, time(at)];
+        const goal = find(task)?.goal || task.name;
+        const about = [h('div', {class: 'brief'}, link(goal, 'receipts', {id})), goal !== task.name && h('p', {class: 'muted'}, task.name)];
+        return [h('span', {class: 'whole'}, number(sequence)), about, outcome(task), task.attester, time(at)];
       })),
       h('div', {class: 'row end'},
         more && turn('Newer', receipts.at(-1).sequence), after > 0 && turn('Older', Math.max(0, after - pageSize)),
@@ -77,9 +83,9 @@ async function chain(after) {
 async function one(id) {
   const envelope = await get('/api/receipts/show', {id});
   const {predicate} = statementOf(envelope);
-  const {sequence, project} = predicate.chain;
+  const {sequence} = predicate.chain;
   const at = async n => n > 0 ? (await get('/api/receipts', {after: n - 1, limit: 1})).receipts[0] : undefined;
-  const [previous, next] = await Promise.all([at(sequence - 1), at(sequence + 1)]);
+  const [previous, next, task] = await Promise.all([at(sequence - 1), at(sequence + 1), latestTasks().then(find => find(predicate.task))]);
   const file = `receipt-${sequence}.json`;
   const check = async keys => {
     const receipt = await verify(envelope, keys);
@@ -90,7 +96,7 @@ async function one(id) {
   };
   return [
     back('Receipts', 'receipts'),
-    header(predicate.task.name, `Receipt ${number(sequence)} of ${project}`, button('Download', () => download(file, envelope))),
+    header(`Receipt ${number(sequence)}`, task?.goal || predicate.task.name, button('Download', () => download(file, envelope))),
     verifier({lead: 'Checks the Ed25519 signature, and the link to the receipt before.', file, check}),
     split(statement(predicate), card('See also', facts([
       ['Task', link(predicate.task.name, 'runs', {task: predicate.task.id})],

@@ -18,7 +18,7 @@ export default async function sharing() {
       empty('Nothing to share yet', 'What you tell Tome to remember, or confirm, is offered here.', 'tome remember "Retry a failed charge 3 times"'),
     problems && card('Files that need mending', table(['File', 'Why'], problems.map(({path, reason}) => [code(path), reason]))),
     section('Changed only here', 'Your team still has these as they were.', local, memory => [
-      describe(memory), shareCommand(memory) ? command(shareCommand(memory)) : h('p', {class: 'muted'}, 'Share what replaced it.'),
+      describe(memory), shareCommand(memory) ? command(shareCommand(memory)) : h('p', {class: 'muted'}, `To end it for them, share ${memory.superseded_by.join(', ')}.`),
     ]),
     worth.length > 0 && offer(worth),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000 that the team lacks.'),

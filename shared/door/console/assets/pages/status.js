@@ -36,7 +36,7 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
     rejudge > 0 && notice('warn', prose(`An earlier version took at least ${count(rejudge, 'memory', 'memories')} from conversations, and kept more than it should. `
       + '`tome memory rejudge --dry-run` shows what rejudging would change.')),
     unshared && notice(unshared.problems ? 'warn' : 'accent', unshared.problems ? `${count(unshared.problems.length, 'shared file needs', 'shared files need')} mending. `
-      : `Your team is behind on ${unshared.more ? 'over ' : ''}${count(unshared.memories.length, 'memory', 'memories')}. `, link('See Sharing', 'sharing')),
+      : `${unshared.more ? 'Over ' : ''}${count(unshared.memories.length, 'memory is', 'memories are')} worth sharing, or changed only here. `, link('See Sharing', 'sharing')),
     heads.length === 0 ? empty('Nothing is indexed yet', 'Refresh now, or from a terminal in the repository.', 'tome refresh') : card('Indexed',
       table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
         [head.name.replace(/^(changes|folder):/, ''), head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),

@@ -2,7 +2,7 @@
 
 import {base64, get, may, post} from '../api.js';
 import {draft, dropDrafts} from '../drafts.js';
-import {card, empty, field, form, go, h, header, later, live, table, time} from '../ui.js';
+import {card, empty, field, form, go, h, header, later, live, prose, table, time} from '../ui.js';
 import {disclosure, going, link, standing, views} from '../work.js';
 import {investigation, subjectOf} from './investigation.js';
 
@@ -54,7 +54,7 @@ async function earlier() {
       'tome kb add handbook.md')};
   }
   return {again: runs.some(going), nodes: card('Investigations', table(['Ticket', 'Status', 'Started'], runs.map(run => [
-    [link(subjectOf(run), 'support', {id: run.id}), run.summary && h('p', {class: 'muted brief'}, run.summary)],
+    [link(subjectOf(run), 'support', {id: run.id}), run.summary && h('p', {class: 'muted brief'}, prose(run.summary))],
     standing(run.status),
     time(run.started_at),
   ])))};

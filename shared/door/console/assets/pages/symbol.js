@@ -51,6 +51,8 @@ const declarations = (title, items, total) => items.length > 0 && card(counted(t
 
 const uses = lines => h('ul', {class: 'list'}, [...Map.groupBy(lines, use => use.path)].map(([path, inFile]) => h('li', {class: 'stack tight'},
   h('div', {}, fileLink(path)),
-  inFile.map(({line, text, in: holder, through}) => h('div', {class: 'symbol'},
+  inFile.map(({line, text, in: holder, through}, i) => h('div', {class: 'symbol'},
     h('a', {class: 'muted', href: href('code', {path, lines: line}), 'aria-label': `Line ${line} of ${path}`}, line),
-    h('div', {}, text && h('div', {class: 'path'}, text), h('p', {class: 'muted'}, holder ? `in ${holder}` : 'at the top level', through && `, through ${through}`)))))));
+    h('div', {}, text && h('div', {class: 'path'}, text),
+      (!text || through || holder !== inFile[i - 1]?.in) &&
+        h('p', {class: 'muted'}, holder ? `in ${holder}` : 'at the top level', through && `, through ${through}`)))))));

@@ -56,14 +56,15 @@ async function article(page) {
   const titled = first?.kind === 'heading' && first.level === 1;
   const blocks = titled ? rest : page.content;
   // While the page is current, the map of the components says what its Mermaid diagram does.
-  const overview = page.kind === 'architecture' && !page.stale && await get('/api/recall/project').catch(() => undefined);
-  const diagram = overview && blocks.find(block => block.language === 'mermaid');
+  const components = page.kind === 'architecture' && !page.stale &&
+    await Promise.all([get('/api/recall/project'), get('/api/files')]).then(([overview, {files}]) => componentsOf(overview, files), () => undefined);
+  const diagram = components && blocks.find(block => block.language === 'mermaid');
   return h('article', {class: 'stack'},
     header(titled ? draw(first.children) : page.title),
     h('div', {class: 'row muted'}, page.stale && badge('stale', 'warn'), page.uncommitted && badge('uncommitted'),
       h('span', {class: 'path'}, page.path), page.made_by && h('span', {}, `written by ${page.made_by}`)),
     page.stale && staleness(page),
-    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? componentMap(componentsOf(overview)) : node(block))),
+    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? componentMap(components) : node(block))),
     page.truncated && notice('warn', 'The rest is not shown: a line is too long or too deeply nested. Open the file in an editor.'));
 }
 
