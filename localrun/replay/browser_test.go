@@ -181,6 +181,63 @@ func (b *tab) enter(selector, text string) {
 	b.do(chromedp.SendKeys(chromedp.CSS(selector), text+"\r"))
 }
 
+// doubleClick clicks the first button with a label twice. The second click comes after the
+// page is drawn again, and so lands on the button called next.
+func (b *tab) doubleClick(label, gone, next string) {
+	b.t.Helper()
+	at := evaluate[[2]float64](b, `(box => [box.x + box.width / 2, box.y + box.height / 2])(
+		[...document.querySelectorAll('main button')].find(button => button.innerText === %s).getBoundingClientRect())`, label)
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	b.until(`!document.querySelector('main').innerText.includes(%s)`, gone)
+	b.settle()
+	if under := evaluate[string](b, `document.elementFromPoint(...JSON.parse(%s)).innerText`, fmt.Sprintf("[%f, %f]", at[0], at[1])); under != next {
+		b.t.Fatalf("%q is under the pointer, want %s", under, next)
+	}
+	b.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
+	b.settle()
+}
+
+// retype replaces what a field holds, as typing does.
+func (b *tab) retype(selector, text string) {
+	b.t.Helper()
+	b.until(`document.querySelector(%s)`, selector)
+	evaluate[bool](b, `Object.assign(document.querySelector(%s), {value: %s}).dispatchEvent(new Event('input'))`, selector, text)
+}
+
+func (b *tab) holds(selector, text string) {
+	b.t.Helper()
+	b.until(`document.querySelector(%s)?.value === %s`, selector, text)
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.settle()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// inView waits until every element of a kind can be seen without scrolling.
+func (b *tab) inView(selector string) {
+	b.t.Helper()
+	b.until(`(boxes => boxes.length > 0 && boxes.every(box => box.x >= 0 && box.y >= 0 && box.right <= innerWidth && box.bottom <= innerHeight))(
+		[...document.querySelectorAll(%s)].map(element => element.getBoundingClientRect()))`, selector)
+}
+
+// offers checks that the page has these buttons and no others.
+func (b *tab) offers(labels ...string) {
+	b.t.Helper()
+	if got := b.text("main button"); got != strings.Join(labels, "\n") {
+		b.t.Errorf("got the buttons %q, want %q", got, labels)
+	}
+}
+
+// refused checks that one request has failed, with a status, and excuses that.
+func (b *tab) refused(status string) {
+	b.t.Helper()
+	if got := b.takeComplaints(); len(got) != 1 || !strings.Contains(got[0], status) {
+		b.t.Errorf("got the errors %q, want one %s", got, status)
+	}
+}
+
 func (b *tab) upload(name string, content []byte) {
 	b.t.Helper()
 	path := filepath.Join(b.t.TempDir(), name)

@@ -3,7 +3,6 @@
 package replay
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -29,22 +28,6 @@ func (s stand) memory(t *testing.T, id string) client.Memory {
 	return ok(t, s.envoy.ShowMemory, client.MemoryRequest{Scope: s.main, ID: id})
 }
 
-// doubleClick clicks the first note's button twice. The second click comes after the
-// page is drawn again, and so lands on the next note's.
-func (b *tab) doubleClick(label, gone string) {
-	b.t.Helper()
-	at := evaluate[[2]float64](b, `(box => [box.x + box.width / 2, box.y + box.height / 2])(
-		[...document.querySelectorAll('main button')].find(button => button.innerText === %s).getBoundingClientRect())`, label)
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
-	b.until(`!document.querySelector('main').innerText.includes(%s)`, gone)
-	b.settle()
-	if under := evaluate[string](b, `document.elementFromPoint(...JSON.parse(%s)).innerText`, fmt.Sprintf("[%f, %f]", at[0], at[1])); under != label {
-		b.t.Fatalf("%q is under the pointer, want the next %s", under, label)
-	}
-	b.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
-	b.settle()
-}
-
 func (s stand) settleNotes(t *testing.T, b *tab) {
 	left, dismissed, kept := s.note(t, "Leave the sitemap alone"), s.note(t, "Load 5 thumbnails at a time"), s.note(t, "Write headlines in sentence case")
 	b.visit("#/notes")
@@ -53,8 +36,8 @@ func (s stand) settleNotes(t *testing.T, b *tab) {
 	if want := []string{kept.SaidAt.Format(time.RFC3339Nano), kept.ExpiresAt.Format(time.RFC3339Nano)}; !slices.Equal(dates, want) {
 		t.Errorf("got the dates %q, want %q", dates, want)
 	}
-	b.doubleClick("Keep", kept.Text)
-	b.doubleClick("Dismiss", dismissed.Text)
+	b.doubleClick("Keep", kept.Text, "Keep")
+	b.doubleClick("Dismiss", dismissed.Text, "Dismiss")
 	if m := s.memory(t, kept.ID); m.Type == client.Note || m.Confirmations != 1 {
 		t.Errorf("got %+v, want it standing, and confirmed once", m)
 	}

@@ -15,18 +15,6 @@ import (
 	"github.com/tome/tome/shared/platform/helpdesk"
 )
 
-// retype replaces what a field holds, as typing does.
-func (b *tab) retype(selector, text string) {
-	b.t.Helper()
-	b.until(`document.querySelector(%s)`, selector)
-	evaluate[bool](b, `Object.assign(document.querySelector(%s), {value: %s}).dispatchEvent(new Event('input'))`, selector, text)
-}
-
-func (b *tab) holds(selector, text string) {
-	b.t.Helper()
-	b.until(`document.querySelector(%s)?.value === %s`, selector, text)
-}
-
 func (s stand) payRefunds(t *testing.T, b *tab) {
 	const amount, reply = ".fields label:nth-child(2) input", "Sorry about the teapot: 40.00 EUR is on its way."
 	ctx, desk, refunds := t.Context(), startDesk(), helpdesks.NewRefunds(helpdesks.Config{})

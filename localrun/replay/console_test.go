@@ -58,14 +58,29 @@ func TestConsole(t *testing.T) {
 		{"the tab notices faults", stand.noticeFaults},
 		{"sign in", stand.signIn},
 		{"ask", stand.askQuestion},
+		{"a pasted link, and a new tab", stand.openNewTab},
+		{"follow the code", stand.followCode},
+		{"compile a pack", stand.compilePack},
+		{"receipts name their tickets", stand.nameTickets},
 		{"resolve a conflict", stand.resolveConflict},
+		{"a double click acts once", stand.clickTwice},
+		{"a stale page is refused", stand.settleWhatIsSettled},
+		{"a profile sends only its edits", stand.editProfile},
+		{"drafts are kept", stand.keepDrafts},
 		{"keep and dismiss notes", stand.settleNotes},
 		{"review a note", stand.reviewNote},
 		{"approve a step", stand.approveStep},
 		{"verify a receipt", stand.verifyReceipt},
 		{"upload a document", stand.uploadDocument},
+		{"uploads queue", stand.queueUploads},
 		{"pay refunds", stand.payRefunds},
+		{"confirm a step, and escalate", stand.confirmAndEscalate},
+		{"only what is allowed is offered", stand.offerOnlyWhatIsAllowed},
+		{"tome serve in remote mode", stand.serveEnvoy},
+		{"tome serve on a laptop", stand.serveLaptop},
+		{"tome serve with a model", stand.serveWithModel},
 		{"markup stays text", stand.showMarkup},
+		{"folders open", stand.openFolders},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := openTab(browser, t, s.origin)
@@ -150,8 +165,8 @@ func (s stand) signIn(t *testing.T, b *tab) {
 	b.press("Sign out", "")
 	b.enter("input[name=token]", "not-a-token")
 	b.sees(".sign-in [role=alert]", "oken")
-	if got := b.takeComplaints(); b.text("nav") != "" || len(got) != 1 || !strings.Contains(got[0], "401") {
-		t.Errorf("a wrong token got the menu %q and the errors %q, want one 401", b.text("nav"), got)
+	if b.refused("401"); b.text("nav") != "" {
+		t.Errorf("a wrong token got the menu %q", b.text("nav"))
 	}
 	b.enter("input[name=token]", s.token)
 	b.sees("select[aria-label=Project]", s.project)
@@ -263,6 +278,10 @@ func (s stand) showMarkup(t *testing.T, b *tab) {
 		{"ask", "q", "What must the banner show? " + image, markup},
 		{"code", "folder", "web", image + ".ts"},
 		{"code", "path", file, image + ".ts"},
+		{"code", "symbol", "banner", markup},
+		{"history", "q", file, markup},
+		{"impact", "of", file, image + ".ts"},
+		{"sharing", "", "", markup},
 		{"documents", "q", "banner", image + ".txt"},
 		{"wiki", "path", page, markup},
 	} {

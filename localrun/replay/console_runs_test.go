@@ -1,0 +1,66 @@
+//go:build e2e
+
+package replay
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/tome/tome/localrun/tests/testkit"
+	"github.com/tome/tome/shared/client"
+)
+
+// holder returns the Tome of a new token, and that token.
+func (s stand) holder(t *testing.T, name string, scopes ...client.Permission) (client.Tome, string) {
+	secret := ok(t, s.envoy.CreateToken, client.CreateTokenRequest{Name: name, Scopes: scopes}).Secret
+	return testkit.Must(client.New(s.account.EnvoyURL, secret)), secret
+}
+
+// restock starts or resumes a run, and takes its one step, which a crash cuts off.
+func (s stand) restock(t *testing.T, agent client.Tome, key string) (*client.Worker, error) {
+	worker, err := client.Start(t.Context(), agent, client.StartRunRequest{Scope: s.main, Key: key, Worker: "w", Contract: client.Contract{
+		Goal: "Restock the teapots", AllowedTools: []string{"read_stock"}, SuccessCriteria: []string{"The shelf is full"},
+	}})
+	testkit.NoError(t, err)
+	_, err = worker.Step(t.Context(), "read_stock", "teapots", client.StepOptions{}, func(context.Context, client.Step) (any, error) {
+		return nil, context.Canceled
+	})
+	return worker, err
+}
+
+// cutOffRun returns a run that waits on a step of unknown outcome.
+func (s stand) cutOffRun(t *testing.T, agent client.Tome, key string) client.Run {
+	if _, err := s.restock(t, agent, key); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the step was to be cut off, and ended with %v", err)
+	}
+	worker, err := s.restock(t, agent, key)
+	if err == nil {
+		t.Fatal("the step that was cut off does not wait")
+	}
+	return worker.Run()
+}
+
+func (s stand) confirmAndEscalate(t *testing.T, b *tab) {
+	agent, _ := s.holder(t, "stocker", client.PermitWrite)
+	run := s.cutOffRun(t, agent, "restock")
+	b.visit("#/runs?id=" + run.ID)
+	b.photograph("outcome-unknown")
+	b.retype(".decision input", "The warehouse has the order")
+	b.press("It did happen", "")
+	b.sees(".run-steps", "admin recorded that it did happen: The warehouse has the order")
+
+	worker, err := s.restock(t, agent, "restock")
+	testkit.NoError(t, err)
+	ok(t, worker.Complete, client.Outcome{
+		Status: client.Escalated, Summary: "The supplier has none left",
+		Nearest:  []client.NearPassage{{Source: client.Source{Layer: client.LayerDocument, Path: "suppliers.md"}, Text: "Ask Kyoto when Stoke runs out."}},
+		Criteria: []client.CriterionResult{{Criterion: "The shelf is full", State: "unmet", Evidence: "3 of 12"}},
+	})
+	b.visit("#/runs?id=" + run.ID)
+	b.sees("[role=status]", "Escalated")
+	for _, want := range []string{"Ask Kyoto when Stoke runs out.", "Not met on the agent’s word", "3 of 12"} {
+		b.sees(".card", want)
+	}
+	b.photograph("escalated")
+}
