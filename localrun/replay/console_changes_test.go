@@ -108,7 +108,7 @@ func (s stand) queueUploads(t *testing.T, b *tab) {
 }
 
 func (s stand) offerOnlyWhatIsAllowed(t *testing.T, b *tab) {
-	s.push(t.Context(), &txtar.Archive{Comment: []byte("Add rules"), Files: []txtar.File{{Name: "AGENTS.md", Data: []byte("- Never edit the lock file by hand.\n")}}})
+	s.push(t.Context(), txtar.Parse([]byte("Add rules\n-- AGENTS.md --\n- Never edit the lock file by hand.\n")))
 	testkit.NoError(t, s.err)
 	memories := ok(t, s.envoy.ListMemories, client.ListMemoriesRequest{Scope: s.main}).Memories
 	rule := memories[slices.IndexFunc(memories, func(m client.Memory) bool { return m.SourceRef == "AGENTS.md:1" })]

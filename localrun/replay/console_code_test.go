@@ -67,15 +67,17 @@ func (s stand) openFolders(t *testing.T, b *tab) {
 			t.Errorf("at %d px the picture has %q, want each of %d components once", width, drawn, len(components))
 		}
 		evaluate[bool](b, `!document.activeElement.blur()`)
-		b.until(`(arrows => arrows.width > 0 && arrows.x >= 0 && arrows.x + arrows.width <= document.querySelector('.map').offsetWidth)(
+		b.until(`(arrows => arrows.height > 0 && arrows.x >= 0 && arrows.x + arrows.width <= document.querySelector('.map').offsetWidth)(
 			document.querySelector('.map g').getBBox())`)
 		b.click(`[aria-label="Close plugins"]`)
 		b.until(`document.activeElement.closest('.folder[data-path=plugins]')`)
 	}
-	retry := components[slices.IndexFunc(components, func(c client.Component) bool { return c.Path == "internal/retry" })]
-	sources := strconv.Itoa(retry.Files) + " source file"
-	b.sees(`.box[data-path="internal/retry"]`, sources)
-	b.click(`.box[data-path="internal/retry"] > a`)
+	internal := components[slices.IndexFunc(components, func(c client.Component) bool { return c.Path == "internal" })]
+	sources := strconv.Itoa(internal.Files) + " source files"
+	b.click(".box[data-path=internal] summary")
+	b.sees(".box details a", "retry/")
+	b.sees(".box[data-path=internal]", sources)
+	b.click(".box[data-path=internal] > a")
 	b.sees(".files", sources)
 	b.sees(".files", "files in all")
 }

@@ -55,7 +55,7 @@ func (s stand) confirmAndEscalate(t *testing.T, b *tab) {
 	ok(t, worker.Complete, client.Outcome{
 		Status: client.Escalated, Summary: "The supplier has none left",
 		Nearest:  []client.NearPassage{{Source: client.Source{Layer: client.LayerDocument, Path: "suppliers.md"}, Text: "Ask Kyoto when Stoke runs out."}},
-		Criteria: []client.CriterionResult{{Criterion: "The shelf is full", State: "unmet", Evidence: "3 of 12"}},
+		Criteria: []client.CriterionResult{{Criterion: "The shelf is full", State: client.CriterionUnmet, Evidence: "3 of 12"}},
 	})
 	b.visit("#/runs?id=" + run.ID)
 	b.sees("[role=status]", "Escalated")

@@ -36,7 +36,7 @@ async function answer(question) {
     card('',
       h('div', {class: 'answer'}, routed.answer.split('\n').map(text => line(text, routed.sources))),
       h('p', {class: 'muted'}, `By ${routed.made_by}`, basis(routed))),
-    routed.sources.length > 0 && card('Sources', h('ol', {class: 'list sources'},
+    routed.sources.length > 0 && card('Sources', h('ol', {class: routed.answer.includes('[1]') ? 'list sources numbered' : 'list sources'},
       routed.sources.map(source => item(source, unsaid(found.results.find(result => same(source, result))?.text)))),
     unquoted(routed.sources)),
     others.length > 0 && card('Also found', h('ul', {class: 'list'}, others.map(result => item(result, result.text)))),

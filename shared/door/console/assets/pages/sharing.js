@@ -23,7 +23,7 @@ export default async function sharing() {
     worth.length > 0 && offer(worth),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000 that the team lacks.'),
     section('Unreviewed', 'Somebody else shared these on this branch, which is not merged. Agents get them with a warning, and they replace nothing until it is.',
-      unreviewed, memory => [describe(memory), h('div', {}, code(memory.files?.join(', ')))]),
+      unreviewed, memory => [describe(memory), memory.observed_at && h('div', {}, code(memory.files?.join(', ')))]),
     listCard(`Shared, and holding (${shared.length})`, shared.slice(0, mostAtOnce), memoryLine),
     shared.length > mostAtOnce && h('p', {class: 'muted'}, h('a', {href: href('decisions')}, 'Decisions'), ' has the older ones.'),
   ];
