@@ -1,4 +1,4 @@
-.PHONY: localrun serve test e2e fuzz check install dist bootstraps archive deploy bench microbench eval train train-ranking train-judge check-python FORCE
+.PHONY: localrun serve test e2e fuzz check install dist bootstraps archive deploy bench microbench eval train train-ranking train-judge train-support check-python FORCE
 
 # Set on the command line only: make localrun REPO=path, make serve ADDR=:8080, make deploy NEW_KEY=1
 REPO :=
@@ -98,14 +98,21 @@ microbench:
 eval:
 	go run ./localrun/eval $(if $(EVAL_DATA),-data "$(EVAL_DATA)") $(if $(EVAL_REPOS),-repos "$(EVAL_REPOS)")
 
-# Fits the ranking of code and trains the judge; docs/code.md and docs/judge.md say on what. It needs Python 3.11 or later.
-train: train-ranking train-judge
+# Fits the ranking of code and the support agent's, and trains the judge; docs/code.md, support.md and judge.md say on what.
+# It needs Python 3.11 or later.
+train: train-ranking train-support train-judge
 train-ranking train-judge: DATA = --sets "$(or $(EVAL_DATA),$(error Give EVAL_DATA, the folder of the evaluation sets))" \
 	--clones "$(or $(EVAL_REPOS),$(error Give EVAL_REPOS, where the clones are))"
 
 train-ranking: dist/venv-ranking/ready
 	go build $(VCS) -o dist/train/candidates ./localrun/train/candidates
 	dist/venv-ranking/bin/python localrun/train/ranking.py $(DATA) --work dist/train/indexes --program dist/train/candidates
+
+train-support: dist/venv-ranking/ready
+	go build $(VCS) -o dist/train/sections ./localrun/train/sections
+	dist/train/sections dist/train/help "$(or $(EVAL_REPOS),$(error Give EVAL_REPOS, where the clones are))" \
+		$(patsubst %,testdata/eval/support/tickets_%.jsonl,tuning more small) >dist/train/sections.jsonl
+	dist/venv-ranking/bin/python localrun/train/support.py dist/train/sections.jsonl
 
 train-judge: dist/venv-train/ready
 	go build $(VCS) -o dist/train/features ./localrun/train/features

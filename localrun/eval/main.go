@@ -60,6 +60,9 @@ var sets = []set{
 	{file: "supersede_real.jsonl", score: supersedeReal, local: true},
 	{file: "conv_questions.jsonl", score: conversations, local: true},
 	{file: "localrun/train/data/families.jsonl", score: statements, local: true},
+	{file: "testdata/eval/support/tickets_small.jsonl", score: supportTickets, local: true},
+	{file: "testdata/eval/support/tickets_tuning.jsonl", score: supportTickets, local: true},
+	{file: "testdata/eval/support/tickets_heldout.jsonl", score: supportTickets, local: true},
 	{file: "testdata/handoff", score: handoffs}, // a path, so it is not sought in the data folder
 }
 

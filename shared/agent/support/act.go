@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -80,6 +81,9 @@ func (q *investigation) act(ctx context.Context, p client.Proposal, args any, do
 	if editedSinceAttempt(step) {
 		what := map[string]string{client.ToolReply: "The reply may have been sent", client.ToolRefund: "The refund may have been paid"}[step.Tool]
 		q.doubts = append(q.doubts, fmt.Sprintf("%s as it stood before the edit, under the key %s.", what, step.Key))
+	}
+	if refusal(err) != "" {
+		err = cmp.Or(q.learn(ctx, stepOf(err)), err)
 	}
 	if e.Held == "" {
 		q.edit = nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/lazy"
 )
@@ -23,6 +24,8 @@ var (
 	placeholder = lazy.Regexp(`\[(?:EMAIL|PHONE|CARD|ID|REDACTED)\]`)
 	request     = lazy.Regexp(`(?i)[?？]$|\b(?:please|kindly) (?:send|provide|tell|confirm|share|give|attach)\b|` +
 		`\b(?:let|tell|send) (?:us|me)\b|请(?:提供|告)`)
+	noRefund = lazy.Regexp(`(?i)\b(?:no|not|cannot|unable|never|non)\b[\w -]{0,30}(?:refund|reimburs|money back)|n['’]t [\w ]{0,30}(?:refund|reimburs)|` +
+		`refunds? (?:is|are|was)(?: not|n['’]t)|(?:不|未|无法)\p{Han}{0,4}退[款钱]`)
 	decimal  = lazy.Regexp(`^\d{1,9}(?:\.\d{1,3})?$`)
 	currency = lazy.Regexp(`^[A-Z]{3}$`)
 )
@@ -32,9 +35,16 @@ func (d findings) checkDraft(text string) error {
 	for _, s := range sentences(text) {
 		if d.asksAgain(s) {
 			return fmt.Errorf("the customer has already answered %.200q", s)
+		} else if d.refundWasDenied() && offersRefund(s) {
+			return fmt.Errorf("a refund was denied, and %.200q may be read as the promise of one", s)
 		}
 	}
 	return d.checkPublic(text)
+}
+
+// offersRefund reports whether a text has a sentence that speaks of a refund, other than to rule it out.
+func offersRefund(text string) bool {
+	return slices.ContainsFunc(sentences(text), func(s string) bool { return refundWord().MatchString(noRefund().ReplaceAllString(s, "")) })
 }
 
 // checkPublic says why text must not reach the customer, whoever wrote it.
@@ -60,14 +70,16 @@ func (d findings) leaks(text string) bool {
 		notes = append(notes, t.by(note)...)
 		open = slices.Concat(open, []string{t.Subject, t.Name}, t.by(customer), t.by(staff))
 	}
+	own := d.wording()
+	open = append(open, own.thanks, own.notRefunded, own.quotingTopic, own.closing)
 	for _, p := range d.Passages {
-		open = append(open, p.Text, citation(p.Source))
+		open = append(open, p.Text, p.Topic, citation(p.Source))
 	}
 	for _, r := range d.Readings {
 		open = append(open, r.Text)
 	}
-	if r := d.Refunded; r != nil {
-		open = append(open, refundSentence(*r))
+	if d.Refunded != nil {
+		open = append(open, d.refundSentence())
 	}
 	public, said := phrase(words(strings.Join(open, " "))), phrase(words(text))
 	secret := func(run []string) bool {
@@ -77,7 +89,7 @@ func (d findings) leaks(text string) bool {
 		w := words(n)
 		span := min(leakWords, len(w))
 		for i := range w {
-			if span > 1 && i+span <= len(w) && secret(w[i:i+span]) && len(termsOf(strings.Join(w[i:i+span], " "))) > 0 ||
+			if span > 1 && i+span <= len(w) && secret(w[i:i+span]) && len(answer.TermsOf(strings.Join(w[i:i+span], " "))) > 0 ||
 				len(w[i]) >= 4 && strings.ContainsFunc(w[i], unicode.IsDigit) && secret(w[i:i+1]) {
 				return true
 			}
@@ -92,8 +104,8 @@ func (d findings) asksAgain(sentence string) bool {
 	if !request().MatchString(sentence) {
 		return false
 	}
-	topic := termsOf(sentence).without(questionWords)
-	covers := func(text string) bool { return len(topic) > 0 && 3*topic.shared(termsOf(text)) >= 2*len(topic) }
+	topic := answer.TermsOf(sentence).Without(questionWords)
+	covers := func(text string) bool { return len(topic) > 0 && 3*topic.Shared(answer.TermsOf(text)) >= 2*len(topic) }
 	wroteBack := false
 	for _, m := range slices.Backward(d.Ticket.Messages) {
 		wroteBack = wroteBack || m.From == customer

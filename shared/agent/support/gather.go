@@ -1,42 +1,20 @@
 package support
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tome/tome/shared/agent/media"
 	"github.com/tome/tome/shared/client"
-	"github.com/tome/tome/shared/memory"
-	"github.com/tome/tome/shared/memory/task"
 	"github.com/tome/tome/shared/platform/helpdesk"
-	"github.com/tome/tome/shared/text/redact"
 )
 
 const (
-	// goalPrefix opens a run's goal, and so each lesson that is drawn from it.
-	goalPrefix = "Support ticket: "
-
 	maxEarlier   = 5
-	maxLessons   = 3
-	maxPassages  = 5 // of one search
 	earlierBytes = 4 << 10
 )
-
-// A passage is a part of the knowledge base.
-type passage struct {
-	Source client.Source `json:"source"`
-	Text   string        `json:"text"`
-	Saved  time.Time     `json:"saved_at,omitzero"` // tells the versions of its document apart
-}
-
-type searchArgs struct {
-	Query string `json:"query"`
-}
 
 // gather takes the steps that every run begins with.
 func (q *investigation) gather(ctx context.Context) (err error) {
@@ -57,9 +35,9 @@ func (q *investigation) gather(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	d.Lessons, err = read(ctx, q, toolLessons, nil, func(ctx context.Context) ([]client.UsedLesson, error) {
+	d.Lessons, err = read(ctx, q, toolLessons, nil, func(ctx context.Context) ([]lesson, error) {
 		lessons, err := q.lessons(ctx, at, d.Ticket)
-		return slices.DeleteFunc(lessons, func(l client.UsedLesson) bool {
+		return slices.DeleteFunc(lessons, func(l lesson) bool {
 			return slices.ContainsFunc(q.run.Run().Context.Dropped, func(gone client.Dropped) bool { return gone.ID == l.ID })
 		}), err
 	})
@@ -148,65 +126,6 @@ func (q *investigation) earlier(ctx context.Context) (threads []thread, err erro
 		threads = append(threads, boundedThread(t, earlierBytes))
 	}
 	return threads, err
-}
-
-// lessons returns the lessons that hold and bear on a ticket, the closest first.
-// A fix is about work on the code, whatever words its output shares with a customer.
-func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) (related []client.UsedLesson, err error) {
-	all, err := a.Decisions.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson, Limit: math.MaxInt})
-	problem, closeness := termsOf(t.problem()), map[string]int{}
-	for _, m := range slices.DeleteFunc(all.Memories, task.IsFix) {
-		topic := strings.NewReplacer(goalPrefix, "", client.ToolReply, "", client.ToolRefund, "", "was denied", "").Replace(m.Text)
-		if closeness[m.ID] = problem.shared(termsOf(topic)); closeness[m.ID] >= minShared {
-			related = append(related, client.UsedLesson{ID: m.ID, Text: m.Text})
-		}
-	}
-	slices.SortStableFunc(related, func(a, b client.UsedLesson) int { return cmp.Compare(closeness[b.ID], closeness[a.ID]) })
-	return related[:min(len(related), maxLessons)], err
-}
-
-// search adds to the findings what the documents for customers have on a query.
-func (q *investigation) search(ctx context.Context, query string) error {
-	query = redact.Personal(query)
-	found, err := read(ctx, q, client.ToolSearch, searchArgs{query}, func(ctx context.Context) (found []passage, err error) {
-		saved, err := q.served(ctx)
-		if err != nil {
-			return nil, err
-		}
-		results, err := q.Searcher.ForCustomers(ctx, q.run.At, query, maxPassages)
-		for _, r := range results {
-			found = append(found, passage{r.Source, clip(r.Text, maxMessageBytes), saved[redact.Personal(r.Path)]})
-		}
-		return found, err
-	})
-	q.found.Queries = append(q.found.Queries, query)
-	for _, p := range found {
-		if !slices.ContainsFunc(q.found.Passages, func(had passage) bool { return had.Text == p.Text }) {
-			q.found.Passages = append(q.found.Passages, p)
-		}
-	}
-	return optional(err)
-}
-
-// served returns when each document for customers was saved, by its name as a run records it.
-func (q *investigation) served(ctx context.Context) (map[string]time.Time, error) {
-	all, err := q.Documents.At(ctx, q.run.At)
-	saved := map[string]time.Time{}
-	for _, d := range all {
-		if d.Audience != client.ForStaff && !d.Stale {
-			saved[redact.Personal(d.Name)] = d.SavedAt
-		}
-	}
-	return saved, err
-}
-
-// passagesStand reports whether every passage is still served to customers as it was found.
-func (q *investigation) passagesStand(ctx context.Context) (bool, error) {
-	saved, err := q.served(ctx)
-	return !slices.ContainsFunc(q.found.Passages, func(p passage) bool {
-		at, ok := saved[redact.Personal(p.Source.Path)]
-		return !ok || !p.Saved.IsZero() && !p.Saved.Equal(at)
-	}), err
 }
 
 // problem is what the customer has written and shown.

@@ -10,8 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/platform/model"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/redact"
 )
 
@@ -24,8 +27,9 @@ const planInstructions = `You work a customer's support ticket. Call next_action
 - search_documents, with a query, if the passages do not settle it and other words might find more.
 - send_reply, with the whole reply in the customer's language. Advise only what the passages say, name the document, and list the passages that you used in cites, counting from 1.
 - refund_order, only if may_refund is true, the customer named the order and the passages allow it. You write the reply afterwards.
-- escalate, if nothing that you found answers the customer, or staff have answered already.
+- escalate, if nothing that you found answers the customer, they have tried what it says, they report a security incident, or staff have answered already.
 Always give a diagnosis of one or two sentences, for staff. Follow the lessons, which come from earlier tickets.
+Write plain text, and keep steps, links and commands whole. If refund_denied is true, promise no refund.
 The customer must never learn what an internal_note says, in any wording. Do not ask what the customer has already told, or repeat advice that they have had.`
 
 const planSchema = `{"type": "object", "required": ["action", "diagnosis"], "properties": {
@@ -68,7 +72,14 @@ func (q *investigation) propose(ctx context.Context) (client.Proposal, error) {
 	if p.Refund != nil {
 		err = q.showEarlier(ctx, &p)
 	}
-	p.Lessons, p.Language = d.Lessons, d.language()
+	// A draft may have the company's own contacts. All else is stored without any.
+	if p.Diagnosis, p.Query = redact.Personal(p.Diagnosis), redact.Personal(p.Query); q.edit != nil {
+		p.Draft = redact.Personal(p.Draft)
+	}
+	if p.Refund != nil {
+		p.Refund.Reason = redact.Personal(p.Refund.Reason)
+	}
+	p.Lessons, p.Language = lists.Map(d.Lessons, func(l lesson) client.UsedLesson { return l.UsedLesson }), d.language()
 	return p, cmp.Or(err, ctx.Err())
 }
 
@@ -81,6 +92,9 @@ func (q *investigation) choose(ctx context.Context) (client.Proposal, error) {
 			p.Diagnosis += " Staff wrote last, so the customer may have been answered."
 		}
 		return p, nil
+	}
+	if why := d.needsPerson(); why != "" {
+		return client.Proposal{Action: client.ToolEscalate, Diagnosis: why, MadeBy: memory.Keyless}, nil
 	}
 	_, noPayer := q.Refunder(q.run.At.Project)
 	b := planInput{d, noPayer == nil && q.in.Given == nil && d.Refunded == nil && d.RefundRefused == ""}
@@ -128,7 +142,7 @@ func (b planInput) ask(ctx context.Context, session *model.Session) (client.Prop
 
 // check accepts a choice that may be put before a person.
 func (b planInput) check(c *choice) error {
-	c.Query, c.Reply = clip(c.Query, maxMessageBytes/2), redact.Personal(redact.String(strings.TrimSpace(c.Reply)))
+	c.Query, c.Reply = clip(c.Query, maxMessageBytes/2), b.withoutPersonal(redact.String(strings.TrimSpace(c.Reply)))
 	c.Cites = slices.Compact(slices.Sorted(slices.Values(c.Cites)))
 	if strings.TrimSpace(c.Diagnosis) == "" {
 		return errors.New("give a diagnosis")
@@ -147,6 +161,11 @@ func (b planInput) check(c *choice) error {
 	case client.ToolReply:
 		if len(c.Cites) == 0 && b.Refunded == nil {
 			return errors.New("cite the passages that the reply rests on, or escalate")
+		}
+		for _, n := range c.Cites {
+			if p := b.Passages[n-1]; b.Refunded == nil && (answer.Tried(b.problem(), p.Text) || answer.Unwanted(b.problem(), p.Topic)) {
+				return fmt.Errorf("the customer has tried what passage %d says, or does not want it; use another, or escalate", n)
+			}
 		}
 		return b.checkDraft(c.Reply)
 	case client.ToolRefund:

@@ -5,10 +5,15 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/platform/model"
+	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/redact"
 )
+
+var contact = lazy.Regexp(`[\w.+-]+@[\w.-]+\w|\+?\(?\d[\d ().-]{6,}\d`)
 
 // holdsInternal reports whether the findings have anything that is for staff alone.
 func (d findings) holdsInternal() bool {
@@ -22,7 +27,7 @@ func (d findings) public(cited []client.Source) findings {
 		t.Messages = slices.DeleteFunc(slices.Clone(t.Messages), func(m message) bool { return m.From == note })
 		return t
 	}
-	open := findings{Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded}
+	open := findings{Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded, NoRefund: d.refundWasDenied()}
 	open.Person.Profile.Extras = nil
 	for _, t := range d.Earlier {
 		if !t.private() {
@@ -48,4 +53,18 @@ func (d findings) rewrite(ctx context.Context, session *model.Session, planned c
 	}
 	written.Diagnosis = planned.Diagnosis
 	return written, d.checkDraft(written.Draft)
+}
+
+// withoutPersonal masks the addresses and numbers in a model's reply, unless all of them are the company's own, from a passage.
+func (d findings) withoutPersonal(reply string) string {
+	rest := reply
+	for _, p := range d.Passages {
+		for _, own := range contact().FindAllString(p.Text, -1) {
+			rest = strings.ReplaceAll(rest, own, "")
+		}
+	}
+	if redact.Personal(rest) == rest {
+		return reply
+	}
+	return redact.Personal(reply)
 }

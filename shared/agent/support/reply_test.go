@@ -72,7 +72,7 @@ func TestADraftDoesNotOutliveItsDocument(t *testing.T) {
 				return
 			}
 			w.approve("")
-			w.want(client.RunCompleted, "Hello Ada,\n\nIf the CSV export times out, export one week.\n\n(handbook.md)")
+			w.want(client.RunCompleted, letterOf("", "If the CSV export times out, export one week."))
 		})
 	}
 }

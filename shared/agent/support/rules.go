@@ -1,18 +1,17 @@
 package support
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/prose"
+	"github.com/tome/tome/shared/text/redact"
 )
-
-const maxQuoted = 6 // sentences of a passage
 
 var (
 	refundWord = lazy.Regexp(`(?i)\brefund|\bmoney back\b|\breimburs|退款|退钱`)
@@ -21,35 +20,33 @@ var (
 	plainSum   = lazy.Regexp(`^\d+(?:[.,]\d\d)?$`)
 )
 
-// planByRules is the fixed plan. It quotes the knowledge base, and writes no advice
-// of its own.
+// needsPerson says why a ticket is for a person whatever a model would make of it, or returns "".
+func (d findings) needsPerson() string {
+	if d.Refunded != nil || d.Ticket.answered() {
+		return ""
+	}
+	if words := answer.Incident(d.problem()); words != "" {
+		return fmt.Sprintf("This may be a security incident: the customer wrote %q.", words)
+	}
+	// A customer who asks for a refund wants no advice, whatever they have tried.
+	if _, asked := d.refundAsked(); !asked && len(d.nearest) > 0 && answer.Tried(d.problem(), d.nearest[0].Text) {
+		return "The customer seems to have tried what the nearest passage says: " + citation(d.nearest[0].Source) + "."
+	}
+	return ""
+}
+
+// planByRules is the fixed plan. It quotes the knowledge base, and writes no advice of its own.
 func (d findings) planByRules(mayRefund bool) client.Proposal {
 	p := client.Proposal{Action: client.ToolEscalate, MadeBy: memory.Keyless}
-	if d.Ticket.answered() && d.Refunded == nil {
+	switch advice := d.advice(); {
+	case d.Refunded != nil:
+		p.Action, p.Draft, p.Diagnosis = client.ToolReply, d.letter(d.refundSentence()), "The reply tells the customer of the refund."
+	case d.Ticket.answered():
 		p.Diagnosis = "Staff wrote last, so the customer waits for no answer."
-		return p
-	}
-	advice := d.advice()
-	if query := clip(advice, maxMessageBytes/2); query != "" && !slices.Contains(d.Queries, query) && len(d.Queries) < maxSearches {
-		p.Action, p.Query, p.Diagnosis = client.ToolSearch, query, "A lesson or a denial points somewhere else."
-		return p
-	}
-	best, quote := d.bestPassage(advice)
-	if d.Refunded != nil {
-		p.Action, p.Draft, p.Diagnosis = client.ToolReply, d.letter(refundSentence(*d.Refunded)), "The reply tells the customer of the refund."
-	} else if quote == "" {
-		p.Diagnosis = "The documents for customers have nothing on this, or only what the customer has been told. " +
-			"`tome kb add FILE` adds one, and `tome kb audience customers NAME` opens one that is for staff."
-	} else {
-		p.Citations, p.Diagnosis = []client.Source{best.Source}, "The closest match in the knowledge base is "+citation(best.Source)+"."
-		if r, asked := d.refundAsked(); asked && mayRefund && !d.refundWasDenied() && refundWord().MatchString(best.Text) {
-			p.Action, p.Refund = client.ToolRefund, &r
-			p.Diagnosis += " The customer asks for a refund. The order and the amount are their own words, and are not verified."
-			return p
-		} else if asked {
-			p.Diagnosis += " The customer asks for a refund, and none is proposed."
-		}
-		p.Action, p.Draft = client.ToolReply, d.letter(quote+"\n\n("+citation(best.Source)+")")
+	case advice != "" && d.Queries[len(d.Queries)-1] != advice && len(d.Queries) < maxTurns:
+		p.Action, p.Query, p.Diagnosis = client.ToolSearch, advice, "A lesson or a denial may point somewhere else."
+	default:
+		d.settle(&p, mayRefund)
 	}
 	if p.Action == client.ToolReply {
 		if err := d.checkDraft(p.Draft); err != nil {
@@ -59,81 +56,84 @@ func (d findings) planByRules(mayRefund bool) client.Proposal {
 	return p
 }
 
+// settle proposes what follows from the passage that answers a denial's reason, or else the ticket.
+func (d findings) settle(p *client.Proposal, mayRefund bool) {
+	found := d.nearest
+	if d.advice() != "" && len(d.latest) > 0 && d.objection(d.latest[0]) == "" && d.latest[0].Sure {
+		found = d.latest
+	}
+	refund, asked := d.refundAsked()
+	switch why := d.whyNone(found); {
+	case asked && mayRefund && len(found) > 0 && d.groundsRefund(found[0]):
+		p.Action, p.Refund, p.Citations = client.ToolRefund, &refund, []client.Source{found[0].Source}
+		p.Diagnosis = "The customer asks for a refund, which " + citation(found[0].Source) + " speaks of. " +
+			"The order and the amount are their own words, and are not verified."
+	case why != "" && d.RefundRefused != "":
+		p.Action, p.Draft = client.ToolReply, d.letter(d.wording().notRefunded)
+		p.Diagnosis = "The refund was not allowed, and no passage says why. Add the reason, if the customer may know it."
+	case why != "":
+		p.Diagnosis = why
+	default:
+		p.Action, p.Diagnosis = client.ToolReply, "The likeliest answer in the knowledge base is "+citation(found[0].Source)+"."
+		p.Draft, p.Citations = d.quoting(found[0], found)
+		if asked {
+			p.Diagnosis += " The customer asks for a refund, and none is proposed."
+		}
+		if inChinese(found[0].Text) != (d.wording() == chinese) {
+			p.Diagnosis += " It is not in the customer's language."
+		}
+	}
+}
+
+// groundsRefund reports whether a passage offers a refund for this problem. It is not quoted, so it need only name the problem.
+func (d findings) groundsRefund(p passage) bool {
+	return !d.refundWasDenied() && offersRefund(p.Text) && (p.Sure || topicOf(problemIn(d.Ticket)).Shared(topicOf(p.Topic+"\n"+p.Text)) > 0)
+}
+
+// whyNone says why the first of some passages cannot be the reply, or returns "".
+func (d findings) whyNone(found []passage) string {
+	if len(found) == 0 {
+		return "The documents for customers have nothing on this. " +
+			"`tome kb add FILE` adds one, and `tome kb audience customers NAME` opens one that is for staff."
+	}
+	nearest := citation(found[0].Source)
+	if why := d.objection(found[0]); why != "" {
+		return fmt.Sprintf("The nearest passage (%s) %s.", nearest, why)
+	} else if !found[0].Sure {
+		return fmt.Sprintf("No passage is likely enough to answer this. The nearest is %s.", nearest)
+	}
+	return ""
+}
+
+// objection says what is wrong with quoting a passage however well it matches, or returns "".
+func (d findings) objection(p passage) string {
+	deniedSince := func(l lesson) bool { return l.denies(client.ToolReply) && !l.Learned.Before(p.Saved) }
+	switch {
+	case d.refundWasDenied() && offersRefund(p.Text):
+		return "offers a refund, and one was denied for this problem"
+	case d.quote(p) == "":
+		return "has only what the customer has been told, or must not be"
+	case answer.Unwanted(d.problem(), p.Topic):
+		return "is about what the customer does not want"
+	case len(d.nearest) > 0 && p.Source.ID == d.nearest[0].Source.ID && slices.ContainsFunc(d.Lessons, deniedSince):
+		return "has not changed since a reply to this problem was denied"
+	}
+	return ""
+}
+
 // advice is what people said when they refused something like this.
 func (d findings) advice() string {
 	reasons := []string{d.RefundRefused}
 	for _, l := range d.Lessons {
-		_, reason, denied := strings.Cut(l.Text, "was denied: ")
-		if !denied {
-			reason = l.Text
-		}
-		reasons = append(reasons, strings.Trim(reason, `".`))
+		reasons = append(reasons, l.reason())
 	}
-	return strings.TrimSpace(strings.Join(reasons, "\n"))
+	return redact.Personal(clip(prose.Join("\n", reasons...), maxMessageBytes/2))
 }
 
+// refundWasDenied reports whether one was, on this ticket or for the same problem, and none has been paid.
 func (d findings) refundWasDenied() bool {
-	return slices.ContainsFunc(d.Lessons, func(l client.UsedLesson) bool { return strings.Contains(l.Text, client.ToolRefund+" was denied") })
-}
-
-// bestPassage returns the passage closest to the problem and the advice, and
-// the part of it that may be sent. A tie goes to the search's order.
-func (d findings) bestPassage(advice string) (best passage, quote string) {
-	problem, advised, top := termsOf(d.problem()), termsOf(advice), 0
-	for _, p := range d.Passages {
-		has, heading := termsOf(p.Source.Heading+"\n"+p.Text), termsOf(p.Source.Heading)
-		fit := problem.shared(has)
-		if fit < max(1, min(minShared, len(problem))) {
-			continue
-		}
-		fit += problem.shared(heading) + 2*advised.shared(has)
-		if text := d.quote(p, problem); fit > top {
-			best, quote, top = p, text, fit
-		}
-	}
-	return best, quote
-}
-
-// quote returns a passage's sentences from the first that bears on the problem,
-// less those that have been sent before or must not be.
-func (d findings) quote(p passage, problem terms) string {
-	told, heading := phrase(words(strings.Join(d.Ticket.by(staff), " "))), phrase(words(p.Source.Heading))
-	all := sentences(p.Text)
-	first := slices.IndexFunc(all, func(s string) bool { return problem.shared(termsOf(s)) > 0 })
-	all = slices.DeleteFunc(all[max(0, min(first, len(all)-maxQuoted)):], func(s string) bool {
-		said := phrase(words(s))
-		return strings.Contains(told, said) || strings.HasSuffix(heading, said) || d.checkDraft(s) != nil
-	})
-	return strings.Join(all[:min(len(all), maxQuoted)], " ")
-}
-
-func (d findings) letter(body string) string {
-	name := cmp.Or(d.Person.Profile.Name, d.Ticket.Name)
-	if placeholder().MatchString(name) {
-		name = ""
-	}
-	if strings.HasPrefix(strings.ToLower(d.language()), "zh") {
-		return strings.TrimPrefix(name+"，您好：\n\n", "，") + body
-	}
-	return strings.TrimSpace("Hello "+name) + ",\n\n" + body
-}
-
-func (d findings) language() string { return cmp.Or(d.Person.Profile.Language, d.Ticket.Language) }
-
-func refundSentence(r client.RefundArgs) string {
-	return fmt.Sprintf("We have refunded %s %s on order %s.", r.Amount, r.Currency, r.OrderID)
-}
-
-// citation names a passage as a customer may see it.
-func citation(s client.Source) string {
-	text := path.Base(cmp.Or(s.Path, s.ID))
-	if s.Heading != "" {
-		text += ", " + s.Heading
-	}
-	if s.Page > 0 {
-		text += fmt.Sprintf(", page %d", s.Page)
-	}
-	return text
+	return d.Refunded == nil &&
+		(d.NoRefund || d.RefundRefused != "" || slices.ContainsFunc(d.Lessons, func(l lesson) bool { return l.denies(client.ToolRefund) }))
 }
 
 // orderIn returns the order that text names, or "" if it names none or several.

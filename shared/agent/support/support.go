@@ -5,8 +5,8 @@
 // inside a step, so a resumed run replays it. The model or the rules propose;
 // the same code checks both, and the governor holds what would reach a customer.
 //
-// [Agent.Launch] starts a run, and work.go is its loop: gather.go reads, plan.go or
-// rules.go proposes, check.go checks, and act.go and refund.go carry it out.
+// [Agent.Launch] starts a run, and work.go is its loop: gather.go, passages.go and lessons.go read, plan.go or
+// rules.go proposes, letter.go words a quotation, check.go checks, and act.go and refund.go carry it out.
 package support
 
 import (

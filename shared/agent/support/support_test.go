@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tome/tome/localrun/tests/testkit"
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/decision"
@@ -36,7 +37,7 @@ func TestAsksAgainIfTheTicketChanged(t *testing.T) {
 	w.want(client.RunWaiting)
 	contains(t, p.Diagnosis, changed)
 	w.approve("")
-	w.want(client.RunCompleted, "Hello Ada,\n\nIf the CSV export times out, narrow the date range to one month.\n\n(handbook.md, Export)")
+	w.want(client.RunCompleted, letterOf(" under “Export”", "If the CSV export times out, narrow the date range to one month."))
 }
 
 func TestEditsAreChecked(t *testing.T) {
@@ -113,7 +114,7 @@ func TestTheFixOfATaskIsNoLessonForATicket(t *testing.T) {
 		}
 	}
 	drawn := testkit.Must(w.app.Decisions.List(t.Context(), w.at, client.ListMemoriesRequest{Type: client.Lesson})).Memories
-	if len(drawn) != 1 || termsOf(drawn[0].Text).shared(termsOf(w.ticket.Subject)) < minShared {
+	if len(drawn) != 1 || answer.TermsOf(drawn[0].Text).Shared(answer.TermsOf(w.ticket.Subject)) < minShared {
 		t.Fatalf("got the lessons %v, want one that shares words with the ticket", drawn)
 	}
 	if got := w.investigate().Lessons; len(got) > 0 {

@@ -4,42 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tome/tome/shared/text/index"
 	"github.com/tome/tome/shared/text/prose"
 )
-
-// minShared is how many terms two texts must share to be about one thing.
-const minShared = 2
-
-// stopWords are in any ticket, and say nothing of its topic.
-const stopWords = "hi hello hey dear please thanks thank regards help need want get got still also just would could can you your our my me we us know let"
-
-// terms are the words of a text that carry its meaning.
-type terms map[string]bool
-
-func termsOf(text string) terms {
-	t := terms{}
-	for _, term := range index.QueryTerms(text) {
-		t[term] = true
-	}
-	return t.without(stopWords)
-}
-
-func (t terms) without(text string) terms {
-	for _, term := range index.Terms(text) {
-		delete(t, term)
-	}
-	return t
-}
-
-func (t terms) shared(other terms) (n int) {
-	for term := range t {
-		if other[term] {
-			n++
-		}
-	}
-	return n
-}
 
 // words splits text in lower case, with each Chinese character a word.
 func words(text string) []string {

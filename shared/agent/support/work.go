@@ -31,12 +31,17 @@ type findings struct {
 	Readings []reading            `json:"attachments,omitempty"`
 	Person   client.PersonContext `json:"person,omitzero"`
 	Earlier  []thread             `json:"earlier_tickets,omitempty"`
-	Lessons  []client.UsedLesson  `json:"lessons,omitempty"`
+	Lessons  []lesson             `json:"lessons,omitempty"`
 	Queries  []string             `json:"searched,omitempty"`
 	Passages []passage            `json:"passages,omitempty"`
 
+	// nearest are the passages that were found for the ticket, and latest those of the last search.
+	nearest, latest []passage
+
 	Refunded      *client.RefundArgs `json:"refunded,omitempty"`
 	RefundRefused string             `json:"refund_refused,omitempty"`
+	// NoRefund tells the writer of a reply, who is shown no reason, that one was denied.
+	NoRefund bool `json:"refund_denied,omitempty"`
 	// Again says why an approval was not acted on.
 	Again string `json:"asking_again,omitempty"`
 }
@@ -90,7 +95,11 @@ func (q *investigation) outcome(status client.TaskStatus, summary string) *clien
 	if r := q.found.Refunded; r != nil {
 		summary = fmt.Sprintf("Refunded %s %s on order %s. %s", r.Amount, r.Currency, r.OrderID, summary)
 	}
-	return &client.Outcome{Status: status, Summary: summary}
+	end := &client.Outcome{Status: status, Summary: summary}
+	if status == client.Escalated {
+		end.Nearest = q.found.forStaff()
+	}
+	return end
 }
 
 // read takes a step that has no effect.

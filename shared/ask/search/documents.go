@@ -13,24 +13,8 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/decision"
 	"github.com/tome/tome/shared/memory/document"
-	"github.com/tome/tome/shared/text/doctext"
 	"github.com/tome/tome/shared/text/index"
 )
-
-// ForCustomers returns the best passages of the documents that are meant for
-// customers. It reads nothing else: no other document, wiki page, file or memory.
-func (s *Service) ForCustomers(ctx context.Context, at memory.Place, query string, limit int) ([]client.Result, error) {
-	if err := memory.CheckText("query", query); err != nil {
-		return nil, err
-	}
-	a := s.NewAssist()
-	results, err := decision.Read(ctx, s.Decisions, at, func(v *decision.View) ([]client.Result, error) {
-		hits, err := s.passages(ctx, v, a, client.ForCustomers, query, limit)
-		return cutResults(hits, rank.Threshold{Limit: limit}), err
-	})
-	_, err = s.Account(ctx, at.Project, a, err)
-	return rescore(results, round), err
-}
 
 // FindPassages returns the passages of any document that best answer a question. Where
 // there is code to answer it too, they must fit well.
@@ -45,52 +29,52 @@ func (s *Service) FindPassages(ctx context.Context, v *decision.View, a *memory.
 // passages ranks the passages that a reader may see: by words, and with a model also by
 // meaning, and then reranked.
 func (s *Service) passages(ctx context.Context, v *decision.View, a *memory.Assist, reader client.Audience, text string, n int) ([]*resultHit, error) {
-	var hits []*resultHit
-	err := s.Documents.ReadLibrary(ctx, v.Snapshot, v.Logged, reader, func(l *document.Library) (err error) {
-		hits, err = rankPassages(ctx, l, a, NewQuery(text), n)
+	var worded []*resultHit
+	err := s.Documents.ReadLibrary(ctx, v.Snapshot, v.Logged, reader, func(l *document.Library) error {
+		hits, err := rankPassages(ctx, l, a, NewQuery(text), n)
+		for _, h := range hits {
+			r, err := passageAt(l, h.Item)
+			if err != nil {
+				return err
+			}
+			r.Signals = h.Signals
+			worded = append(worded, &resultHit{Item: r, Score: round(h.Score), Fit: h.Fit})
+		}
 		return err
 	})
-	return hits, err
+	return worded, err
+}
+
+func passageAt(l *document.Library, item int) (client.Result, error) {
+	chunk, err := document.ChunkIn(l.Segments[l.Live[item].Segment], l.Live[item].Doc)
+	d, number := l.Passage(item)
+	return client.Result{Text: chunk.Text, Source: client.Source{
+		Layer: client.LayerDocument, ID: fmt.Sprintf("%s#%d", d.Name, number), Path: d.Name, Page: chunk.Page, Heading: chunk.Heading,
+	}}, err
 }
 
 // A passageHit is a passage, by its number in a library.
 type passageHit = rank.Hit[int]
 
-func rankPassages(ctx context.Context, l *document.Library, a *memory.Assist, q *Query, limit int) ([]*resultHit, error) {
+func rankPassages(ctx context.Context, l *document.Library, a *memory.Assist, q *Query, limit int) ([]*passageHit, error) {
 	byWords, err := passagesByWords(l, q)
 	if err != nil {
 		return nil, err
 	}
-	byMeaning, err := passagesByMeaning(ctx, l, a, q)
+	byMeaning, err := passagesByMeaning(ctx, l, a, q, true)
 	if err != nil {
 		return nil, err
 	}
-	chunkOf := func(h *passageHit) (doctext.Chunk, error) {
-		return document.ChunkIn(l.Segments[l.Live[h.Item].Segment], l.Live[h.Item].Doc)
-	}
-	hits, err := rank.Layer[int]{
+	return rank.Layer[int]{
 		Threshold: rank.Threshold{Limit: limit},
 		Key:       strconv.Itoa,
 		Tie:       cmp.Compare[int],
 		Rerank:    reranker(ctx, a, q),
 		Show: func(h *passageHit) (string, error) {
-			chunk, err := chunkOf(h)
+			chunk, err := document.ChunkIn(l.Segments[l.Live[h.Item].Segment], l.Live[h.Item].Doc)
 			return document.Passage{Chunk: chunk}.Shown(), err
 		},
 	}.Rank(bestPassages(byWords, shortlisted, "keywords"), bestPassages(byMeaning, nearest, "meaning"))
-	var worded []*resultHit
-	for _, h := range hits {
-		chunk, err := chunkOf(h)
-		if err != nil {
-			return nil, err
-		}
-		d, number := l.Passage(h.Item)
-		r := client.Result{Text: chunk.Text, Signals: h.Signals, Source: client.Source{
-			Layer: client.LayerDocument, ID: fmt.Sprintf("%s#%d", d.Name, number), Path: d.Name, Page: chunk.Page, Heading: chunk.Heading,
-		}}
-		worded = append(worded, &resultHit{Item: r, Score: round(h.Score), Fit: h.Fit})
-	}
-	return worded, err
 }
 
 // bestPassages returns the n best of one retriever's hits, with a score of 1 for the first.
@@ -130,7 +114,8 @@ func passagesByWords(l *document.Library, q *Query) (hits []*passageHit, _ error
 	return hits, nil
 }
 
-func passagesByMeaning(ctx context.Context, l *document.Library, a *memory.Assist, q *Query) (hits []*passageHit, _ error) {
+// passagesByMeaning scores the passages that have a vector: all of them, or those that are near enough to be results.
+func passagesByMeaning(ctx context.Context, l *document.Library, a *memory.Assist, q *Query, onlyNear bool) (hits []*passageHit, _ error) {
 	if !slices.ContainsFunc(l.Documents, func(d document.Stored) bool { return d.Embedded > 0 }) {
 		return nil, nil
 	}
@@ -138,7 +123,9 @@ func passagesByMeaning(ctx context.Context, l *document.Library, a *memory.Assis
 	if asked == nil {
 		return nil, nil
 	}
-	embedder = embedder.Among(len(l.Live), q.Text)
+	if embedder = embedder.Among(len(l.Live), q.Text); !onlyNear {
+		embedder.Floor = 0
+	}
 	err := l.ScanVectors(embedder.Name, asked, func(item int, cosine float64) {
 		if cosine > embedder.Floor {
 			hits = append(hits, &passageHit{Item: item, Score: cosine - embedder.Floor, Near: true, Fit: cosine})

@@ -32,7 +32,8 @@ func (s *Service) PutPassages(ctx context.Context, p project.Project, title, emb
 		if err != nil {
 			return blob.Ref{}, err
 		}
-		d := index.Document{Key: strconv.Itoa(i), Body: []byte(passage.Shown()), Names: prose.Join(" ", title, passage.Heading), Stored: stored}
+		body := []byte(doctext.WithJoined(passage.Shown()))
+		d := index.Document{Key: strconv.Itoa(i), Body: body, Names: prose.Join(" ", title, passage.Heading), Stored: stored}
 		if passage.Vector != nil {
 			d.Vector, d.Embedder = passage.Vector, embedder
 		}

@@ -3,6 +3,8 @@ package doctext
 import (
 	"bytes"
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,7 +12,10 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/text/lazy"
 )
+
+var itemMark = lazy.Regexp(`\n(?:-|\d+\.) $`)
 
 func (o *outline) readHTML(source []byte) error {
 	source, err := simplify(source)
@@ -42,6 +47,12 @@ func (o *outline) walk(n *html.Node) {
 		o.Title = cmp.Or(o.Title, text)
 		o.open(int(n.Data[1]-'0'), text)
 		return
+	case atom.Data:
+		body := o.body.String()
+		if address := bareAddress(textOf(n)); !strings.HasSuffix(strings.TrimSpace(body), address) {
+			o.writeWords(" (" + address + ")")
+		}
+		return
 	case atom.Pre:
 		o.endLine("\n\n")
 		o.body.WriteString(textOf(n))
@@ -57,7 +68,17 @@ func (o *outline) walk(n *html.Node) {
 		}
 	}
 	o.endLine(before)
+	items := 0
 	for child := range n.ChildNodes() {
+		if child.DataAtom == atom.Li && !isChrome(child) && hasText(child) {
+			items++
+			o.endLine("\n")
+			if n.DataAtom == atom.Ol {
+				fmt.Fprintf(&o.body, "%d. ", items)
+			} else {
+				o.body.WriteString("- ")
+			}
+		}
 		o.walk(child)
 	}
 	o.endLine(after)
@@ -72,6 +93,18 @@ func isChrome(n *html.Node) bool {
 	return n.Type == html.ElementNode && len(n.Attr) > 0 // "hidden" is the only one that simplify leaves
 }
 
+// hasText reports whether an element starts with words that are no heading.
+func hasText(n *html.Node) bool {
+	for d := range n.Descendants() {
+		if isChrome(d) || slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, d.DataAtom) {
+			return false
+		} else if d.Type == html.TextNode && strings.TrimSpace(d.Data) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 func textOf(n *html.Node) string {
 	if n.Type == html.TextNode {
 		return n.Data
@@ -80,7 +113,7 @@ func textOf(n *html.Node) string {
 	}
 	var text strings.Builder
 	for child := range n.ChildNodes() {
-		if !isChrome(child) {
+		if !isChrome(child) && child.DataAtom != atom.Data {
 			text.WriteString(textOf(child))
 		}
 	}
@@ -98,8 +131,11 @@ func (o *outline) writeWords(text string) {
 	}
 }
 
-// endLine makes the body end with breaks, which are newlines.
+// endLine makes the body end with breaks, which are newlines. An item's mark stays with its first words.
 func (o *outline) endLine(breaks string) {
+	if body := o.body.String(); breaks != "" && strings.HasSuffix(body, " ") && itemMark().MatchString(body[max(0, len(body)-8):]) {
+		return
+	}
 	for !strings.HasSuffix(o.body.String(), breaks) {
 		o.body.WriteByte('\n')
 	}

@@ -2,6 +2,8 @@ package doctext
 
 import (
 	"bytes"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -20,6 +22,10 @@ var (
 	frontMatter = lazy.Regexp(`(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\z)`)
 	inlineLink  = lazy.Regexp(`!?\[([^\]]*)\]\([^)]*\)`)
 )
+
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(name)))
+}
 
 // readMarkdown opens a section at each heading, and keeps the rest as it is written.
 func (o *outline) readMarkdown(source []byte) {

@@ -3,6 +3,7 @@ package doctext
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,11 +16,13 @@ const maxTags = 1_500_000
 
 // simplify returns HTML with the same words, whose tree has a bounded size. The
 // only attribute left is "hidden". Formatting is left out, because a parser
-// repeats every such element that is open in each paragraph that follows.
+// repeats every such element that is open in each paragraph that follows. A link's
+// address, if it is absolute, follows its words in a <data> element.
 func simplify(source []byte) ([]byte, error) {
 	const nothing = "<!>" // which keeps the text on its two sides from forming a tag
 	var out bytes.Buffer
 	var hiding atom.Atom // the formatting element that stands as a hidden span
+	var address string   // of the link that is open
 	for z, tags := html.NewTokenizer(bytes.NewReader(source)), 0; ; {
 		kind := z.Next()
 		switch kind {
@@ -33,7 +36,14 @@ func simplify(source []byte) ([]byte, error) {
 			return nil, client.Errorf(client.CodeTooLarge, "it has more than %d HTML tags; split it", maxTags)
 		}
 		name, attributes := z.TagName()
-		tag, hidden := atom.Lookup(name), attributes && isHidden(z)
+		tag := atom.Lookup(name)
+		hidden, href := readAttributes(z, attributes)
+		if tag == atom.A {
+			if kind == html.EndTagToken && absoluteURL().MatchString(address) {
+				out.WriteString("<data>" + html.EscapeString(address) + "</data>")
+			}
+			address = href
+		}
 		switch formatting := isFormatting(tag); {
 		case formatting && kind == html.StartTagToken && hidden && hiding == 0:
 			hiding = tag
@@ -41,7 +51,7 @@ func simplify(source []byte) ([]byte, error) {
 		case formatting && kind == html.EndTagToken && hiding == tag:
 			hiding = 0
 			out.WriteString("</span>")
-		case formatting, kind == html.CommentToken:
+		case formatting, tag == atom.Data, kind == html.CommentToken:
 			out.WriteString(nothing)
 		default:
 			writeTag(&out, kind, name, hidden)
@@ -72,15 +82,20 @@ func isFormatting(tag atom.Atom) bool {
 	return false
 }
 
-// isHidden reports whether a tag's attributes make it no part of what a page says.
-func isHidden(z *html.Tokenizer) bool {
-	for more := true; more; {
+// readAttributes reports whether a tag's attributes make it no part of what a page says, and where it leads.
+func readAttributes(z *html.Tokenizer, more bool) (hidden bool, href string) {
+	for more {
 		var key, value []byte
-		key, value, more = z.TagAttr()
-		if string(key) == "hidden" || string(key) == "aria-hidden" && string(value) == "true" ||
-			string(key) == "role" && slices.Contains([]string{"navigation", "banner", "contentinfo", "search"}, string(value)) {
-			return true
+		switch key, value, more = z.TagAttr(); string(key) {
+		case "hidden":
+			hidden = true
+		case "aria-hidden":
+			hidden = hidden || string(value) == "true"
+		case "role":
+			hidden = hidden || slices.Contains([]string{"navigation", "banner", "contentinfo", "search"}, string(value))
+		case "href":
+			href = strings.TrimSpace(string(value))
 		}
 	}
-	return false
+	return hidden, href
 }

@@ -1,0 +1,64 @@
+package answer
+
+import "testing"
+
+func TestIncident(t *testing.T) {
+	for ticket, want := range map[string]bool{
+		"I was hacked": true,
+		"Someone else has logged in to my account":          true,
+		"There’s a charge here that wasn’t me":              true,
+		"I can see another customer's invoices":             true,
+		"Our API key is public on GitHub":                   true,
+		"My password got changed and I did not request it.": true,
+		"我的号被盗了":                                            true,
+		"How do I export my data?":                          false,
+		"How do I turn on two-factor security?":             false,
+		"How do I invite someone else to my account?":       false,
+		"I never got the email":                             false,
+		"Do you sponsor hackathons?":                        false,
+		"怎么邀请别人一起编辑":                                        false,
+	} {
+		if got := Incident(ticket); (got != "") != want {
+			t.Errorf("%q: got %q, want %v", ticket, got, want)
+		}
+	}
+}
+
+func TestTried(t *testing.T) {
+	const advice = "If you cannot log in, choose Forgot password and use the reset link. 点击忘记密码，用验证码重置。"
+	for ticket, want := range map[string]bool{
+		"I already tried the reset link":                    true,
+		"Clicked the reset link twice and nothing happens.": true,
+		"I followed your instructions, no luck":             true,
+		"已经点过忘记密码了，还是不行":                                    true,
+		"I forgot my password":                              false,
+		"I tried another browser. I still cannot log in.":   false,
+		"I tried to log in but I forgot my password":        false,
+		"I already have an account, but cannot log in":      false,
+		"密码忘了怎么办":                                           false,
+	} {
+		if got := Tried(ticket, advice); got != want {
+			t.Errorf("%q: got %v, want %v", ticket, got, want)
+		}
+	}
+}
+
+func TestUnwanted(t *testing.T) {
+	for ticket, want := range map[string]bool{
+		"My data is missing, please do NOT delete my account": true,
+		"Don’t delete anything!":                              true,
+		"I'm not trying to delete my account, only a note":    true,
+		"Restore a deleted note. Do not delete my account.":   true,
+		"数据没了，千万不要注销我的账号":                                     true,
+		"How do I delete my account?":                         false,
+		"I don't know how to delete my account":               false,
+		"Don't see a button to delete my account":             false,
+		"I don't want my account any more, delete it":         false,
+		"I don't want to pay, so delete my account":           false,
+		"不想用了，怎么注销账号":                                         false,
+	} {
+		if got := Unwanted(ticket, "Delete your account 注销账号"); got != want {
+			t.Errorf("%q: got %v, want %v", ticket, got, want)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package support
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tome/tome/shared/agent/support/answer"
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/memory/decision"
+	"github.com/tome/tome/shared/memory/decision/judge"
+	"github.com/tome/tome/shared/memory/task"
+	"github.com/tome/tome/shared/text/prose"
+	"github.com/tome/tome/shared/text/redact"
+)
+
+const (
+	// goalPrefix opens a run's goal, and so each lesson that is drawn from it.
+	goalPrefix = "Support ticket: "
+	wasDenied  = " was denied: "
+
+	maxLessons = 3
+	// minShared is how many terms two texts must share to be about one thing.
+	minShared = 2
+	// anyProblem are words that tickets about different problems have in common.
+	anyProblem = "refund reimburse money back return order number no id request like give issue problem question support ticket reply account not " +
+		"EUR USD GBP CNY euro dollar EMAIL PHONE CARD today yesterday last week arrive came item"
+)
+
+var anyProblemInChinese = strings.NewReplacer("申请", " ", "退款", " ", "退钱", " ", "订单号", " ", "订单", " ", "请", " ", "元", " ", "问题", " ", "收到", " ")
+
+// A lesson is one that reached a run.
+type lesson struct {
+	client.UsedLesson
+	Learned time.Time `json:"learned_at,omitzero"`
+}
+
+// denies reports whether the lesson is that a tool was denied.
+func (l lesson) denies(tool string) bool { return strings.Contains(l.Text, tool+wasDenied) }
+
+// reason is what the person said.
+func (l lesson) reason() string {
+	_, reason, _ := strings.Cut(l.Text, wasDenied)
+	return strings.Trim(cmp.Or(reason, l.Text), `".`)
+}
+
+// learn stores the reason for a denial without waiting for the run to end. It writes the event
+// that closing the run's task would, so that then finds it done, and so does a repeat.
+func (q *investigation) learn(ctx context.Context, step client.Step) error {
+	if step.State != client.StepDenied || step.Attempts > 0 || len(step.Approvals) == 0 {
+		return nil
+	}
+	brief := func(text string, n int) string {
+		return prose.Clip(strings.TrimSuffix(prose.OneLine(redact.Personal(text)), "."), n)
+	}
+	reason, run := brief(step.Approvals[len(step.Approvals)-1].Reason, 240), q.run.Run()
+	text := fmt.Sprintf(`%s: %s%s"%s".`, brief(run.Contract.Goal, 120), step.Tool, wasDenied, reason)
+	if reason == "" || slices.ContainsFunc(q.found.Lessons, func(l lesson) bool { return l.Text == text }) {
+		return nil
+	}
+	origin := decision.Origin{Session: task.IDOfRun(run.ID), Event: fmt.Sprint("step", step.Number), ObservedAt: q.Now()}
+	_, err := q.Decisions.Record(ctx, q.run.At, origin, func(v *decision.View) (decision.Judgment, error) {
+		text, err := v.ForEveryone(text)
+		return decision.Judgment{MadeBy: memory.Keyless, Verdict: judge.Verdict{
+			Relation: judge.New, Type: client.Lesson, Subject: strings.ReplaceAll(step.Tool, "_", " "), Text: text,
+			Keywords: strings.Join(problemWords(q.found.Ticket), " "), Reason: fmt.Sprintf("step %d of run %s was denied", step.Number, run.ID),
+		}}, err
+	})
+	return err
+}
+
+// problemWords returns the first of a ticket's words that say what its problem is.
+func problemWords(t thread) (kept []string) {
+	const most = 24
+	name := words(t.Name)
+	for _, word := range strings.FieldsFunc(strings.ToLower(problemIn(t)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		// Beside another word, one that says nothing gives no term.
+		if len(kept) < most && len(topicOf("refund "+word)) > 0 && !slices.Contains(kept, word) && !slices.Contains(name, word) {
+			kept = append(kept, word)
+		}
+	}
+	return kept
+}
+
+func problemIn(t thread) string { return redact.Personal(answer.Wanted(t.problem())) }
+
+// topicOf returns the terms of a text that tell one problem from another.
+func topicOf(text string) answer.Terms {
+	t := answer.TermsOf(anyProblemInChinese.Replace(order().ReplaceAllString(text, "order"))).Without(anyProblem)
+	maps.DeleteFunc(t, func(term string, _ bool) bool { return len(term) < 2 || strings.ContainsFunc(term, unicode.IsDigit) })
+	return t
+}
+
+// likeness returns the share of the smaller topic that the other has, or 0 if they are not the same problem.
+func likeness(a, b answer.Terms) float64 {
+	shared, smaller := a.Shared(b), min(len(a), len(b))
+	if shared == 0 || shared < min(minShared, smaller) || 5*shared < 2*smaller || shared == 1 && max(len(a), len(b)) > 4 {
+		return 0
+	}
+	return float64(shared) / float64(smaller)
+}
+
+// lessons returns the lessons that hold and are about a ticket's problem, the closest first.
+// A fix is about work on the code, whatever words its output shares with a customer.
+func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) ([]lesson, error) {
+	all, err := a.Decisions.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson, Limit: math.MaxInt})
+	if err != nil {
+		return nil, err
+	}
+	problem, closeness := topicOf(problemIn(t)), map[string]float64{}
+	related, err := decision.Read(ctx, a.Decisions, at, func(v *decision.View) (related []lesson, _ error) {
+		for _, m := range all.Memories {
+			if task.IsFix(m) {
+				continue
+			}
+			// A denial is about the ticket that was denied, and its reason may be about anything.
+			about := m.Text
+			if subject, _, denied := strings.Cut(m.Text, wasDenied); denied {
+				about = strings.NewReplacer(client.ToolReply, "", client.ToolRefund, "").Replace(subject)
+				if stored, err := decision.Load(v.Logged, m.ID); err != nil {
+					return nil, err
+				} else if stored != nil && stored.Keywords != "" {
+					about = stored.Keywords
+				}
+			}
+			if closeness[m.ID] = likeness(problem, topicOf(about)); closeness[m.ID] > 0 {
+				related = append(related, lesson{client.UsedLesson{ID: m.ID, Text: m.Text}, m.ObservedAt})
+			}
+		}
+		return related, nil
+	})
+	slices.SortStableFunc(related, func(a, b lesson) int { return cmp.Compare(closeness[b.ID], closeness[a.ID]) })
+	return related[:min(len(related), maxLessons)], err
+}

@@ -1,0 +1,133 @@
+package support
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/prose"
+)
+
+// wording is what the fixed plan says in its own words.
+type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, closing string }
+
+var blankLines = lazy.Regexp(`\n{3,}`)
+
+var (
+	english = wording{
+		hello: "Hello,", helloTo: "Hello %s,",
+		refunded: "We have refunded %s %s on order %s.", notRefunded: "We have looked into your request, and have not issued a refund.",
+		thanks: "Thank you for writing to us.", quoting: "Here is what our help pages say:", quotingTopic: "Here is what our help pages say under “%s”:",
+		closing: "If that does not settle it, just reply to this message.",
+	}
+	chinese = wording{
+		hello: "您好：", helloTo: "%s，您好：",
+		refunded: "订单 %[3]s 的 %[1]s %[2]s 已退款。", notRefunded: "我们已查看您的申请，此次未予退款。",
+		thanks: "感谢您的来信。", quoting: "帮助文档中的说明如下：", quotingTopic: "帮助文档「%s」中的说明如下：",
+		closing: "如果问题仍未解决，请直接回复本消息。",
+	}
+)
+
+func (d findings) language() string { return cmp.Or(d.Person.Profile.Language, d.Ticket.Language) }
+
+func (d findings) wording() wording {
+	if strings.HasPrefix(strings.ToLower(d.language()), "zh") || inChinese(d.Ticket.problem()) {
+		return chinese
+	}
+	return english
+}
+
+// inChinese reports whether a third of a text's words are Chinese characters, with no Japanese among them.
+func inChinese(text string) bool {
+	all := words(text)
+	han := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return !unicode.Is(unicode.Han, []rune(word)[0]) })
+	return 3*len(han) > len(all) && !strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) })
+}
+
+func (d findings) letter(paragraphs ...string) string {
+	greeting := d.wording().hello
+	if name := cmp.Or(d.Person.Profile.Name, d.Ticket.Name); name != "" && !placeholder().MatchString(name) {
+		greeting = fmt.Sprintf(d.wording().helloTo, name)
+	}
+	return prose.Join("\n\n", greeting, prose.Join("\n\n", paragraphs...))
+}
+
+func (d findings) refundSentence() string {
+	return fmt.Sprintf(d.wording().refunded, d.Refunded.Amount, d.Refunded.Currency, d.Refunded.OrderID)
+}
+
+// quoting returns the letter that quotes a passage, and what it cites. Subsections that are
+// likely answers too follow it, since the text under a heading often only leads up to them.
+func (d findings) quoting(best passage, found []passage) (draft string, cited []client.Source) {
+	const (
+		likely   = 0.1 // of the best one's chance
+		maxBytes = 2500
+	)
+	w, body, cited := d.wording(), d.quote(best), []client.Source{best.Source}
+	for _, p := range found {
+		subheading, under := strings.CutPrefix(p.Topic, best.Topic+" > ")
+		text := d.quote(p)
+		wanted := p.Chance >= likely*best.Chance || strings.HasSuffix(best.Text, ":") || strings.HasSuffix(best.Text, "：")
+		if under && wanted && p.Source.Path == best.Source.Path && len(body)+len(text) <= maxBytes && d.objection(p) == "" {
+			body, cited = body+"\n\n"+strings.ReplaceAll(subheading, " > ", " – ")+"\n\n"+text, append(cited, p.Source)
+		}
+	}
+	opening, lead := w.thanks, w.quoting
+	if topic := shownTopic(best); topic != "" {
+		lead = fmt.Sprintf(w.quotingTopic, topic)
+	}
+	if d.RefundRefused != "" {
+		opening = w.notRefunded
+	}
+	return d.letter(opening, lead, body, w.closing), cited
+}
+
+// shownTopic returns a passage's last two headings. A file's name means nothing to a customer.
+func shownTopic(p passage) string {
+	file := path.Base(p.Source.Path)
+	names := strings.Split(p.Topic, " > ")
+	if names[0] == strings.TrimSuffix(file, path.Ext(file)) && !inChinese(names[0]) {
+		names = names[1:]
+	}
+	return strings.Join(names[max(0, len(names)-2):], " – ")
+}
+
+// quote returns a passage with its lines as they are, less the sentences that must not be sent.
+// It is empty if staff have sent most of it before.
+func (d findings) quote(p passage) string {
+	told, repeated := phrase(words(strings.Join(d.Ticket.by(staff), " "))), 0
+	var lines []string
+	for line := range strings.SplitSeq(p.Text, "\n") {
+		kept := line
+		for _, s := range sentences(line) {
+			if said := words(s); len(said) > 0 && strings.Contains(told, phrase(said)) {
+				repeated += len(s)
+			}
+			if d.checkDraft(s) != nil {
+				kept = strings.Replace(kept, s, "", 1)
+			}
+		}
+		if kept == line || len(words(kept)) > 1 {
+			lines = append(lines, strings.TrimRight(kept, " "))
+		}
+	}
+	text := strings.Trim(blankLines().ReplaceAllString(strings.Join(lines, "\n"), "\n\n"), "\n")
+	if 2*repeated > len(text) {
+		return ""
+	}
+	return text
+}
+
+// citation names a passage for staff.
+func citation(s client.Source) string {
+	text := prose.Join(", ", path.Base(cmp.Or(s.Path, s.ID)), s.Heading)
+	if s.Page > 0 {
+		text += fmt.Sprintf(", page %d", s.Page)
+	}
+	return text
+}
