@@ -92,7 +92,7 @@ func (s stand) keepDrafts(t *testing.T, b *tab) {
 	b.until(`!JSON.stringify(sessionStorage).includes('Half a thought')`)
 }
 
-func (s stand) queueUploads(t *testing.T, b *tab) {
+func (s stand) queueUploads(_ *testing.T, b *tab) {
 	b.visit("#/documents")
 	evaluate[bool](b, `(send => Boolean(window.fetch = (...call) => window.held.then(() => send(...call))))(window.fetch,
 		window.held = new Promise(resolve => window.release = resolve))`)

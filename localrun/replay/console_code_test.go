@@ -82,7 +82,7 @@ func (s stand) openFolders(t *testing.T, b *tab) {
 	b.sees(".files", "files in all")
 }
 
-func (s stand) compilePack(t *testing.T, b *tab) {
+func (s stand) compilePack(_ *testing.T, b *tab) {
 	b.visit("#/pack?goal=Retry+a+failed+charge")
 	b.until(`document.querySelector('.omitted')?.textContent.includes('more than 5 times')`)
 	b.until(`[...document.querySelectorAll('.omitted li')].every(item => item.querySelector('a'))`)
