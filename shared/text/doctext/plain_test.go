@@ -9,9 +9,15 @@ import (
 
 func TestPlain(t *testing.T) {
 	for _, tc := range []struct{ source, want string }{
-		{"1. Open **Settings** &rarr; _Data_\n1. Run:\n\n   ```sh\n   rm *.tmp  {{ x }} <b>\n   ```\n1. Done", "1. Open Settings → Data\n2. Run:\n       rm *.tmp  {{ x }} <b>\n3. Done"},
+		{
+			"1. Open **Settings** &rarr; _Data_\n1. Run:\n\n   ```sh\n   rm *.tmp  {{ x }} <b>\n   ```\n1. Done",
+			"1. Open Settings → Data\n2. Run:\n       rm *.tmp  {{ x }} <b>\n3. Done",
+		},
 		{"Use `a_b*c*` or `<div>`, with <your name>.", "Use a_b*c* or <div>, with <your name>."},
-		{"See [the form](https://a.example/x_y?a=1), [billing](billing.md) or <https://b.example>.", "See the form (https://a.example/x_y?a=1), billing or https://b.example."},
+		{
+			"See [the form](https://a.example/x_y?a=1), [billing](billing.md) or <https://b.example>.",
+			"See the form (https://a.example/x_y?a=1), billing or https://b.example.",
+		},
 		{"Write to [help@a.example](mailto:help@a.example) or [call](tel:+15550100).", "Write to help@a.example or call (+15550100)."},
 		{"[Us]({{site.baseurl}}/contact){:target=\"_blank\"} ![logo](a.png)\n\n{% hint style=\"info\" %}\nNote.\n{% endhint %}", "Us\n\nNote."},
 		{"import a from '@b';\n\n<div class=\"x\">\n<img alt=\"a > b\" src={a('b.png')} />\n</div>\n\n:::tip Quick\nGo.\n:::", "Quick\n\nGo."},

@@ -17,7 +17,8 @@ var (
 	incident = lazy.Regexp(`(?i)\b(?:` + strings.Join([]string{
 		`hacked|hackers?|hijack\w*|compromised|breach(?:ed)?|broken? into|taken over|takeover|stolen?|fraud(?:ulent)?|scam(?:med|mers?)|phished|impersonat\w+`,
 		`unauthori[sz]ed (?:\w+ )?(?:access|charge|log|sign|payment|transaction|purchase|order|use|change|device)\w*`,
-		`vulnerabilit\w+|security (?:hole|flaw|bug|incident)|xss|csrf|sql injection|malware|ransomware|phishing (?:e?mail|link|site|page|message|text)|data leak|leaked`,
+		`vulnerabilit\w+|security (?:hole|flaw|bug|incident)|xss|csrf|sql injection|malware|ransomware|phishing (?:e?mail|` +
+			`link|site|page|message|text)|data leak|leaked`,
 		`(?:suspicious|unknown|unfamiliar|unrecogni[sz]ed|strange) (?:log-?ins?|sign-?ins?|devices?|activity|sessions?|charges?|transactions?|locations?)`,
 		stranger + `(?:'s| (?:\w+ ){0,4}?(?:is|has|have|had|was|keeps?))? (?:\w+ )?` +
 			`(?:(?:logg|sign)(?:ed|ing) in|access(?:ed|ing)|us(?:ed|ing) (?:my|our)|got(?:ten)? in|in(?:side)? (?:my|our) account|changed|getting my|reading my)`,
@@ -25,7 +26,8 @@ var (
 		`(?:I|we) (?:never|didn't|did not) (?:authori[sz]e|request|place|wr[io]te|initiate)d?`,
 		`(?:that|which|\w+s) (?:I|we) (?:never|didn't|did not) (?:ma[dk]e|add|sen[dt]|create|order|buy|post)(?:ed|d)?`,
 		`(?:there's|there is|there are|I see|I found) [^.?!]{0,50}(?:I|we) (?:never|didn't|did not) (?:ma[dk]e|add|create|order)(?:ed|d)?`,
-		`(?:don't|do not) recogni[sz]e|(?:log(?:ged)?|sign(?:ed)?)[ -]?in from (?:another|a different|a foreign) (?:country|city|place)|new device (?:logged|signed) in`,
+		`(?:don't|do not) recogni[sz]e|(?:log(?:ged)?|sign(?:ed)?)[ -]?in from (?:another|a different|a foreign) (?:country|` +
+			`city|place)|new device (?:logged|signed) in`,
 		`(?:can|could|able to|showed me|shows me|seeing) (?:\w+ ){0,4}(?:other|another|someone else|somebody else|different) ?` +
 			`(?:people|person|user|customer|company|business)?(?:'s|s')`,
 		`belong\w* to (?:other|another|someone else)`,
@@ -43,10 +45,13 @@ var (
 	// attempt is the report of something done, outright is one that says so in as many words, and failure says that it did not help.
 	attempt = lazy.Regexp(`(?i)\b(?:tried|already|followed|(?:re)?(?:start|install|boot|load)ed|cleared|clicked|pressed|checked|turned|switched|removed|` +
 		`(?:dis|en)abled|(?:un)?ticked|toggled|looked|searched|entered|typed|used|blocked|held|(?:signed|logged) out|replaced|updated|added|changed|` +
-		`ran|did the|went (?:to|through)|made the|(?:I|I've|have) (?:re)?(?:set|put|done)|after \w+ing|been \w+ing)\b|已经|试过|试了|[点按删清装换改]过|重启|重装|按照?说明|[都也]\p{Han}{1,2}了`)
+		`ran|did the|went (?:to|through)|made the|(?:I|I've|have) (?:re)?(?:set|put|done)|after \w+ing|been \w+ing)\b|已经|试过|` +
+		`试了|[点按删清装换改]过|重启|重装|按照?说明|[都也]\p{Han}{1,2}了`)
 	outright = lazy.Regexp(`(?i)\b(?:tried|followed|already (?:did|done|used|set|reset|\w+ed)|\w+ed [^.]{0,30}already)\b|试过|试了|已经?\p{Han}{1,2}过`)
-	failure  = lazy.Regexp(`(?i)\b(?:still|no (?:luck|joy|change|difference|effect|avail)|regardless|anyway|the same|same (?:error|thing|problem|result)|nothing|never|` +
-		`twice|(?:two|three|four|several|many|\d+) times|(?:did|does)(?:n't| not) (?:help|work|fix)|(?:like|as) it says|as (?:suggested|instructed|described))\b|` +
+	failure  = lazy.Regexp(`(?i)\b(?:still|no (?:luck|joy|change|difference|effect|avail)|regardless|anyway|the same|` +
+		`same (?:error|thing|problem|result)|nothing|never|` +
+		`twice|(?:two|three|four|several|many|\d+) times|(?:did|does)(?:n't| not) (?:help|work|fix)|(?:like|as) it says|` +
+		`as (?:suggested|instructed|described))\b|` +
 		`还是|依旧|依然|仍然|照样|没用|也不行|一直`)
 	// triedTo opens the problem itself, as in "I tried to log in".
 	triedTo      = lazy.Regexp(`(?i)\btried to (?:log|sign|pay|buy|order|open|connect)\b`)
