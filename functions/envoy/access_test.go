@@ -78,6 +78,7 @@ func calls(s *site, of subjects) map[string]call {
 	return map[string]call{
 		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
 		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
+		"GET /api/wiki/guides":        {shop, "", client.PermitRead},
 		"GET /api/files":              {shop, "", client.PermitRead},
 		"GET /api/wiki/pages":         {shop, "", client.PermitRead},
 		"GET /api/wiki/page":          {shop + "&path=wiki/index.md", "", client.PermitRead},

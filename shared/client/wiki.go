@@ -6,6 +6,8 @@ import "context"
 type Wiki interface {
 	// ListFiles returns every file that is indexed, a wiki's aside.
 	ListFiles(context.Context, ListFilesRequest) (FileList, error)
+	// ListGuides returns what the pages on a project's components are written from.
+	ListGuides(context.Context, ListGuidesRequest) (GuideList, error)
 	// WritePassage has the model write a few cited sentences from the sources
 	// that it is given. With no model, or one that fails, it quotes them.
 	WritePassage(context.Context, PassageRequest) (Passage, error)
@@ -17,6 +19,10 @@ type Wiki interface {
 
 func (r relay) ListFiles(ctx context.Context, req ListFilesRequest) (FileList, error) {
 	return invoke(ctx, r, Tome.ListFiles, req, get("/api/files", PermitRead, "List the files that are indexed"))
+}
+
+func (r relay) ListGuides(ctx context.Context, req ListGuidesRequest) (GuideList, error) {
+	return invoke(ctx, r, Tome.ListGuides, req, get("/api/wiki/guides", PermitRead, "Describe each part of the code, as the wiki does"))
 }
 
 func (r relay) WritePassage(ctx context.Context, req PassageRequest) (Passage, error) {

@@ -1,11 +1,10 @@
 package wiki
 
 import (
-	"cmp"
-	"context"
-	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/lists"
@@ -13,90 +12,152 @@ import (
 	"github.com/tome/tome/shared/text/wikipage"
 )
 
+// The sections that a build reads back.
 const (
-	mostFiles   = 40 // that a component's page lists
-	mostSymbols = 8  // of one file
+	applyingHeading = "Decisions and lessons"
+	changesHeading  = "What changed lately"
 )
 
-// component drafts a page from the component's own files alone, so that a change
-// elsewhere leaves it as it is. What uses it is on the architecture's page.
-func (b builder) component(ctx context.Context, c client.Component) (draft, error) {
-	from, files := b.componentPaths[c.Path], b.code.Files[c.Path]
+const (
+	mostUsers = 6 // of one symbol
+	mostTests = 12
+)
+
+// A componentPage drafts the page of one guide. A section with nothing to say is left out.
+type componentPage struct {
+	builder
+	guide client.Guide
+	from  string
+}
+
+func (b builder) component(g client.Guide) (draft, error) {
+	p := componentPage{b, g, b.componentPaths[g.Path]}
 	d := draft{
-		path: from, lead: text(c.Purpose), topic: "What the component " + componentName(c.Path) + " does, and where to start reading it",
-		Matter: wikipage.Matter{Kind: wikipage.Component, Title: componentName(c.Path), Subject: oneLine(c.Path), Description: oneLine(c.Purpose)},
+		path: p.from, topic: "What the component " + componentName(g.Path) + " does, and where to start reading it",
+		Matter: wikipage.Matter{Kind: wikipage.Component, Title: componentName(g.Path), Subject: oneLine(g.Path), Description: oneLine(g.Purpose)},
 	}
-	local := func(file string) string {
-		return link(from, code(strings.TrimPrefix(file, c.Path+"/")), b.fileTarget(file))
+	if g.About != "" {
+		d.lead = text(g.About) + " (" + p.local(g.Source) + ")"
 	}
-	keys, tour := []string{wikipage.ComponentPrefix + c.Path}, ""
-	for _, name := range wikipage.Sorted(c.KeyFiles) {
-		f, err := b.Tome.RecallFile(ctx, client.RecallFileRequest{Scope: b.Scope, Path: name})
-		if err != nil {
-			return d, err
-		}
-		// The file's own words, as a model's note on it may arrive at any time.
-		var purpose string
-		if i := slices.IndexFunc(files, func(f client.ListedFile) bool { return f.Path == name }); i >= 0 {
-			purpose = files[i].Purpose
-		}
-		symbols, cut := mainSymbols(f.Symbols)
-		described := lists.Map(symbols, func(s client.Symbol) string { return prose.Join(": ", "`"+s.Name+"` ("+s.Kind+")", s.Doc) })
-		d.evidence = append(d.evidence, b.fileEvidence(name, prose.Join(" ", purpose, strings.Join(described, "; "))))
-		repeated := slices.ContainsFunc(symbols, func(s client.Symbol) bool { return s.Doc == purpose })
-		if repeated || len(symbols) > 0 && strings.HasPrefix(purpose, "Defines ") {
-			purpose = "" // the list says it
-		}
-		if cut {
-			described = append(described, "and others")
-		}
-		keys, tour = append(keys, wikipage.FilePrefix+name), blocks(tour, "### "+local(name), text(purpose), bullets(lists.Map(described, text)))
+	// A model is asked about the main components alone, as there may be hundreds of pages.
+	if slices.ContainsFunc(b.Components, func(c client.Component) bool { return b.code.ByFolder[c.Path] == g.Path }) {
+		d.evidence = p.evidence()
 	}
-
-	others := slices.DeleteFunc(slices.Clone(files), func(f client.ListedFile) bool { return f.Lines == 0 || slices.Contains(c.KeyFiles, f.Path) })
-	slices.SortStableFunc(others, func(a, b client.ListedFile) int { return b.Lines - a.Lines })
-	listed := others[:min(len(others), mostFiles)]
-	for _, f := range listed {
-		d.evidence = append(d.evidence, b.fileEvidence(f.Path, f.Purpose))
+	d.RestsOn = b.restsOn(append(lists.Map(g.Symbols, func(s client.UsedSymbol) string { return wikipage.FilePrefix + s.Path }), wikipage.ComponentPrefix+g.Path)...)
+	d.RestsOn[wikipage.ApplyingPrefix+g.Path] = wikipage.AllListed
+	entries, err := b.entries(p.from, b.code.Applying(g.Path, b.all))
+	where := labelled("The code is in", p.fileLink(p.from, g.Path))
+	if g.Path == "." {
+		where = ""
 	}
-	slices.SortFunc(listed, func(a, b client.ListedFile) int { return strings.Compare(a.Path, b.Path) })
-	rest := lists.Map(listed, func(f client.ListedFile) string { return prose.Join(": ", local(f.Path), text(f.Purpose)) })
-	if more := len(others) - len(listed); more > 0 {
-		rest = append(rest, "and "+prose.Count(more, "smaller file"))
-	}
-	d.RestsOn = b.restsOn(keys...)
 	d.body = blocks(
-		prose.Join(" ", fmt.Sprintf("It has %s of code.", prose.Count(len(files), "file")), labelled("It uses", b.componentLinks(from, c.Uses())),
-			"The "+link(from, "architecture", b.architecturePath)+" shows what uses it."),
-		section("Start reading", tour),
-		section("Other files", bullets(rest)),
+		prose.Join(" ", where, labelled("It is used by", b.componentLinks(p.from, g.UsedBy)...), labelled("It uses", b.componentLinks(p.from, g.Uses)...)),
+		section("The way in", bullets(p.waysIn())),
+		section("Most used", bullets(lists.Map(g.Symbols, p.symbol))),
+		section(applyingHeading, d.list(entries)),
+		section("Folders", p.folders()),
+		section("Files", p.files()),
+		section("Tests", p.tests()),
 	)
-	return d, nil
+	d.closing = section(changesHeading, bullets(p.changes()))
+	return d, err
 }
 
-func (w *Wiki) fileEvidence(file, text string) evidence {
-	return evidence{name: "`" + file + "`", text: text, target: w.fileTarget(file)}
+// local links to a file or a folder by its path within the component.
+func (p componentPage) local(file string) string {
+	return link(p.from, code(strings.TrimPrefix(file, p.guide.Path+"/")), p.fileTarget(file))
 }
 
-// mainSymbols returns a file's most substantial declarations, in its own order.
-// Those that it exports come first, and then those that it explains.
-func mainSymbols(all []client.Symbol) (_ []client.Symbol, cut bool) {
-	seen := map[string]bool{} // an overloaded name is listed once
-	symbols := slices.DeleteFunc(slices.Clone(all), func(s client.Symbol) bool {
-		return s.Parent != "" || s.Doc == "" && (s.Kind == "variable" || s.Kind == "constant")
-	})
-	if slices.ContainsFunc(symbols, func(s client.Symbol) bool { return s.Exported }) {
-		symbols = slices.DeleteFunc(symbols, func(s client.Symbol) bool { return !s.Exported })
+func (p componentPage) described(d client.Described) string {
+	return prose.Join(": ", p.local(d.Path), text(d.Purpose))
+}
+
+func (p componentPage) evidence() (all []evidence) {
+	add := func(file, said string) {
+		if said != "" {
+			all = append(all, evidence{name: "`" + file + "`", text: said, target: p.fileTarget(file)})
+		}
 	}
-	slices.SortStableFunc(symbols, func(a, b client.Symbol) int {
-		return cmp.Or(min(len(b.Doc), 1)-min(len(a.Doc), 1), (b.EndLine-b.Line)-(a.EndLine-a.Line))
+	add(p.guide.Source, p.guide.About)
+	for _, s := range p.guide.Symbols {
+		add(s.Path, prose.Join(": ", "`"+s.Symbol+"`", s.Doc))
+	}
+	for _, f := range slices.Concat(p.guide.Files, p.guide.Folders) {
+		add(f.Path, f.Purpose)
+	}
+	return all
+}
+
+func (p componentPage) waysIn() []string {
+	lines := lists.Map(p.guide.Starts, func(e client.EntryPoint) string { return p.local(e.Path) + " is where the " + e.Kind + " starts." })
+	for _, w := range p.guide.WaysIn {
+		chain := strings.Join(lists.Map(w.Files, func(file string) string { return p.fileLink(p.from, file) }), " → ")
+		if w.To.Symbol == "" {
+			lines = append(lines, chain+", which imports it")
+		} else {
+			lines = append(lines, chain+" → "+code(w.To.Symbol)+" in "+p.local(w.To.Path))
+		}
+	}
+	return lines
+}
+
+func (p componentPage) symbol(s client.UsedSymbol) string {
+	users := prose.Join("", labelled("Used by", first(p.componentLinks(p.from, s.UsedBy), mostUsers)...),
+		labelled("Used in", first(lists.Map(s.UsedIn, p.local), mostUsers)...))
+	return prose.Join(": ", "**"+code(s.Symbol)+"** in "+p.local(s.Path), text(s.Doc)) + "\n  - " + users
+}
+
+// folders names every one but the component's own. Those of which nothing is said share a line.
+func (p componentPage) folders() string {
+	var said, others []string
+	for _, f := range p.guide.Folders {
+		switch {
+		case f.Path == p.guide.Path:
+		case f.Purpose == "" || f.Purpose == p.guide.Purpose:
+			others = append(others, p.local(f.Path))
+		default:
+			said = append(said, p.described(f))
+		}
+	}
+	if len(others) > 0 {
+		said = append(said, strings.Join(others, ", "))
+	}
+	return bullets(said)
+}
+
+func (p componentPage) files() string {
+	lines := lists.Map(p.guide.Files, p.described)
+	if p.guide.MoreFiles {
+		lines = append(lines, "and smaller ones")
+	}
+	return bullets(lines)
+}
+
+func (p componentPage) tests() string {
+	g := p.guide
+	if len(g.Tests) == 0 {
+		return ""
+	}
+	run := "The " + link(p.from, "architecture", p.architecturePath) + " says how tests are run."
+	if g.TestCommand != "" {
+		run = "Run " + code(g.TestCommand) + "."
+	}
+	// The command may name them, or they may lie beside the code.
+	apart := slices.DeleteFunc(slices.Clone(g.Tests), func(test string) bool {
+		return g.TestCommand != "" && (strings.Contains(g.TestCommand, path.Base(test)) || p.code.ByFolder[path.Dir(test)] == g.Path)
 	})
-	symbols = slices.DeleteFunc(symbols, func(s client.Symbol) bool {
-		again := seen[s.Name]
-		seen[s.Name] = true
-		return again
+	return blocks(run, labelled("See", first(lists.Map(apart, p.local), mostTests)...))
+}
+
+// changes lists the latest commits. Where this clone's history ends too soon, the page's earlier lines stay.
+func (p componentPage) changes() []string {
+	lines := lists.Map(p.guide.Changes, func(c client.Commit) string {
+		return c.At.UTC().Format(time.DateOnly) + ": " + text(c.Subject) + " (" + code(c.Commit[:min(len(c.Commit), 8)]) + ")"
 	})
-	symbols, cut = symbols[:min(len(symbols), mostSymbols)], len(symbols) > mostSymbols
-	slices.SortFunc(symbols, func(a, b client.Symbol) int { return a.Line - b.Line })
-	return symbols, cut
+	for heading, old := range items(p.pages[p.from]) {
+		if heading == changesHeading && !p.guides.Complete && len(lines) < client.GuideChanges && !slices.Contains(lines, old) {
+			lines = append(lines, old)
+		}
+	}
+	return lines
 }

@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -20,24 +21,27 @@ var entryID = lazy.Regexp("^.* \\(`(\\w+)`\\)")
 // An entry is a decision's line on the page, and the key and the digest by which the page rests on it.
 type entry struct{ key, digest, heading, line string }
 
-// decisionsPage quotes each decision, and is never reworded by a model. It keeps the entries that
-// another machine wrote of memories which this one does not know, and the order of all that stay.
+// decisionsPage quotes each decision, and is never reworded by a model.
 func (b builder) decisionsPage() (draft, error) {
-	from := b.pathFor(wikipage.Decisions, "", ".", "decisions")
-	var entries []entry
-	fresh := slices.Clone(b.decisions)
+	entries, err := b.entries(b.decisionsPath, wikipage.Decided(b.all))
+	return decisionsDraft(b.decisionsPath, entries), err
+}
+
+// entries returns those of a page that is to list some memories. It keeps the entries that another
+// machine wrote of memories which this one does not know, and the order of all that stay.
+func (b builder) entries(from string, fresh []client.Memory) (entries []entry, _ error) {
 	for _, old := range entriesOf(b.pages[from]) {
 		m, known, err := b.memories.Lookup(old.key, old.digest)
 		if err != nil {
-			return draft{}, err
+			return nil, err
 		}
 		if i := slices.IndexFunc(fresh, func(d client.Memory) bool { return m != nil && d.ID == m.ID }); i >= 0 {
 			if old, err = b.entryFor(from, fresh[i]); err != nil {
-				return draft{}, err
+				return nil, err
 			}
 			entries, fresh = append(entries, old), slices.Delete(fresh, i, i+1)
 		} else if !known || awaitsReview(m) {
-			if !known && !strings.Contains(old.key, "@") { // its page was written before memories had a uid
+			if !known && wikipage.IsBareLocalID(old.key) {
 				old.key += "@"
 			}
 			entries = append(entries, old)
@@ -46,7 +50,7 @@ func (b builder) decisionsPage() (draft, error) {
 	for _, m := range fresh {
 		e, err := b.entryFor(from, m)
 		if err != nil {
-			return draft{}, err
+			return nil, err
 		}
 		// Another machine's entry may say the same. One that is shared takes its place.
 		if i := slices.IndexFunc(entries, func(old entry) bool { return old.heading == e.heading && wikipage.SameWords(old.digest, m) }); i < 0 {
@@ -55,7 +59,7 @@ func (b builder) decisionsPage() (draft, error) {
 			entries[i] = e
 		}
 	}
-	return decisionsDraft(from, entries), nil
+	return entries, nil
 }
 
 // awaitsReview reports whether somebody else added a memory on this branch. A build adds no entry for
@@ -78,18 +82,25 @@ func decisionsDraft(from string, entries []entry) draft {
 	}) {
 		d.lead = "These hold for everyone. `tome memory history ID` shows what one replaced. " +
 			"An id such as `m1` means something only where that memory was made, until `tome memory share` puts it in git."
-		d.body = blocks(d.body, section(heading, bullets(lists.Map(groups[heading], func(e entry) string { return e.line }))))
-		for _, e := range groups[heading] {
-			d.RestsOn[e.key], d.Entries = e.digest, append(d.Entries, e.key)
-		}
+		d.body = blocks(d.body, section(heading, d.list(groups[heading])))
 	}
 	return d
+}
+
+// list returns the lines of some entries, and has the page rest on them.
+func (d *draft) list(entries []entry) string {
+	for _, e := range entries {
+		d.RestsOn[e.key], d.Entries = e.digest, append(d.Entries, e.key)
+	}
+	return bullets(lists.Map(entries, func(e entry) string { return e.line }))
 }
 
 func (b builder) entryFor(from string, m client.Memory) (entry, error) {
 	conflicts, err := b.memories.Conflicts(m)
 	e := entry{wikipage.MemoryKey(m), wikipage.EntryDigest(m, conflicts), wholeProject, text(m.Text) + " (" + code(wikipage.MemoryID(m)) + ")"}
-	if m.Scope.Component != "" {
+	if from != b.decisionsPath {
+		e.heading = applyingHeading
+	} else if m.Scope.Component != "" {
 		e.heading = b.componentLink(from, m.Scope.Component)
 	}
 	if m.NeedsReview {
@@ -101,25 +112,37 @@ func (b builder) entryFor(from string, m client.Memory) (entry, error) {
 	anchors := lists.Map(m.Anchors, func(a client.Anchor) string {
 		return link(from, code(prose.Join("#", a.Path, a.Symbol)), b.fileTarget(a.Path))
 	})
-	e.line = prose.Join(" ", e.line, labelled("See", strings.Join(anchors, ", ")))
+	e.line = prose.Join(" ", e.line, labelled("See", anchors...))
 	return e, err
 }
 
-// entriesOf reads a page of decisions back. One with no list of its entries has each one's id at the end of its text.
+// entriesOf reads a page's entries back. One with no list of them has each one's id at the end of its text.
 func entriesOf(page wikipage.Page) (entries []entry) {
-	heading := ""
-	for line := range strings.SplitSeq(page.Body, "\n") {
-		if title, ok := strings.CutPrefix(line, "## "); ok {
-			heading = title
-		} else if line, ok = strings.CutPrefix(line, "- "); ok {
-			key := ""
-			if len(entries) < len(page.Entries) {
-				key = page.Entries[len(entries)]
-			} else if id := entryID().FindStringSubmatch(line); id != nil {
-				key = wikipage.MemoryPrefix + id[1]
-			}
-			entries = append(entries, entry{key, page.RestsOn[key], heading, line})
+	for heading, line := range items(page) {
+		if page.Kind == wikipage.Component && heading != applyingHeading {
+			continue
 		}
+		key := ""
+		if len(entries) < len(page.Entries) {
+			key = page.Entries[len(entries)]
+		} else if id := entryID().FindStringSubmatch(line); id != nil {
+			key = wikipage.MemoryPrefix + id[1]
+		}
+		entries = append(entries, entry{key, page.RestsOn[key], heading, line})
 	}
 	return entries
+}
+
+// items yields the text of each bullet of a page, after the heading that it is under.
+func items(page wikipage.Page) iter.Seq2[string, string] {
+	return func(yield func(heading, line string) bool) {
+		heading := ""
+		for line := range strings.SplitSeq(page.Body, "\n") {
+			if title, ok := strings.CutPrefix(line, "## "); ok {
+				heading = title
+			} else if line, ok = strings.CutPrefix(line, "- "); ok && !yield(heading, line) {
+				return
+			}
+		}
+	}
 }

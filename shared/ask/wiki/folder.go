@@ -97,10 +97,12 @@ func (op *operation) pathFor(kind wikipage.Kind, subject, folder, name string) s
 	return stem + ".md"
 }
 
+const slugLength = 56
+
 // slug makes of any text a name that every file system and git host takes.
 func slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	s := cmp.Or(strings.TrimRight(fmt.Sprintf("%.56s", strings.Join(words, "-")), "-"), "page")
+	s := cmp.Or(strings.TrimRight(fmt.Sprintf("%.*s", slugLength, strings.Join(words, "-")), "-"), "page")
 	device := strings.TrimRight(s, "0123456789")
 	if slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt", "agents", "claude", "gemini"}, device) {
 		s += "-page" // Windows keeps some names for devices, and coding agents read others as orders

@@ -15,10 +15,11 @@ import (
 // A project is what memory knows now.
 type project struct {
 	client.Overview
-	code      wikipage.Code
-	decisions []client.Memory // everyone's, the oldest first
-	memories  wikipage.Finder
-	digests   map[string]string // by key
+	guides   client.GuideList
+	code     wikipage.Code
+	all      []client.Memory // the oldest first
+	memories wikipage.Memories
+	digests  map[string]string // by key
 
 	// listed returns the pages that the snapshot has. It is seldom needed.
 	listed func() (client.WikiPageList, error)
@@ -45,7 +46,10 @@ func (w *Wiki) loadProject(ctx context.Context) (*project, error) {
 	for _, f := range list.Files {
 		p.digests[wikipage.FilePrefix+f.Path] = wikipage.FileDigest(f.Hash)
 	}
-	p.code = wikipage.NewCode(p.Overview, list.Files)
+	if p.guides, err = w.Tome.ListGuides(ctx, client.ListGuidesRequest{Scope: w.Scope}); err != nil {
+		return nil, err
+	}
+	p.code = wikipage.NewCode(p.Overview, p.guides.Guides)
 	maps.Copy(p.digests, p.code.Digests)
 	return p, nil
 }
@@ -58,21 +62,22 @@ func (w *Wiki) loadMemories(ctx context.Context, p *project) error {
 			return err
 		}
 		for _, m := range slices.Backward(all.Memories) {
-			if byID[m.ID], byID[m.UID] = &m, &m; m.Type == client.Decision && wikipage.ForEveryone(m) {
-				p.decisions = append(p.decisions, m)
-			}
+			byID[m.ID], byID[m.UID], p.all = &m, &m, append(p.all, m)
 		}
 	}
-	p.memories = func(id string) (*client.Memory, error) { return byID[id], nil }
+	p.memories.Find = func(id string) (*client.Memory, error) { return byID[id], nil }
+	p.memories.Ended = func() ([]string, error) { return p.guides.Ended, nil }
 	return nil
 }
 
 // digest returns the digest that a key of a page has now.
 func (p *project) digest(restsOn map[string]string, key string) (string, error) {
 	if key == wikipage.DecisionsKey {
-		return wikipage.DecisionsDigest(restsOn, restsOn[key], p.decisions), nil
+		return wikipage.ListedDigest(restsOn, restsOn[key], wikipage.Decided(p.all)), nil
+	} else if component, ok := strings.CutPrefix(key, wikipage.ApplyingPrefix); ok {
+		return wikipage.ListedDigest(restsOn, restsOn[key], p.code.Applying(component, p.all)), nil
 	} else if strings.HasPrefix(key, wikipage.MemoryPrefix) {
-		if m, _, _ := p.memories.Lookup(key, restsOn[key]); awaitsReview(m) { // it reads a map
+		if m, _ := p.memories.Meant(key, restsOn[key]); awaitsReview(m) { // it reads a map
 			return restsOn[key], nil
 		}
 		return p.memories.Digest(key, restsOn[key])

@@ -128,7 +128,7 @@ func (op *operation) gather(ctx context.Context, question string) ([]finding, er
 	var decided, code []finding
 	for _, r := range results.Results {
 		f := finding{source: r.Source, evidence: evidence{text: unmarked(r)}}
-		switch m, _ := p.memories(r.ID); { // it reads a map
+		switch m, _ := p.memories.Find(r.ID); { // it reads a map
 		case r.Layer == client.LayerDecision && m != nil && wikipage.ForEveryone(*m):
 			f.name, f.restsOn = "memory "+wikipage.MemoryID(*m), map[string]string{wikipage.MemoryKey(*m): wikipage.MemoryDigest(*m)}
 			decided = append(decided, f)

@@ -70,6 +70,8 @@ type draft struct {
 	path string
 	lead string // what a written passage replaces
 	body string
+	// closing ends the page, and is brought up to date only with the rest.
+	closing string
 
 	topic    string
 	evidence []evidence
@@ -108,7 +110,7 @@ func (op *operation) put(ctx context.Context, d draft) error {
 		op.report.Unchanged++
 		return nil
 	}
-	return op.stage(d.path, d.Matter, blocks("# "+text(d.Title), d.lead, d.body))
+	return op.stage(d.path, d.Matter, blocks("# "+text(d.Title), d.lead, d.body, d.closing))
 }
 
 // isPersons reports whether a file is there that the wiki must leave alone.

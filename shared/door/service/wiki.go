@@ -14,6 +14,12 @@ func (s *service) ListFiles(ctx context.Context, req client.ListFilesRequest) (c
 	})
 }
 
+func (s *service) ListGuides(ctx context.Context, req client.ListGuidesRequest) (client.GuideList, error) {
+	return read(ctx, s, req.Scope, func(at memory.Place) (client.GuideList, error) {
+		return s.app.Pages.Guides(ctx, at)
+	})
+}
+
 func (s *service) WritePassage(ctx context.Context, req client.PassageRequest) (client.Passage, error) {
 	return s.app.Router.WritePassage(ctx, req, func() (project.Project, error) {
 		at, err := s.site.Open(ctx, req.Scope)

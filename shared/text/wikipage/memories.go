@@ -2,6 +2,7 @@ package wikipage
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/tome/tome/shared/text/memoryfile"
 )
 
-// AllListed is the digest of [DecisionsKey] while a page lists every decision that is known.
+// AllListed is the digest of [DecisionsKey] and [ApplyingPrefix] while a page lists every memory that it should.
 const AllListed = "listed"
 
 // ForEveryone reports whether a memory holds for everyone on every branch, as one
@@ -44,34 +45,64 @@ func SameWords(was string, m client.Memory) bool {
 	return words == MemoryDigest(m) || words == Digest(m.Text)
 }
 
-// A Finder returns the memory that has an id or is shared under it, whatever its status, or nil.
-type Finder func(id string) (*client.Memory, error)
+// Memories tells what has become of those that pages rest on.
+type Memories struct {
+	// Find returns the memory that has an id or is shared under it, whatever its status, or nil.
+	Find func(id string) (*client.Memory, error)
+	// Ended returns the ids of the shared memories that are gone if they are not found.
+	Ended func() ([]string, error)
+}
 
-// Lookup returns the memory that a page means by a key and its digest, or nil if that is gone.
-// known is false for one that was never shared and is not this store's.
-func (find Finder) Lookup(key, was string) (m *client.Memory, known bool, err error) {
+// Meant returns the memory that a page means by a key and its digest, or nil.
+func (ms Memories) Meant(key, was string) (*client.Memory, error) {
 	id, uid, _ := strings.Cut(strings.TrimPrefix(key, MemoryPrefix), "@")
 	if uid != "" {
-		if m, err = find(uid); m != nil || err != nil {
-			return m, true, err
+		if m, err := ms.Find(uid); m != nil || err != nil {
+			return m, err
 		}
 	}
-	if m, err = find(id); !strings.HasPrefix(id, "m") || m != nil && (m.UID == uid || SameWords(was, *m) || uid == "" && m.Text == "") {
-		return m, true, err
+	m, err := ms.Find(id)
+	if m != nil && strings.HasPrefix(id, "m") && m.UID != uid && !SameWords(was, *m) && (uid != "" || m.Text != "") {
+		return nil, err
 	}
-	return nil, false, err
+	return m, err
+}
+
+// Lookup is [Memories.Meant], and says of nil whether the memory is known to be gone. That is not so of
+// one that another store has and never shared, or of one whose file has not reached this repository.
+func (ms Memories) Lookup(key, was string) (m *client.Memory, known bool, err error) {
+	id := strings.TrimPrefix(key, MemoryPrefix)
+	if m, err = ms.Meant(key, was); m != nil || err != nil || !memoryfile.IsID(id) {
+		return m, m != nil || !strings.HasPrefix(id, "m"), err
+	}
+	ended, err := ms.Ended()
+	return nil, slices.Contains(ended, id) || slices.Contains(ended, was[strings.LastIndexByte(was, '-')+1:]), err
+}
+
+// IDsOfFile returns the ids that the path of a shared memory's file stands for: that of its name, and any that is within it.
+func IDsOfFile(file string) []string {
+	if !memoryfile.IsPath(file) {
+		return nil
+	}
+	within := slices.DeleteFunc(strings.Split(path.Base(file), "-"), func(part string) bool { return !memoryfile.IsID(part) })
+	return append([]string{memoryfile.IDOf(file, &memoryfile.File{})}, within...)
+}
+
+// IsBareLocalID reports whether a key was written before memories had a uid.
+func IsBareLocalID(key string) bool {
+	return strings.HasPrefix(key, MemoryPrefix+"m") && !strings.Contains(key, "@")
 }
 
 // Digest returns the digest that a memory's key has now, for [Changed].
-func (find Finder) Digest(key, was string) (string, error) {
-	m, known, err := find.Lookup(key, was)
+func (ms Memories) Digest(key, was string) (string, error) {
+	m, known, err := ms.Lookup(key, was)
 	switch {
-	case err == nil && !known && strings.Contains(key, "@"):
+	case err == nil && !known && !IsBareLocalID(key):
 		return was, nil
 	case m == nil || !ForEveryone(*m):
 		return "", err
 	case strings.Contains(was, "-"):
-		conflicts, err := find.Conflicts(*m)
+		conflicts, err := ms.Conflicts(*m)
 		return EntryDigest(*m, conflicts), err
 	case SameWords(was, *m):
 		return was, nil
@@ -81,9 +112,9 @@ func (find Finder) Digest(key, was string) (string, error) {
 
 // Conflicts returns the ids by which a page names the decisions that one conflicts with. A shared one
 // names only others that are shared, so that its entry is the same on every machine.
-func (find Finder) Conflicts(m client.Memory) (ids []string, _ error) {
+func (ms Memories) Conflicts(m client.Memory) (ids []string, _ error) {
 	for _, id := range m.ConflictsWith {
-		other, err := find(id)
+		other, err := ms.Find(id)
 		if err != nil {
 			return nil, err
 		}
@@ -95,12 +126,24 @@ func (find Finder) Conflicts(m client.Memory) (ids []string, _ error) {
 }
 
 // EntryDigest returns that of a decision's words, and after a hyphen that of all else which its entry says.
+// If its file's path does not tell its id, the id of that path follows, by which the file's removal is noticed.
 func EntryDigest(m client.Memory, conflicts []string) string {
-	return MemoryDigest(m) + "-" + Digest(fmt.Sprint(MemoryID(m), m.Scope.Component, m.Anchors, m.NeedsReview, conflicts))[:6]
+	digest := MemoryDigest(m) + "-" + Digest(fmt.Sprint(MemoryID(m), m.Scope.Component, m.Anchors, m.NeedsReview, conflicts))[:6]
+	if len(m.Files) > 0 {
+		if ids := IDsOfFile(m.Files[0]); len(ids) > 0 && !slices.Contains(ids, m.UID) {
+			return digest + "-" + ids[0]
+		}
+	}
+	return digest
 }
 
-// DecisionsDigest returns was if a page that rests on some keys lists each of the decisions that hold.
-func DecisionsDigest(restsOn map[string]string, was string, held []client.Memory) string {
+// Decided returns the memories that the page of decisions lists.
+func Decided(all []client.Memory) []client.Memory {
+	return slices.DeleteFunc(slices.Clone(all), func(m client.Memory) bool { return m.Type != client.Decision || !ForEveryone(m) })
+}
+
+// ListedDigest returns was if a page that rests on some keys lists each of some memories.
+func ListedDigest(restsOn map[string]string, was string, held []client.Memory) string {
 	listed := map[string]bool{}
 	for key, digest := range restsOn {
 		if words, _, _ := strings.Cut(digest, "-"); strings.HasPrefix(key, MemoryPrefix) {
@@ -108,7 +151,7 @@ func DecisionsDigest(restsOn map[string]string, was string, held []client.Memory
 		}
 	}
 	if slices.ContainsFunc(held, func(m client.Memory) bool {
-		return m.Type == client.Decision && ForEveryone(m) && !listed[MemoryDigest(m)] && !listed[Digest(m.Text)]
+		return !listed[MemoryDigest(m)] && !listed[Digest(m.Text)]
 	}) {
 		return "more"
 	}

@@ -71,7 +71,7 @@ func quotesForgotten(v *decision.View, page *manifest.Page) (bool, error) {
 func quotes(v *decision.View, page *manifest.Page, pass func(*client.Memory) bool) (bool, error) {
 	for key, was := range page.Grounds() {
 		if strings.HasPrefix(key, wikipage.MemoryPrefix) {
-			if m, _, err := wikipage.Finder(v.Find).Lookup(key, was); err != nil || m != nil && pass(m) {
+			if m, err := (wikipage.Memories{Find: v.Find}).Meant(key, was); err != nil || m != nil && pass(m) {
 				return err == nil, err
 			}
 		}

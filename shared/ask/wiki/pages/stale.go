@@ -17,30 +17,27 @@ import (
 // Grounds is what the pages of a wiki rest on, as it is in a view. It answers as
 // `wiki lint` would, without a checkout, and reads only what a page names.
 type Grounds struct {
-	view      *decision.View
-	code      func() (codeDigests, error)
-	decisions func() ([]client.Memory, error)
-	blobOf    code.BlobFinder
+	view     *decision.View
+	code     func() (wikipage.Code, error)
+	held     func() ([]client.Memory, error)
+	memories wikipage.Memories
+	blobOf   code.BlobFinder
 }
-
-// codeDigests are those of the project and its components, without and with a
-// model's notes. A wiki is built without them, but an earlier version's may have them.
-type codeDigests struct{ keyless, noted map[string]string }
 
 // GroundsIn returns the grounds in a view. It reads nothing until they are asked.
 func (s *Service) GroundsIn(ctx context.Context, v *decision.View) *Grounds {
-	code := func() (codeDigests, error) {
-		o, err := s.Code.KeylessOverview(ctx, v.Head) // to compare with, so it may have expired
-		if err != nil {
-			return codeDigests{}, err
-		}
-		files, err := v.ListedFiles()
-		keyless := wikipage.NewCode(o, files).Digests
-		v.Notes.Project.Apply(&o)
-		return codeDigests{keyless: keyless, noted: wikipage.NewCode(o, files).Digests}, err
+	return &Grounds{
+		view: v, blobOf: v.BlobFinder(), memories: memoriesIn(v),
+		held: sync.OnceValues(func() ([]client.Memory, error) { return heldIn(v) }),
+		code: sync.OnceValues(func() (wikipage.Code, error) {
+			o, guides, err := s.guidesIn(ctx, v.Snapshot)
+			return wikipage.NewCode(o, guides), err
+		}),
 	}
-	decisions := func() ([]client.Memory, error) { return decisionsIn(v) }
-	return &Grounds{view: v, code: sync.OnceValues(code), decisions: sync.OnceValues(decisions), blobOf: v.BlobFinder()}
+}
+
+func memoriesIn(v *decision.View) wikipage.Memories {
+	return wikipage.Memories{Find: v.Find, Ended: sync.OnceValues(func() ([]string, error) { return endedIn(v.Snapshot) })}
 }
 
 // Changed names what makes the page at a path stale.
@@ -49,16 +46,17 @@ func (g *Grounds) Changed(name string, page *manifest.Page) ([]string, error) {
 	return wikipage.Changed(page.Grounds(), func(key, was string) (string, error) {
 		switch kind, name, _ := strings.Cut(key, ":"); {
 		case key == wikipage.DecisionsKey:
-			held, err := g.decisions()
-			return wikipage.DecisionsDigest(page.Grounds(), was, held), err
+			held, err := g.held()
+			return wikipage.ListedDigest(page.Grounds(), was, wikipage.Decided(held)), err
+		case kind+":" == wikipage.ApplyingPrefix:
+			held, err := g.held()
+			code, codeErr := g.code()
+			return wikipage.ListedDigest(page.Grounds(), was, code.Applying(name, held)), cmp.Or(err, codeErr)
 		case kind+":" == wikipage.MemoryPrefix:
-			return wikipage.Finder(g.view.Find).Digest(key, was)
+			return g.memories.Digest(key, was)
 		case key == wikipage.ProjectKey, kind+":" == wikipage.ComponentPrefix:
 			code, err := g.code()
-			if code.keyless[key] == was {
-				return was, err
-			}
-			return code.noted[key], err
+			return code.Digests[key], err
 		case kind+":" == wikipage.OriginalPrefix:
 			return g.original(name, root, was, page)
 		default:
@@ -128,7 +126,8 @@ func (g *Grounds) digest(prefix, name, root, was string) (string, error) {
 	return wikipage.Digest(card.Page.Body), err
 }
 
-func decisionsIn(v *decision.View) (held []client.Memory, _ error) {
+// heldIn returns the decisions that hold, and the lessons that files have.
+func heldIn(v *decision.View) (held []client.Memory, _ error) {
 	for key, err := range v.Index.Backward(decision.Keys) {
 		if err != nil {
 			return nil, err
@@ -136,7 +135,7 @@ func decisionsIn(v *decision.View) (held []client.Memory, _ error) {
 		m, err := v.Active(decision.IDIn(key))
 		if err != nil {
 			return nil, err
-		} else if m == nil || m.Type != client.Decision {
+		} else if m == nil || m.Type != client.Decision && (m.Type != client.Lesson || !m.InFiles && !decision.FromFile(m.ID)) {
 			continue
 		}
 		shown, err := v.Present(m)

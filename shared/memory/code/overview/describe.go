@@ -8,14 +8,21 @@ import (
 
 	"github.com/tome/tome/shared/memory/code/graph"
 	"github.com/tome/tome/shared/text/buildfile"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/outline"
 )
 
-const maxParts = 6
-
-// describe says what a component is for: by its own account, by the page of the
-// documentation that is named after it, or else by its files.
+// describe says in a sentence what a component is for, or is "" if nothing says so.
 func (p *project) describe(c *component) string {
+	if found := p.statementsOn(c); len(found) > 0 {
+		return outline.Sentence(found[0].text)
+	}
+	return ""
+}
+
+// statementsOn returns what is said of a component, the best first: its own account, the page
+// of the documentation that is named after it, and the comment of the file that leads it.
+func (p *project) statementsOn(c *component) []statement {
 	home := c.folder
 	for c.whole && home.direct == 0 && len(home.children) == 1 && len(home.readme()) == 0 {
 		home = home.children[0]
@@ -35,27 +42,8 @@ func (p *project) describe(c *component) string {
 	if home.path != "." { // the rest is about the whole project
 		statements = slices.Concat(statements, home.descriptions(), home.readme(), p.pagesAbout(home))
 	}
-	for _, s := range statements {
-		if sentence := outline.Sentence(s.text); informs(sentence) {
-			return sentence
-		}
-	}
-	if parts := c.parts(home); len(parts) > 2 || module && len(parts) == 2 {
-		if len(parts) > maxParts {
-			parts = append(parts[:maxParts], "others")
-		}
-		includes := "Includes " + list(parts) + "."
-		if f := p.leadFile(c, home); f != nil {
-			return strings.TrimSuffix(f.Purpose, ".") + ". " + includes
-		}
-		return includes
-	}
-	for _, f := range c.central {
-		if informs(f.Purpose) {
-			return f.Purpose
-		}
-	}
-	return ""
+	statements = lists.Map(append(statements, p.leadComment(home)...), func(s statement) statement { return statement{Plain(s.text), s.source} })
+	return slices.DeleteFunc(statements, func(s statement) bool { return !informs(outline.Sentence(s.text)) })
 }
 
 // pagesAbout returns the leads of the documents that bear a folder's name and
@@ -86,41 +74,25 @@ func term(name string) string {
 	}, name), "s")
 }
 
-// parts names a component's files and subfolders, the largest first: those do
-// its work, whereas the most imported tend to be helpers.
-func (c *component) parts(home *folder) []string {
-	sizes := map[string]int{}
-	for _, f := range c.central {
-		if home.path != "." && !strings.HasPrefix(f.Path, home.path+"/") {
-			continue
-		}
-		part, _, nested := strings.Cut(below(home.path, f.Path), "/")
-		if !nested {
-			part = strings.TrimSuffix(part, path.Ext(part))
-		}
-		if nested || !isFront(f) {
-			sizes[part] += f.Lines
-		}
-	}
-	return top(sizes, len(sizes))
-}
-
-// leadFile returns the file whose purpose describes much of a component: one
-// that is named after the folder, or by which a library is entered.
-func (p *project) leadFile(c *component, home *folder) *graph.File {
+// leadComment returns the purpose of a file that speaks for a folder: one that is named after
+// it, or by which a library is entered, or its only one.
+func (p *project) leadComment(home *folder) (found []statement) {
 	var entries []*graph.File
-	for _, b := range p.builds {
-		if b.kind != buildfile.GoMod { // a Go package has no one way in
-			entries = append(entries, p.libraryEntry(b))
+	for dir := range graph.Upward(home.path) {
+		for _, b := range p.buildsIn[dir] {
+			if b.kind != buildfile.GoMod { // a Go package has no one way in
+				entries = append(entries, p.libraryEntry(*b))
+			}
 		}
 	}
-	for _, f := range c.central {
-		if graph.Dir(f.Path) != home.path || !informs(f.Purpose) || strings.HasPrefix(f.Purpose, "Defines ") { // not one more list
+	for _, f := range home.files {
+		if !isSource(f) || OwnWords(f.Purpose) == "" || ofFunction().MatchString(f.Purpose) {
 			continue
 		}
-		if name := stem(f.Path); len(name) > 2 && strings.HasSuffix(term(path.Base(home.path)), term(name)) || slices.Contains(entries, f) {
-			return f
+		name := term(stem(f.Path))
+		if len(name) > 2 && strings.HasSuffix(term(path.Base(home.path)), name) || slices.Contains(entries, f) || home.sources == 1 {
+			found = append(found, statement{f.Purpose, f.Path})
 		}
 	}
-	return nil
+	return found
 }

@@ -7,16 +7,18 @@ import (
 )
 
 func TestComponentPurpose(t *testing.T) {
-	const parts = "Includes smtp, relay and util."
 	for _, tt := range []struct {
 		name string
 		also tree
 		want string
 	}{
-		{"the largest parts first", nil, parts},
+		{"no words", nil, ""},
+		{"the comment of any file", tree{"mailsenders/util.py": `"""Pads a header"""`}, ""},
+		{"a file of its name with only names", tree{"mailsenders/sender.py": "def send(): pass\ndef stop(): pass\n"}, ""},
+		{"a reference", tree{"mailsenders/__init__.py": `"""` + "Each :class:`~mail.Sender` obeys the :ref:`limits <mail-limits>`." + `"""`}, "Each `mail.Sender` obeys the limits."},
 		{"a page of its name", tree{"docs/mail-senders.md": "# Sending\n\nA mail sender delivers one message. More.\n"}, "A mail sender delivers one message."},
-		{"a page that opens with something else", tree{"docs/mail-senders.md": "# Sending\n\nRead the tutorial before you go on.\n"}, parts},
-		{"a file of its name", tree{"mailsenders/sender.py": `"""Picks a way to deliver"""`}, "Picks a way to deliver. Includes smtp, relay, util and sender."},
+		{"a page that opens with something else", tree{"docs/mail-senders.md": "# Sending\n\nRead the tutorial before you go on.\n"}, ""},
+		{"a file of its name", tree{"mailsenders/sender.py": `"""Picks a way to deliver"""`}, "Picks a way to deliver"},
 	} {
 		files := tree{
 			"main.py":              strings.Repeat("f()\n", 50),
@@ -27,6 +29,17 @@ func TestComponentPurpose(t *testing.T) {
 		maps.Copy(files, tt.also)
 		if got := files.overview().Components[1].Purpose; got != tt.want {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestOwnWords(t *testing.T) {
+	for purpose, want := range map[string]string{
+		"Defines A.": "", "Defines A, B and C.": "", "Defines A, B, C, D and 7 more.": "",
+		"Defines the policy of retries.": "Defines the policy of retries.", "Wraps a {@link Sender the sender}.": "Wraps a `Sender`.",
+	} {
+		if got := OwnWords(purpose); got != want {
+			t.Errorf("%q: got %q, want %q", purpose, got, want)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (p *project) entryPoints() []client.EntryPoint {
 		}
 	}
 	for _, f := range p.programs(len(programs)+len(libraries) > 0) {
-		detail := f.Purpose
+		detail := OwnWords(f.Purpose)
 		if f.Language == outline.Go { // its purpose may be that of a helper in it
 			detail = ""
 			if dir := graph.Dir(f.Path); dir != "." {

@@ -1,0 +1,130 @@
+package guide
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/memory/code/graph"
+	"github.com/tome/tome/shared/text/buildfile"
+	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/outline"
+)
+
+// How many test files, and Go packages, a command names one by one.
+const (
+	mostArguments = 40
+	mostPackages  = 4
+)
+
+var (
+	testAffix = lazy.Regexp(`^(?i:test)[_-]?|[._-]?(?i:tests?|spec|unittest)$`)
+	nameWord  = lazy.Regexp(`\p{Lu}?[\p{Ll}\pN\p{Lo}]+|\p{Lu}+`)
+)
+
+// findTests gives a test to the part whose folder it is in, or else to those whose files it uses and is named for.
+func (s *survey) findTests() {
+	for file := range s.files {
+		f := &s.files[file]
+		if f.Role != outline.Test {
+			continue
+		}
+		if p := s.byFolder[graph.Dir(f.Path)]; p != nil {
+			p.tests = append(p.tests, file)
+			continue
+		} else if !isNamedAsTest(f.Path) {
+			continue
+		}
+		named := s.resolver.UsedBy(file)
+		for _, d := range append(named, s.onlyImported(file, named)...) {
+			if p := s.partOf[d.File]; p != nil && !slices.Contains(p.tests, file) && isNamedFor(f.Path, s.path(d.File)) {
+				p.tests = append(p.tests, file)
+			}
+		}
+	}
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// isNamedAsTest leaves out the helpers of tests. In some languages only its folder tells a test.
+func isNamedAsTest(file string) bool {
+	name := strings.ToLower(stem(file))
+	return name != "conftest" && (strings.Contains(name, "test") || strings.Contains(name, "spec") || path.Ext(file) != ".py")
+}
+
+// isNamedFor reports whether the name of a test, or of its folder, starts with that of a file or of its folder.
+func isNamedFor(test, file string) bool {
+	key := func(name string) string {
+		return strings.TrimSuffix(strings.ToLower(strings.Join(nameWord().FindAllString(name, -1), "")), "s")
+	}
+	names := []string{key(stem(file)), key(path.Base(graph.Dir(file)))}
+	for _, name := range []string{stem(test), path.Base(graph.Dir(test))} {
+		start := ""
+		for _, word := range nameWord().FindAllString(testAffix().ReplaceAllString(name, ""), -1) {
+			if start += word; slices.Contains(names, key(start)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// testCommand returns what runs a part's tests alone, where they tell that themselves. The project's own commands are elsewhere.
+func (s *survey) testCommand(p *part) string {
+	importing := func(library string) bool {
+		return slices.ContainsFunc(p.tests, func(file int) bool {
+			return slices.ContainsFunc(s.files[file].Imports, func(name string) bool { return name == library || strings.HasPrefix(name, library+":") })
+		})
+	}
+	tests := lists.Map(p.tests, s.path)
+	ending := func(suffix string) []string {
+		return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !strings.HasSuffix(test, suffix) })
+	}
+	switch packages := folders(ending("_test.go")); {
+	case len(packages) > mostPackages:
+		return s.command("go.mod", "go test", []string{p.Path + "/..."})
+	case len(packages) > 0:
+		return s.command("go.mod", "go test", packages)
+	case importing("pytest"):
+		return s.command("pyproject.toml", "pytest", ending(".py"))
+	case importing("vitest"):
+		return s.command("package.json", "npx vitest run", tests)
+	case len(ending("_spec.rb")) > 0:
+		return s.command("Gemfile", "bundle exec rspec", ending("_spec.rb"))
+	}
+	return ""
+}
+
+func folders(files []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(lists.Map(files, graph.Dir))))
+}
+
+// command runs a tool on some paths, from the nearest folder that has a manifest.
+// It is "" if the paths are too many, or are of several such folders.
+func (s *survey) command(manifest, tool string, paths []string) string {
+	homeOf := func(name string) (dir string) {
+		for dir = range graph.Upward(name) {
+			if _, ok := s.graph.Find(path.Join(dir, manifest)); ok {
+				break
+			}
+		}
+		return dir
+	}
+	homes := slices.Compact(lists.Map(paths, homeOf))
+	if len(homes) != 1 || len(paths) > mostArguments {
+		return ""
+	}
+	for _, name := range paths {
+		if name == homes[0] {
+			name = "."
+		} else if name = strings.TrimPrefix(name, homes[0]+"/"); manifest == "go.mod" || strings.HasPrefix(name, "-") {
+			name = "./" + name
+		}
+		tool += " " + buildfile.Quote(name)
+	}
+	if homes[0] != "." {
+		return "cd " + buildfile.Quote("./"+homes[0]) + " && " + tool
+	}
+	return tool
+}

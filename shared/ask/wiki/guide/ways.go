@@ -1,0 +1,74 @@
+package guide
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory/code/refs"
+	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/wikipage"
+)
+
+const mostWays = 2
+
+// A way leads from an entry point, through files that each use the next, to a declaration.
+type way struct {
+	entry client.EntryPoint
+	files []int
+	to    refs.Declaration
+}
+
+// findWays gives each part its entry points, and a shortest way from each other that reaches it.
+func (s *survey) findWays(entries []client.EntryPoint) {
+	for _, entry := range wikipage.SortedEntries(entries) {
+		start, ok := s.graph.Find(entry.Path)
+		if !ok || s.partOf[start] == nil {
+			continue
+		}
+		s.partOf[start].starts = append(s.partOf[start].starts, entry)
+		best, chains := map[*part]way{}, map[int][]int{start: {start}}
+		for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
+			chain := chains[queue[0]]
+			for _, d := range s.uses[queue[0]] {
+				if chains[d.File] == nil {
+					chains[d.File], queue = append(slices.Clip(chain), d.File), append(queue, d.File)
+				}
+				to := s.partOf[d.File]
+				if old, reached := best[to]; !reached || len(old.files) == len(chain) && s.weight(d) > s.weight(old.to) {
+					best[to] = way{entry, chain, d}
+				}
+			}
+		}
+		for p, w := range best {
+			p.ways = append(p.ways, w)
+		}
+	}
+}
+
+// weight is higher for what says more of a part: a large function or type, before a value, before an import.
+func (s *survey) weight(d refs.Declaration) int {
+	if sym := s.symbols[d]; sym != nil {
+		return 1 + sym.lines
+	}
+	return 0
+}
+
+// waysIn returns the ways from programs before libraries, then from the least deep, and then the shortest. It takes one from each other part.
+func (s *survey) waysIn(p *part) (ways []client.WayIn) {
+	if len(p.starts) > 0 && p.starts[0].Kind == "program" {
+		return nil
+	}
+	depth := func(w way) int { return strings.Count(w.entry.Path, "/") }
+	slices.SortStableFunc(p.ways, func(a, b way) int {
+		return cmp.Or(strings.Compare(b.entry.Kind, a.entry.Kind), depth(a)-depth(b), len(a.files)-len(b.files))
+	})
+	taken := map[*part]bool{p: true}
+	for _, w := range p.ways {
+		if from := s.partOf[w.files[0]]; !taken[from] && len(ways) < mostWays {
+			taken[from], ways = true, append(ways, client.WayIn{Files: lists.Map(w.files, s.path), To: s.anchor(w.to)})
+		}
+	}
+	return ways
+}

@@ -1,0 +1,38 @@
+package overview
+
+import (
+	"strings"
+
+	"github.com/tome/tome/shared/text/lazy"
+)
+
+var (
+	// namesOnly is the purpose that a card makes of a file's names, where the file has no words of its own.
+	namesOnly = lazy.Regexp(`^(Defines|Tests) (\S+, )*(\S+ and (\d+ more|\S+)\.|\S+[.…]|…)$`)
+	// ofFunction is a purpose that is plainly the comment of one function.
+	ofFunction = lazy.Regexp(`^(\w+ returns |New\w* (creates|makes) |[a-z_]\w*: )`)
+	// reference is one of Sphinx, or of JSDoc and Javadoc.
+	reference = lazy.Regexp(":(?:py:)?([a-z]+):`[~!]?([^`<]+?)(?: ?<[^`]*>)?`|\\{@(link|code) ([^\\s|}]+)[^}]*\\}")
+)
+
+// OwnWords returns a file's purpose if the file says it, and "" if it only lists names.
+func OwnWords(purpose string) string {
+	if namesOnly().MatchString(purpose) || !informs(purpose) {
+		return ""
+	}
+	return Plain(purpose)
+}
+
+// Plain writes the references in a comment as its documentation would show them.
+func Plain(comment string) string {
+	if !strings.ContainsAny(comment, "`{") {
+		return comment
+	}
+	return reference().ReplaceAllStringFunc(comment, func(found string) string {
+		m := reference().FindStringSubmatch(found)
+		if m[1] == "ref" || m[1] == "doc" || m[1] == "term" {
+			return m[2]
+		}
+		return "`" + m[2] + m[4] + "`"
+	})
+}
