@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 // isNamedAsTest leaves out the helpers of tests. In some languages only its folder tells a test.
 func isNamedAsTest(file string) bool {
 	name := strings.ToLower(stem(file))
-	return name != "conftest" && (strings.Contains(name, "test") || strings.Contains(name, "spec") || path.Ext(file) != ".py")
+	return name != "conftest" && (strings.Contains(name, "test") || path.Ext(file) != ".py" && path.Ext(file) != ".go")
 }
 
 // isNamedFor reports whether the name of a test, or of its folder, starts with that of a file or of its folder.
@@ -86,7 +87,7 @@ func (s *survey) testCommand(p *part) string {
 		return s.command("go.mod", "go test", []string{p.Path + "/..."})
 	case len(packages) > 0:
 		return s.command("go.mod", "go test", packages)
-	case importing("pytest"):
+	case importing("pytest") || slices.ContainsFunc(ending(".py"), func(test string) bool { return s.folderWith("conftest.py", test) != "" }):
 		return s.command("pyproject.toml", "pytest", ending(".py"))
 	case importing("vitest"):
 		return s.command("package.json", "npx vitest run", tests)
@@ -103,15 +104,7 @@ func folders(files []string) []string {
 // command runs a tool on some paths, from the nearest folder that has a manifest.
 // It is "" if the paths are too many, or are of several such folders.
 func (s *survey) command(manifest, tool string, paths []string) string {
-	homeOf := func(name string) (dir string) {
-		for dir = range graph.Upward(name) {
-			if _, ok := s.graph.Find(path.Join(dir, manifest)); ok {
-				break
-			}
-		}
-		return dir
-	}
-	homes := slices.Compact(lists.Map(paths, homeOf))
+	homes := slices.Compact(lists.Map(paths, func(name string) string { return cmp.Or(s.folderWith(manifest, name), ".") }))
 	if len(homes) != 1 || len(paths) > mostArguments {
 		return ""
 	}
@@ -127,4 +120,14 @@ func (s *survey) command(manifest, tool string, paths []string) string {
 		return "cd " + buildfile.Quote("./"+homes[0]) + " && " + tool
 	}
 	return tool
+}
+
+// folderWith returns the nearest folder, from a path upwards, that has a file of some name, or "".
+func (s *survey) folderWith(name, from string) string {
+	for dir := range graph.Upward(from) {
+		if _, ok := s.graph.Find(path.Join(dir, name)); ok {
+			return dir
+		}
+	}
+	return ""
 }
