@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -75,6 +76,11 @@ func Digest(texts ...string) string {
 
 // Encode returns a page's text, sealed so that an edit shows.
 func Encode(m Matter, body string) ([]byte, error) {
+	// A refresh redacts a page, and would take the bare digest of "component:auth" for a password.
+	m.RestsOn = maps.Clone(m.RestsOn)
+	for key, digest := range m.RestsOn {
+		m.RestsOn[key] = "(" + digest + ")"
+	}
 	var head bytes.Buffer
 	encoder := yaml.NewEncoder(&head)
 	encoder.SetIndent(2)
@@ -94,6 +100,9 @@ func Parse(text []byte) Page {
 	p := Page{Body: body, linesBefore: strings.Count(head, "\n") + 3}
 	if yamltext.Unmarshal([]byte(head), &p.Matter) != nil {
 		p.Matter = Matter{}
+	}
+	for key, digest := range p.RestsOn {
+		p.RestsOn[key] = strings.Trim(digest, "()")
 	}
 	sealed, seal, _ := strings.Cut(head, "\n"+sealKey)
 	p.Edited = seal != Digest(sealed+"\n", body)
