@@ -43,7 +43,8 @@ func (b builder) component(g client.Guide) (draft, error) {
 	if slices.ContainsFunc(b.Components, func(c client.Component) bool { return b.code.ByFolder[c.Path] == g.Path }) {
 		d.evidence = p.evidence()
 	}
-	d.RestsOn = b.restsOn(append(lists.Map(g.Symbols, func(s client.UsedSymbol) string { return wikipage.FilePrefix + s.Path }), wikipage.ComponentPrefix+g.Path)...)
+	files := lists.Map(g.Symbols, func(s client.UsedSymbol) string { return wikipage.FilePrefix + s.Path })
+	d.RestsOn = b.restsOn(append(files, wikipage.ComponentPrefix+g.Path)...)
 	d.RestsOn[wikipage.ApplyingPrefix+g.Path] = wikipage.AllListed
 	entries, err := b.entries(p.from, b.code.Applying(g.Path, b.all))
 	where := labelled("The code is in", p.fileLink(p.from, g.Path))
