@@ -24,6 +24,8 @@ ANSWERS_MEANING = ["meaning", "topic_meaning", "rivals", "background"]
 DECAY = 0.003  # pulls each weight towards 0
 # The share of tickets that may get a wrong draft. The target is 5%, and a set of 60 tickets must meet it too.
 MOST_WRONG = {"public": 0.025, "cut down": 0.025, "small": 0.05}
+# Meaning also finds the sections that are on a ticket's subject and do not answer it, so it needs a wider margin.
+MOST_WRONG_BY_MEANING = MOST_WRONG | {"public": 0.015}
 
 Floats = NDArray[np.float64]
 Weights = dict[str, float]
@@ -106,7 +108,8 @@ def choose_threshold(tickets: list[Ticket], meaning: bool) -> float:
     def drafts(library: str, threshold: float, right: bool) -> int:
         return sum(chance >= threshold and is_right == right for chance, is_right in judged[library])
 
-    threshold = next(t / 100 for t in range(50, 101) if all(drafts(k, t / 100, False) <= most * len(judged[k]) for k, most in MOST_WRONG.items()))
+    bounds = MOST_WRONG_BY_MEANING if meaning else MOST_WRONG
+    threshold = next(t / 100 for t in range(50, 101) if all(drafts(k, t / 100, False) <= most * len(judged[k]) for k, most in bounds.items()))
     print(f"{'With' if meaning else 'Without'} the local model, on help centres left out of the fit, at a threshold of {threshold}:")
     for library, rows in judged.items():
         answerable = sum(t.answerable for t in tickets if t.library == library)
