@@ -2,9 +2,7 @@
 // C#, Swift, Ruby, PHP, Rust, C, C++ and the scripts of Vue and Svelte components
 // for package outline. It needs cgo, which is why it stands apart.
 //
-// Every look at a node crosses into C, so only declarations are walked. What
-// may hide in a function's body, such as an import, is found by searching the
-// text and asking the tree about each hit.
+// A tree is copied out of C in one call, since a call for each node costs more than parsing.
 package treesitter
 
 import (
