@@ -17,6 +17,7 @@ require (
 	github.com/danielgtaylor/huma/v2 v2.40.0
 	github.com/dustin/go-humanize v1.1.0
 	github.com/edsrzf/mmap-go v1.2.0
+	github.com/emersion/go-message v0.18.2
 	github.com/go-git/go-git/v5 v5.19.5
 	github.com/gofrs/flock v0.12.1
 	github.com/golang/protobuf v1.5.4

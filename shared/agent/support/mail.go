@@ -1,19 +1,16 @@
 package support
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"io"
 	"mime"
-	"mime/multipart"
-	"mime/quotedprintable"
 	"net/mail"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	mimemessage "github.com/emersion/go-message"
 	"golang.org/x/net/html/charset"
 
 	"github.com/tome/tome/shared/platform/helpdesk"
@@ -39,18 +36,24 @@ var (
 // parseMail reads an email as it was delivered or pasted. Text that has neither a
 // sender nor a subject is all message.
 func parseMail(ctx context.Context, text string) (t helpdesk.Ticket) {
-	if m, err := mail.ReadMessage(strings.NewReader(tidyHeader(text))); err == nil {
+	source := tidyHeader(text)
+	// With an unknown charset or encoding there is an error, and also a message.
+	if m, _ := mimemessage.Read(strings.NewReader(source)); m != nil {
 		words := &mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
 		t.Requester, t.Subject = senderOf(m.Header, words), m.Header.Get("Subject")
 		if decoded, err := words.DecodeHeader(t.Subject); err == nil {
 			t.Subject = decoded
 		}
 		if t.Subject != "" || t.Requester != (helpdesk.Contact{}) {
-			body, _ := io.ReadAll(m.Body) // it is in memory
-			text = cmp.Or(textOf(ctx, m.Header, body, 0), t.Subject)
+			body, err := textOf(ctx, m, 0)
+			_, params, _ := m.Header.ContentType()
+			if _, raw, _ := strings.Cut(source, "\n\n"); err != nil && (params["boundary"] == "" || !strings.Contains(raw, "--"+params["boundary"])) {
+				body = strings.TrimSpace(raw) // whoever pasted it had decoded it
+			}
+			text = cmp.Or(body, t.Subject)
 		}
 	}
-	t.Messages = []helpdesk.Message{{Text: text, FromCustomer: true, Public: true}}
+	t.Messages = threadIn(text, t.Requester)
 	return t
 }
 
@@ -84,7 +87,7 @@ func englishField(name string) string {
 	return name
 }
 
-// tidyHeader gives pasted text the header that package mail wants: fields with English
+// tidyHeader gives pasted text the header that a mail library wants: fields with English
 // names, and then one blank line. In what is not a mail's source, a line that only looks
 // like a field, such as "Order: A-7", moves to the body.
 func tidyHeader(text string) string {
@@ -121,7 +124,7 @@ func tidyHeader(text string) string {
 
 // senderOf prefers Reply-To, since a contact form sends every customer's mail from one
 // address. One that names a recipient is a mailing list's.
-func senderOf(h mail.Header, words *mime.WordDecoder) helpdesk.Contact {
+func senderOf(h mimemessage.Header, words *mime.WordDecoder) helpdesk.Contact {
 	from, reply := contactIn(h.Get("From"), words), contactIn(h.Get("Reply-To"), words)
 	named := mailbox().FindAllString(h.Get("From")+" "+h.Get("To")+" "+h.Get("Cc"), -1)
 	if slices.ContainsFunc(named, func(address string) bool { return strings.EqualFold(address, reply.Email) }) {
@@ -147,41 +150,45 @@ func contactIn(value string, words *mime.WordDecoder) helpdesk.Contact {
 }
 
 // textOf returns the words of a mail or of one of its parts, without attached files.
-// What cannot be decoded is taken as it stands.
-func textOf(ctx context.Context, h mail.Header, body []byte, depth int) string {
-	kind, params, _ := mime.ParseMediaType(h.Get("Content-Type"))
-	decode := func(r io.Reader, err error) {
-		if err != nil {
-			return
-		}
-		if decoded, err := io.ReadAll(r); err == nil {
-			body = decoded
+// With an error comes what could be read, since a mail that was cut short has its beginning.
+func textOf(ctx context.Context, m *mimemessage.Entity, depth int) (string, error) {
+	kind, params, _ := m.Header.ContentType()
+	if disposition, _, _ := m.Header.ContentDisposition(); disposition == "attachment" || depth > maxMailDepth {
+		return "", nil
+	}
+	if parts := m.MultipartReader(); parts != nil {
+		var texts []string
+		for {
+			part, err := parts.NextPart()
+			if part == nil {
+				if err == io.EOF { //nolint:errorlint // one that wraps it means that a boundary is missing
+					err = nil
+				}
+				return strings.Join(texts, "\n\n"), err
+			}
+			if text, _ := textOf(ctx, part, depth+1); text != "" && kind == "multipart/alternative" {
+				return text, nil // the plainest
+			} else if text != "" {
+				texts = append(texts, text)
+			}
 		}
 	}
-	switch source := bytes.NewReader(body); strings.ToLower(h.Get("Content-Transfer-Encoding")) {
-	case "base64":
-		decode(base64.NewDecoder(base64.StdEncoding, source), nil)
-	case "quoted-printable":
-		decode(quotedprintable.NewReader(source), nil)
+	if kind != "" && !strings.HasPrefix(strings.ToLower(kind), "text/") {
+		return "", nil
 	}
-	switch {
-	case strings.HasPrefix(strings.ToLower(h.Get("Content-Disposition")), "attachment"), depth > maxMailDepth:
-		return ""
-	case strings.HasPrefix(kind, "multipart/"):
-		if texts := partsOf(ctx, body, params["boundary"], depth); len(texts) > 0 && kind == "multipart/alternative" {
-			return texts[0] // the plainest
-		} else if len(texts) > 0 || strings.Contains(string(body), "--"+params["boundary"]) {
-			return strings.Join(texts, "\n\n")
-		}
-	case kind != "" && !strings.HasPrefix(kind, "text/"):
-		return ""
-	}
+	body, err := io.ReadAll(m.Body)
+	return wordsOf(ctx, body, kind, params["charset"]), err
+}
+
+func wordsOf(ctx context.Context, body []byte, kind, encoding string) string {
 	// Text beyond ASCII that is valid UTF-8 has been converted by whoever pasted it.
 	if !utf8.Valid(body) || utf8.RuneCount(body) == len(body) {
-		decode(charset.NewReaderLabel(params["charset"], bytes.NewReader(body)))
+		if known, _ := charset.Lookup(encoding); known != nil {
+			body, _ = known.NewDecoder().Bytes(body) // it replaces what it cannot decode
+		}
 	}
 	if kind != "text/html" {
-		return strings.TrimSpace(string(body))
+		return strings.TrimSpace(strings.ReplaceAll(string(body), "\r\n", "\n"))
 	}
 	page, _ := doctext.Read(ctx, "mail.html", append([]byte("<html>"), body...), nil) // one that is refused has no words
 	var texts []string
@@ -189,18 +196,4 @@ func textOf(ctx context.Context, h mail.Header, body []byte, depth int) string {
 		texts = append(texts, chunk.Text)
 	}
 	return strings.Join(texts, "\n\n")
-}
-
-// partsOf returns the text of each part that has any.
-func partsOf(ctx context.Context, body []byte, boundary string, depth int) (texts []string) {
-	for parts := multipart.NewReader(bytes.NewReader(body), boundary); ; {
-		part, err := parts.NextRawPart()
-		if err != nil {
-			return texts
-		}
-		data, _ := io.ReadAll(part) // a mail that was cut short still has its beginning
-		if text := textOf(ctx, mail.Header(part.Header), data, depth+1); text != "" {
-			texts = append(texts, text)
-		}
-	}
 }

@@ -15,8 +15,12 @@ import (
 
 // copyOf returns what raw/ keeps of a source, and the ending of its name. That is the
 // source itself unless it holds a secret. One that cannot be taken out in place, as in a
-// PDF or between the tags of a page, leaves only the text.
+// PDF or between the tags of a page, leaves only the text. So does a Word file, which
+// may hold comments and deleted words that were never read.
 func copyOf(name string, data []byte, doc doctext.Document) (copied []byte, ending string) {
+	if doc.Pages == 0 && doctext.IsDocx(name, data) {
+		return textOf(doc), ".md"
+	}
 	copied, ending = data, strings.ToLower(path.Ext(name))
 	if doc.Pages > 0 {
 		ending = ".pdf"

@@ -17,6 +17,7 @@ import (
 	"github.com/tome/tome/shared/text/doctext"
 	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/prose"
+	"github.com/tome/tome/shared/text/redact"
 	"github.com/tome/tome/shared/text/wikipage"
 )
 
@@ -113,7 +114,7 @@ func (op *operation) admit(ctx context.Context, f File) (*source, error) {
 		}
 		switch there, err := op.read(s.raw); {
 		case errors.Is(err, fs.ErrNotExist) && !op.names[s.raw]:
-			if op.pending[s.raw] = data; redacted {
+			if op.pending[s.raw] = data; redacted && bytes.Contains(data, []byte(redact.Marker)) {
 				op.report.Redacted = append(op.report.Redacted, s.raw)
 			}
 			return s, nil

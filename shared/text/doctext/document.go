@@ -1,4 +1,4 @@
-// Package doctext cuts text, Markdown, HTML and PDF into chunks, each small
+// Package doctext cuts text, Markdown, HTML, PDF and Word files into chunks, each small
 // enough to quote and cited by its heading or its page.
 package doctext
 
@@ -20,7 +20,7 @@ import (
 // The limits, besides [client.MaxDocumentBytes].
 const (
 	MaxPages     = 2000
-	MaxTextBytes = 20 << 20 // of a PDF, once it is unpacked
+	MaxTextBytes = 20 << 20 // of a PDF or a Word file, once it is unpacked
 	maxChunks    = 50_000
 	maxHeadings  = 200_000
 )
@@ -39,7 +39,7 @@ type Chunk struct {
 	Text    string `json:"text"`
 }
 
-// Read reads a file. A PDF is known by its first bytes, and Markdown and HTML by
+// Read reads a file. A PDF or a Word file is known by its first bytes, and Markdown and HTML by
 // the ending of name; all else is text. pdf is used for a PDF alone. A fault of
 // the file is a [*client.Error] that names the cause, and not the file.
 func Read(ctx context.Context, name string, data []byte, pdf PDFReader) (Document, error) {
@@ -48,9 +48,12 @@ func Read(ctx context.Context, name string, data []byte, pdf PDFReader) (Documen
 	}
 	var o outline
 	var err error
-	if strings.EqualFold(path.Ext(name), ".pdf") || bytes.HasPrefix(data, []byte("%PDF-")) {
+	switch {
+	case strings.EqualFold(path.Ext(name), ".pdf") || bytes.HasPrefix(data, []byte("%PDF-")):
 		err = o.readPDF(ctx, data, pdf)
-	} else {
+	case IsDocx(name, data):
+		err = o.readDocx(data)
+	default:
 		err = o.readText(name, data)
 	}
 	if err != nil {
@@ -80,7 +83,7 @@ func (o *outline) readText(name string, data []byte) error {
 	if errors.Is(err, plaintext.ErrEncoding) {
 		return client.Errorf(client.CodeInvalid, "it is not in UTF-8 or UTF-16; save it as UTF-8")
 	} else if err != nil {
-		return client.Errorf(client.CodeInvalid, "it is a binary file; give text, Markdown, HTML or PDF")
+		return client.Errorf(client.CodeInvalid, "it is a binary file; give text, Markdown, HTML, PDF or .docx")
 	}
 	// Pasted text brings colour codes, and no-break spaces that hide a heading's mark.
 	if bytes.IndexByte(text, 0x1b) >= 0 {

@@ -104,7 +104,7 @@ func TestLongTextIsCutAndNothingIsLost(t *testing.T) {
 func TestARefusalNamesItsCause(t *testing.T) {
 	for _, tc := range []struct{ name, data, want string }{
 		{"empty.md", " \n", "no text"},
-		{"a.docx", "PK\x03\x04\x00", "binary"},
+		{"a.docx", "PK\x03\x04\x00", "not a Word file"},
 		{"latin.txt", "caf\xe9", "UTF-8"},
 		{"scan.pdf", "%PDF-", "scanned"},
 		{"deep.html", strings.Repeat("<div>", 5000), "HTML"},

@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -62,9 +64,9 @@ func (a *app) kbAddCommand() *cobra.Command {
 	var name, meantFor string
 	cmd := &cobra.Command{
 		Use:   "add FILE...",
-		Short: "Add text, Markdown, HTML or PDF, in place of any earlier version",
+		Short: "Add text, Markdown, HTML, PDF, .docx or a folder of them, in place of any earlier version",
 		Example: `  tome kb add manual.pdf runbook.md
-  tome kb add runbooks/*.md --audience staff
+  tome kb add runbooks/ --audience staff
   tome kb add ~/Downloads/manual-v2.pdf --name manual.pdf`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if name != "" && len(args) > 1 {
@@ -77,7 +79,7 @@ func (a *app) kbAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			uploads, err := describeUploads(dir, files, name)
+			plan, err := planUploads(dir, files, name)
 			if err != nil {
 				return err
 			}
@@ -87,7 +89,7 @@ func (a *app) kbAddCommand() *cobra.Command {
 					return err
 				}
 			}
-			return a.addDocuments(cmd.Context(), files, uploads, audience)
+			return a.addDocuments(cmd.Context(), plan, audience)
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "store it as `NAME` (default: its path in the repository, or else the file's name)")
@@ -97,44 +99,103 @@ func (a *app) kbAddCommand() *cobra.Command {
 	return cmd
 }
 
-// describeUploads returns a request for each file, with its name and any path in the repository around dir.
-func describeUploads(dir string, files []string, givenName string) (uploads []client.AddDocumentRequest, _ error) {
+// An upload is a file, and the request that lacks only its content.
+type upload struct {
+	client.AddDocumentRequest
+	file string
+}
+
+// An uploadPlan is what the arguments of `kb add` come to.
+type uploadPlan struct {
+	uploads []upload
+	folders []*documentFolder
+}
+
+// planUploads names each file, and each document of a folder, by its path in the repository around dir.
+func planUploads(dir string, files []string, givenName string) (plan uploadPlan, _ error) {
 	for _, file := range files {
-		name, inside := sourceName(dir, file)
-		if i := slices.IndexFunc(uploads, func(u client.AddDocumentRequest) bool { return u.Name == name }); i >= 0 && files[i] != file {
-			return nil, usage.Errorf("%s and %s would both be named %s; add one of them with --name", files[i], file, name)
+		if info, err := os.Stat(file); err != nil || !info.IsDir() {
+			name, inside := sourceName(dir, file)
+			if err := plan.add(file, cmp.Or(givenName, name), name, inside); err != nil {
+				return plan, err
+			}
+			continue
+		} else if givenName != "" {
+			return plan, usage.Errorf("--name is for one file, and %s is a folder", file)
 		}
-		upload := client.AddDocumentRequest{Name: cmp.Or(givenName, name)}
-		if inside {
-			upload.Path = filepath.ToSlash(name)
+		folder, err := readDocumentFolder(dir, file)
+		for i := 0; err == nil && i < len(folder.documents); i++ {
+			name := folder.documents[i]
+			err = plan.add(folder.file(name), name, name, folder.inside)
 		}
-		uploads = append(uploads, upload)
+		if err != nil {
+			return plan, err
+		}
+		plan.folders = append(plan.folders, folder)
 	}
-	return uploads, nil
+	return plan, nil
+}
+
+// add takes a file once, and refuses a second one of the same name.
+func (p *uploadPlan) add(file, name, path string, inside bool) error {
+	u := upload{client.AddDocumentRequest{Name: name}, file}
+	if inside {
+		u.Path = filepath.ToSlash(path)
+	}
+	i := slices.IndexFunc(p.uploads, func(other upload) bool { return other.Name == name })
+	if i < 0 {
+		p.uploads = append(p.uploads, u)
+	} else if first := p.uploads[i]; first.file != file && (!inside || first.Path != u.Path) {
+		return usage.Errorf("%s and %s would both be named %s; add one of them with --name", first.file, file, name)
+	}
+	return nil
 }
 
 // addDocuments goes on past a file that is at fault, and fails at the end.
-func (a *app) addDocuments(ctx context.Context, files []string, uploads []client.AddDocumentRequest, audience client.Audience) error {
-	added := client.DocumentList{Documents: []client.Document{}}
+func (a *app) addDocuments(ctx context.Context, plan uploadPlan, audience client.Audience) error {
+	added := render.Added{Documents: []client.Document{}, FromFolder: len(plan.folders) > 0}
+	for _, folder := range plan.folders {
+		added.Skipped = append(added.Skipped, folder.skipped...)
+	}
+	if len(plan.uploads) == 0 {
+		return cmp.Or(output(a, added, (*render.Page).AddedDocuments), errors.New("found no document to add"))
+	}
 	var status error
 	err := a.connect(ctx, func(c *conn.Conn) (err error) {
-		for i, req := range uploads {
-			req.Audience = audience
-			d := client.Document{Name: req.Name, State: client.DocumentFailed}
-			if req.Content, err = readUpload(files[i]); err != nil {
+		for _, u := range plan.uploads {
+			u.Audience = audience
+			d := client.Document{Name: u.Name, State: client.DocumentFailed}
+			if u.Content, err = readUpload(u.file); err != nil {
 				d.Error = err.Error()
-			} else if d, err = c.AddAndWait(ctx, req); err != nil {
-				return fmt.Errorf("%s: %w", files[i], err)
+			} else if d, err = c.AddAndWait(ctx, u.AddDocumentRequest); added.FromFolder && client.CodeOf(err) == client.CodeInvalid {
+				d = client.Document{Name: u.Name, State: client.DocumentFailed, Error: err.Error()}
+			} else if err != nil {
+				return fmt.Errorf("%s: %w", u.file, err)
 			}
 			if added.Documents = append(added.Documents, d); d.State == client.DocumentFailed {
 				a.complain("%s", render.DocumentFault(d))
 				status = exitError{status: exitFailure}
 			}
 		}
-		return nil
+		added.Left, err = plan.leftBehind(ctx, c)
+		return err
 	})
 	if len(added.Documents) == 0 {
 		return err
 	}
 	return cmp.Or(output(a, added, (*render.Page).AddedDocuments), err, status)
+}
+
+// leftBehind returns the documents that are served under a folder's name, and that it no longer gives.
+func (p *uploadPlan) leftBehind(ctx context.Context, c *conn.Conn) (names []string, _ error) {
+	if len(p.folders) == 0 {
+		return nil, nil
+	}
+	list, err := c.ListDocuments(ctx, client.ListDocumentsRequest{})
+	for _, d := range list.Documents {
+		if d.Chunks > 0 && !d.Stale && slices.ContainsFunc(p.folders, func(f *documentFolder) bool { return f.lacks(d.Name) }) {
+			names = append(names, d.Name)
+		}
+	}
+	return names, err
 }

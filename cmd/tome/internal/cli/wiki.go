@@ -33,7 +33,7 @@ func (a *app) wikiCommand() *cobra.Command {
 func (a *app) wikiIngestCommand(dir *string) *cobra.Command {
 	return &cobra.Command{
 		Use:     "ingest FILE...",
-		Short:   "Turn text, Markdown, HTML or PDF into a summary and entity pages",
+		Short:   "Turn text, Markdown, HTML, PDF or .docx into a summary and entity pages",
 		Example: "  tome wiki ingest notes/payments.md manual.pdf",
 		Args:    usage.TakesWords("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {

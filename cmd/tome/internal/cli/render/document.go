@@ -26,10 +26,30 @@ func (p *Page) Documents(list client.DocumentList) {
 	}
 }
 
+// Added is what came of adding files and folders.
+type Added struct {
+	Documents  []client.Document `json:"documents"`
+	Skipped    []Skipped         `json:"skipped,omitempty"`
+	Left       []string          `json:"left_behind,omitempty"` // documents that are served, and that their folder no longer gives
+	FromFolder bool              `json:"-"`
+}
+
+// Skipped is a file or a folder that was passed over.
+type Skipped struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
 // AddedDocuments says what became of each upload that did not fail.
-func (p *Page) AddedDocuments(list client.DocumentList) {
+func (p *Page) AddedDocuments(list Added) {
+	var unchanged, failed int
 	for _, d := range list.Documents {
-		if d.State == client.DocumentReady {
+		switch {
+		case d.State != client.DocumentReady:
+			failed++
+		case d.Unchanged && list.FromFolder:
+			unchanged++
+		default:
 			p.line("%s %s: %s.", choice(d.Unchanged, "Unchanged", choice(d.Replaced, "Replaced", "Added")), d.Name,
 				facts(documentSize(d), when(d.Audience == client.ForStaff, "for staff")))
 		}
@@ -41,6 +61,11 @@ func (p *Page) AddedDocuments(list client.DocumentList) {
 		return d.State == client.DocumentReady && d.Audience == "" && !d.Replaced && !d.Unchanged
 	}) {
 		p.line("The support agent may quote this to customers; `tome kb audience staff NAME` keeps it from them.")
+	}
+	p.section("Skipped", shortList, each(list.Skipped, func(s Skipped) row { return row{s.Name, s.Reason} }))
+	p.list("Still served, though not taken from the folder now ('tome kb remove NAME' deletes one)", list.Left)
+	if list.FromFolder {
+		p.paragraph("%d added or replaced, %d unchanged, %d failed, %d skipped.", len(list.Documents)-unchanged-failed, unchanged, failed, len(list.Skipped))
 	}
 }
 
