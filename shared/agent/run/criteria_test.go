@@ -1,6 +1,7 @@
 package run_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,5 +67,24 @@ func TestAConfirmedStepIsNotRepeated(t *testing.T) {
 		step = testkit.Must(w.begin("c", 1, "refund_order", "{}"))
 		want(w, "step", string(step.State)+string(step.Result)+step.Confirmation.By, `done{"id":7}ann`)
 		want(w, "attempts", step.Attempts, 1)
+	})
+}
+
+func TestAnEscalationKeepsItsNearestPassages(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start("a")
+		complete := func(status client.TaskStatus, n int) (client.Run, error) {
+			near := client.NearPassage{Source: client.Source{Path: "faq.md"}, Text: "Open postgres://app:s3cr3tPassw0rd@db.example.com/shop"}
+			return w.bot.CompleteRun(w.Context(), client.CompleteRunRequest{RunID: w.id, Worker: "a", Status: status, Nearest: slices.Repeat([]client.NearPassage{near}, n)})
+		}
+		w.refused(errOf(complete(client.Failed, 1)), client.CodeInvalid, "go with the status escalated")
+		w.refused(errOf(complete(client.Escalated, 11)), client.CodeTooLarge, "at most 10")
+		r := testkit.Must(complete(client.Escalated, 2))
+		want(w, "task", testkit.Must(w.app.Tasks.Get(w.Context(), w.at, r.TaskID)).Status, client.Escalated)
+		want(w, "passages", len(w.show().Nearest), 2)
+		want(w, "source", w.show().Nearest[0].Source.Path, "faq.md")
+		want(w, "passages in a list", len(w.list(client.RunEscalated)[0].Nearest), 0)
+		want(w, "failed runs", len(w.list(client.RunFailed)), 0)
+		want(w, "a secret is stored", strings.Contains(w.stored(), "s3cr3tPassw0rd"), false)
 	})
 }

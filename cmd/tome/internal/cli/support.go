@@ -17,7 +17,6 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/conn"
 	"github.com/tome/tome/shared/client"
 	tomeapp "github.com/tome/tome/shared/door/app"
-	"github.com/tome/tome/shared/text/plaintext"
 )
 
 func (a *app) supportCommand() *cobra.Command {
@@ -34,7 +33,7 @@ func (a *app) investigateCommand() *cobra.Command {
 		Use:   "investigate TICKET",
 		Short: "Diagnose a ticket, and draft a reply or a refund for approval",
 		Long: "Diagnose a ticket, and draft a reply or a refund for approval.\n" +
-			"TICKET is a helpdesk's id or URL, or a text or JSON file, which ends in a draft.",
+			"TICKET is a helpdesk's id or URL, or a text, email or JSON file, which ends in a draft.",
 		Example: `  tome support investigate 4711
   tome support investigate ticket.txt --user ada --attach screen.png`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -65,7 +64,7 @@ func nameTicket(req *client.InvestigateRequest, ticket string) error {
 	}
 	data, err := readUpload(ticket)
 	if err == nil {
-		data, err = plaintext.Decode(data)
+		data, err = decodeTicket(data)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", ticket, err)
