@@ -157,8 +157,10 @@ func (a *app) addDocuments(ctx context.Context, plan uploadPlan, audience client
 	for _, folder := range plan.folders {
 		added.Skipped = append(added.Skipped, folder.skipped...)
 	}
-	if len(plan.uploads) == 0 {
-		return cmp.Or(output(a, added, (*render.Page).AddedDocuments), errors.New("found no document to add"))
+	if skipped := added.Skipped; len(plan.uploads) == 0 && len(skipped) > 0 {
+		return fmt.Errorf("found no document to add, and skipped %d, such as %s (%s)", len(skipped), skipped[0].Name, skipped[0].Reason)
+	} else if len(plan.uploads) == 0 {
+		return errors.New("found no document to add")
 	}
 	var status error
 	err := a.connect(ctx, func(c *conn.Conn) (err error) {
