@@ -75,7 +75,9 @@ func TestAnEscalationKeepsItsNearestPassages(t *testing.T) {
 		w.start("a")
 		complete := func(status client.TaskStatus, n int) (client.Run, error) {
 			near := client.NearPassage{Source: client.Source{Path: "faq.md"}, Text: "Open postgres://app:s3cr3tPassw0rd@db.example.com/shop"}
-			return w.bot.CompleteRun(w.Context(), client.CompleteRunRequest{RunID: w.id, Worker: "a", Status: status, Nearest: slices.Repeat([]client.NearPassage{near}, n)})
+			return w.bot.CompleteRun(w.Context(), client.CompleteRunRequest{
+				RunID: w.id, Worker: "a", Status: status, Nearest: slices.Repeat([]client.NearPassage{near}, n),
+			})
 		}
 		w.refused(errOf(complete(client.Failed, 1)), client.CodeInvalid, "go with the status escalated")
 		w.refused(errOf(complete(client.Escalated, 11)), client.CodeTooLarge, "at most 10")

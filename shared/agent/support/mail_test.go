@@ -86,12 +86,14 @@ func TestErasureFindsPastedMail(t *testing.T) {
 func TestQuotedHistoryIsNotTheCustomersWords(t *testing.T) {
 	const head = "From: Ada <ada@example.com>\nSubject: Re: Export\n\n"
 	for given, want := range map[string]string{
-		"No luck.\n\nOn Mon, 3 Aug 2026, Help <help@example.com>\nwrote:\n> Try a month.\n>\n> On 2 Aug, <ada@example.com> wrote:\n>> It fails.": "true It fails.|false Try a month.|true No luck.|",
+		"No luck.\n\nOn Mon, 3 Aug 2026, Help <help@example.com>\nwrote:\n> Try a month.\n>\n" +
+			"> On 2 Aug, <ada@example.com> wrote:\n>> It fails.": "true It fails.|false Try a month.|true No luck.|",
 		"On 3 Aug, Help wrote:\n> Try a month.\n\nNo luck.":                                                                      "false Try a month.|true No luck.|",
 		"No luck.\n\n-----Original Message-----\nFrom: Help\nSent: Monday\nTo: ada@example.com\nSubject: Export\n\nTry a month.": "false Try a month.|true No luck.|",
-		"还是不行。\n\n在 2026年8月3日，客服 写道：\n> 请重试。":                                                                                    "false 请重试。|true 还是不行。|",
-		"Hi.\nOn line 3 I wrote:\nx = 1":                                                                                         "true Hi.\nOn line 3 I wrote:\nx = 1|",
-		"It says:\n> timeout":                                                                                                    "true It says:\n> timeout|",
+
+		"还是不行。\n\n在 2026年8月3日，客服 写道：\n> 请重试。": "false 请重试。|true 还是不行。|",
+		"Hi.\nOn line 3 I wrote:\nx = 1":      "true Hi.\nOn line 3 I wrote:\nx = 1|",
+		"It says:\n> timeout":                 "true It says:\n> timeout|",
 	} {
 		var got strings.Builder
 		for _, m := range testkit.Must(parseTicket(t.Context(), head+given)).Messages {
