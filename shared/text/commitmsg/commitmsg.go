@@ -103,7 +103,7 @@ var (
 		`因为|由于|为了|避免|防止|否则|导致|以免|以便|原因|所以`)
 	routine = lazy.Regexp(`(?i)^(?:\w+\(deps[\w-]*\)|(?:[\w./()-]+: *)?(?:bump\b|(?:update|upgrade) (?:\S+ (?:(?:from|to) v?\d|v?\d+\.\d)|` +
 		`(?:all )?dep(?:s|endenc))|(?:prepare )?(?:release|version) v?\d|v?\d+\.\d+\S*$|(?:run )?(?:gofmt|rustfmt|prettier|reformat)\b|` +
-		`fix (?:a |some )?typos?\b|pre-commit autoupdate)|\[pre-commit\.ci\]|merge (?:branch|pull request|remote)|升级依赖|发布 ?v?\d)`)
+		`fix (?:a |some )?typos?\b|pre-commit autoupdate)|\[pre-commit\.ci\]|merge (?:branch|pull request|remote|commit)|升级依赖|发布 ?v?\d)`)
 )
 
 var framing = lazy.Regexp(`^[\w./()!-]+: +| *\(?#\d+\)?`)

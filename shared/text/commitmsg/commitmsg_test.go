@@ -27,6 +27,7 @@ func TestBody(t *testing.T) {
 func TestIsRoutine(t *testing.T) {
 	for subject, want := range map[string]bool{
 		"build(deps): bump x from 1 to 2": true, "Release v1.2.0": true, "1.2.0": true, "Merge branch 'main'": true, "docs: fix typo": true,
+		"Merge commit from fork":    true,
 		"Update Robolectric 4.11.1": true, "Release the lock on failure": false, "Merge free spans": false, "Update the cache after a write": false,
 	} {
 		if got := commitmsg.IsRoutine(subject); got != want {

@@ -112,7 +112,7 @@ func withoutDecoration(line string) string {
 	switch tag {
 	case "@brief", `\brief`, "@fileoverview", "@overview", "@description", "@desc", "@summary", "@classdesc":
 		return strings.TrimSpace(rest)
-	case "@file", `\file`:
+	case "@file", `\file`, "@module", "@packageDocumentation":
 		if strings.Count(rest, " ") < 2 {
 			return ""
 		}

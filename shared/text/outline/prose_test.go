@@ -11,6 +11,7 @@ func TestSentenceOfComment(t *testing.T) {
 		{"// Opens a file,\n// e.g. a log. Then more.", "Opens a file, e.g. a log."},
 		{"//! A fast `a. b` cache.\n//!\n//! More.", "A fast `a. b` cache."},
 		{"/**\n * Sends it\n * @param x the thing\n */", "Sends it"},
+		{"/**\n * @module\n * Draws charts.\n */", "Draws charts."},
 		{"/** @fileoverview Draws charts. */", "Draws charts."},
 		{"r\"\"\"Parses dates.\n\n    More.\n    \"\"\"", "Parses dates."},
 		{"# 打开文件。然后关闭。", "打开文件。"},
