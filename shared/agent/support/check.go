@@ -18,12 +18,14 @@ const (
 	leakWords = 4
 	// questionWords are the words of a question that are not its topic.
 	questionWords = "send provide tell confirm share give attach which what using use have has did does kindly 请 提供 告诉 告知 您的 什么"
+	demand        = `\b(?:please|kindly) (?:send|provide|tell|confirm|share|give|attach)\b|\b(?:let|tell|send) (?:us|me)\b|请(?:提供|告)`
 )
 
 var (
 	placeholder = lazy.Regexp(`\[(?:EMAIL|PHONE|CARD|ID|REDACTED)\]`)
-	request     = lazy.Regexp(`(?i)[?？]$|\b(?:please|kindly) (?:send|provide|tell|confirm|share|give|attach)\b|` +
-		`\b(?:let|tell|send) (?:us|me)\b|请(?:提供|告)`)
+	request     = lazy.Regexp(`(?i)[?？]$|` + demand)
+	// inquiry is a request that waits for the customer's answer, even in a help article.
+	inquiry  = lazy.Regexp(`(?i)^(?:what|which|when|where|can|could)\b.*\byour?\b|[你您].*(?:什么|哪)|` + demand)
 	noRefund = lazy.Regexp(`(?i)\b(?:no|not|cannot|unable|never|non)\b[\w -]{0,30}(?:refund|reimburs|money back)|n['’]t [\w ]{0,30}(?:refund|reimburs)|` +
 		`refunds? (?:is|are|was)(?: not|n['’]t)|(?:不|未|无法)\p{Han}{0,4}退[款钱]`)
 	decimal  = lazy.Regexp(`^\d{1,9}(?:\.\d{1,3})?$`)
@@ -71,7 +73,7 @@ func (d findings) leaks(text string) bool {
 		open = slices.Concat(open, []string{t.Subject, t.Name}, t.by(customer), t.by(staff))
 	}
 	own := d.wording()
-	open = append(open, own.thanks, own.notRefunded, own.quotingTopic, own.closing)
+	open = append(open, own.thanks, own.notRefunded, own.quotingTopic, own.more, own.closing)
 	for _, p := range d.Passages {
 		open = append(open, p.Text, p.Topic, citation(p.Source))
 	}
@@ -101,7 +103,7 @@ func (d findings) leaks(text string) bool {
 // asksAgain reports whether a sentence asks what staff asked before the customer
 // wrote back, or what the customer has said unasked.
 func (d findings) asksAgain(sentence string) bool {
-	if !request().MatchString(sentence) {
+	if !request().MatchString(sentence) || d.isArticlesQuestion(sentence) {
 		return false
 	}
 	topic := answer.TermsOf(sentence).Without(questionWords)
@@ -126,6 +128,14 @@ func (d findings) asksAgain(sentence string) bool {
 		told = append(told, "order number id")
 	}
 	return slices.ContainsFunc(told, covers)
+}
+
+// isArticlesQuestion reports whether a sentence is a question that a passage asks in order to answer it.
+func (d findings) isArticlesQuestion(sentence string) bool {
+	asked := phrase(words(sentence))
+	return !inquiry().MatchString(sentence) && slices.ContainsFunc(d.Passages, func(p passage) bool {
+		return strings.Contains(phrase(words(p.Topic+"\n"+p.Text)), asked)
+	})
 }
 
 func checkRefund(r client.RefundArgs) error {

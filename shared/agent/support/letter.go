@@ -14,7 +14,7 @@ import (
 )
 
 // wording is what the fixed plan says in its own words.
-type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, closing string }
+type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, more, closing string }
 
 var blankLines = lazy.Regexp(`\n{3,}`)
 
@@ -23,13 +23,13 @@ var (
 		hello: "Hello,", helloTo: "Hello %s,",
 		refunded: "We have refunded %s %s on order %s.", notRefunded: "We have looked into your request, and have not issued a refund.",
 		thanks: "Thank you for writing to us.", quoting: "Here is what our help pages say:", quotingTopic: "Here is what our help pages say under “%s”:",
-		closing: "If that does not settle it, just reply to this message.",
+		more: "That page also has these parts: %s", closing: "If that does not settle it, just reply to this message.",
 	}
 	chinese = wording{
 		hello: "您好：", helloTo: "%s，您好：",
 		refunded: "订单 %[3]s 的 %[1]s %[2]s 已退款。", notRefunded: "我们已查看您的申请，此次未予退款。",
 		thanks: "感谢您的来信。", quoting: "帮助文档中的说明如下：", quotingTopic: "帮助文档「%s」中的说明如下：",
-		closing: "如果问题仍未解决，请直接回复本消息。",
+		more: "该文档还有以下部分：%s", closing: "如果问题仍未解决，请直接回复本消息。",
 	}
 )
 
@@ -61,21 +61,47 @@ func (d findings) refundSentence() string {
 	return fmt.Sprintf(d.wording().refunded, d.Refunded.Amount, d.Refunded.Currency, d.Refunded.OrderID)
 }
 
-// quoting returns the letter that quotes a passage, and what it cites. Subsections that are
-// likely answers too follow it, since the text under a heading often only leads up to them.
-func (d findings) quoting(best passage, found []passage) (draft string, cited []client.Source) {
+// isLeadIn reports whether a section's text, if it has subsections, only leads up to them.
+func isLeadIn(text string) bool {
+	const short = 300 // bytes
+	return len(text) < short || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// subsections returns those to quote after a passage, in their document's order, and the headings of those that do not fit.
+// They are the likely answers, or all of them after a lead-in.
+func (d findings) subsections(best passage, found []passage) (quoted []passage, left []string) {
 	const (
 		likely   = 0.1 // of the best one's chance
-		maxBytes = 2500
+		maxBytes = 4000
 	)
-	w, body, cited := d.wording(), d.quote(best), []client.Source{best.Source}
-	for _, p := range found {
-		subheading, under := strings.CutPrefix(p.Topic, best.Topic+" > ")
-		text := d.quote(p)
-		wanted := p.Chance >= likely*best.Chance || strings.HasSuffix(best.Text, ":") || strings.HasSuffix(best.Text, "：")
-		if under && wanted && p.Source.Path == best.Source.Path && len(body)+len(text) <= maxBytes && d.objection(p) == "" {
-			body, cited = body+"\n\n"+strings.ReplaceAll(subheading, " > ", " – ")+"\n\n"+text, append(cited, p.Source)
+	size := len(best.Text)
+	for _, p := range found { // the likeliest first
+		under := p.Source.Path == best.Source.Path && strings.HasPrefix(p.Topic, best.Topic+" > ")
+		switch {
+		case !under || d.objection(p) != "" || p.Chance < likely*best.Chance && !isLeadIn(best.Text):
+		case size+len(p.Text) > maxBytes:
+			left = append(left, subheading(best, p))
+		default:
+			quoted, size = append(quoted, p), size+len(p.Text)
 		}
+	}
+	slices.SortStableFunc(quoted, func(a, b passage) int { return cmp.Compare(a.Number, b.Number) })
+	return quoted, left
+}
+
+func subheading(of, p passage) string {
+	return strings.ReplaceAll(strings.TrimPrefix(p.Topic, of.Topic+" > "), " > ", " – ")
+}
+
+// quoting returns the letter that quotes a passage and its subsections, and what it cites.
+func (d findings) quoting(best passage, found []passage) (draft string, cited []client.Source) {
+	w, body, cited := d.wording(), d.quote(best), []client.Source{best.Source}
+	quoted, left := d.subsections(best, found)
+	for _, p := range quoted {
+		body, cited = prose.Join("\n\n", body, subheading(best, p), d.quote(p)), append(cited, p.Source)
+	}
+	if len(left) > 0 {
+		body += "\n\n" + fmt.Sprintf(w.more, strings.Join(left, "; "))
 	}
 	opening, lead := w.thanks, w.quoting
 	if topic := shownTopic(best); topic != "" {
@@ -109,7 +135,8 @@ func (d findings) quote(p passage) string {
 				repeated += len(s)
 			}
 			if d.checkDraft(s) != nil {
-				kept = strings.Replace(kept, s, "", 1)
+				before, after, _ := strings.Cut(kept, s)
+				kept = before + strings.TrimLeft(after, " ")
 			}
 		}
 		if kept == line || len(words(kept)) > 1 {

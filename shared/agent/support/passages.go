@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/agent/support/answer"
@@ -14,6 +15,7 @@ import (
 
 const (
 	maxPassages     = 5 // of one search
+	maxSubsections  = 8 // that follow a lead-in
 	maxPassageBytes = 6 << 10
 )
 
@@ -22,6 +24,7 @@ type passage struct {
 	Source client.Source `json:"source"`
 	Topic  string        `json:"topic,omitempty"`
 	Text   string        `json:"text"`
+	Number int           `json:"number,omitempty"`  // its place in its document
 	Saved  time.Time     `json:"saved_at,omitzero"` // tells the versions of its document apart
 	// Chance is how likely it is to answer the query that found it, and Sure whether that is enough to quote it.
 	Chance float64 `json:"chance,omitempty"`
@@ -48,7 +51,8 @@ func (q *investigation) search(ctx context.Context, query string) error {
 	return optional(err)
 }
 
-// passagesFor returns the likeliest answers to a query, and then any others that hosted models rank among the best.
+// passagesFor returns the likeliest answers to a query, and then the subsections that the first leads up to,
+// and any others that hosted models rank among the best.
 func (q *investigation) passagesFor(ctx context.Context, query string) (found []passage, _ error) {
 	saved, err := q.served(ctx)
 	if err != nil {
@@ -66,13 +70,16 @@ func (q *investigation) passagesFor(ctx context.Context, query string) (found []
 	best = best[:min(len(best), maxPassages)]
 	for _, s := range sections {
 		had := slices.ContainsFunc(best, func(c answer.Candidate) bool { return c.Source.ID == s.Source.ID })
-		if (q.Hosted.Embedder != nil || q.Hosted.Reranker != nil) && s.Rank > 0 && s.Rank <= maxPassages && !had && !answer.Unwanted(query, s.Topic) {
+		ranked := (q.Hosted.Embedder != nil || q.Hosted.Reranker != nil) && s.Rank > 0 && s.Rank <= maxPassages
+		follows := len(best) > 0 && len(best) < maxPassages+maxSubsections && best[0].Sure && isLeadIn(best[0].Text) &&
+			s.Source.Path == best[0].Source.Path && strings.HasPrefix(s.Topic, best[0].Topic+" > ")
+		if (ranked || follows) && !had && !answer.Unwanted(query, s.Topic) {
 			best = append(best, answer.Candidate{Section: s})
 		}
 	}
 	for _, c := range best {
 		found = append(found, passage{
-			Source: c.Source, Topic: c.Topic, Text: prose.Clip(c.Text, maxPassageBytes), Saved: saved[redact.Personal(c.Source.Path)],
+			Source: c.Source, Topic: c.Topic, Number: c.Number, Text: prose.Clip(c.Text, maxPassageBytes), Saved: saved[redact.Personal(c.Source.Path)],
 			Chance: float64(int(c.Chance*100)) / 100, Sure: c.Sure,
 		})
 	}

@@ -15,9 +15,13 @@ import (
 
 var (
 	refundWord = lazy.Regexp(`(?i)\brefund|\bmoney back\b|\breimburs|退款|退钱`)
-	order      = lazy.Regexp(`(?i)(?:\border|订单号?)(?: (?:number|no\.?|id))?(?: is)?[ :：#]*([a-z]*-?\d[a-z\d-]*[a-z\d])`)
-	money      = lazy.Regexp(`(\$|€|£|\b(?:USD|EUR|GBP|CNY) ?)(\d(?:[\d.,]*\d)?)|(\d(?:[\d.,]*\d)?) ?(€|元|(?:USD|EUR|GBP|CNY)\b)`)
-	plainSum   = lazy.Regexp(`^\d+(?:[.,]\d\d)?$`)
+	// refundRefusal is a customer's, who wants something else.
+	refundRefusal = lazy.Regexp(`(?i)(?:(?:\bnot|\bdont|n['’]t)(?: want| need| asking for| looking for| after| issue)?|` +
+		`\bno(?: need (?:for|to))?|instead of|rather than)(?: an?| any| my| the)? (?:refund|money back)|不(?:要|用|需要|想要?|必|是要)退[款钱]`)
+	order        = lazy.Regexp(`(?i)(?:\border|订单号?)(?: (?:number|no\.?|id))?(?: is)?[ :：#]*([a-z]*-?\d[a-z\d-]*[a-z\d])`)
+	money        = lazy.Regexp(`(\$|€|£|\b(?:USD|EUR|GBP|CNY) ?)(\d(?:[\d.,]*\d)?)|(\d(?:[\d.,]*\d)?) ?(€|元|(?:USD|EUR|GBP|CNY)\b)`)
+	redactedStep = lazy.Regexp(`(?m)^(?: {4}| *(?:-|\d+\.) ).*\[REDACTED\]`)
+	plainSum     = lazy.Regexp(`^\d+(?:[.,]\d\d)?$`)
 )
 
 // needsPerson says why a ticket is for a person whatever a model would make of it, or returns "".
@@ -93,7 +97,7 @@ func (d findings) groundsRefund(p passage) bool {
 // whyNone says why the first of some passages cannot be the reply, or returns "".
 func (d findings) whyNone(found []passage) string {
 	if len(found) == 0 {
-		return "The documents for customers have nothing on this. " +
+		return "No passage was found in the documents for customers. " +
 			"`tome kb add FILE` adds one, and `tome kb audience customers NAME` opens one that is for staff."
 	}
 	nearest := citation(found[0].Source)
@@ -111,6 +115,8 @@ func (d findings) objection(p passage) string {
 	switch {
 	case d.refundWasDenied() && offersRefund(p.Text):
 		return "offers a refund, and one was denied for this problem"
+	case redactedStep().MatchString(p.Text):
+		return "has a step or a command that was redacted in part"
 	case d.quote(p) == "":
 		return "has only what the customer has been told, or must not be"
 	case answer.Unwanted(d.problem(), p.Topic):
@@ -160,5 +166,5 @@ func (d findings) refundAsked() (r client.RefundArgs, ok bool) {
 		r.Amount, r.Currency = amount, code
 	}
 	r.OrderID, r.Reason = orderIn(text), d.Ticket.Subject
-	return r, refundWord().MatchString(text) && checkRefund(r) == nil
+	return r, refundWord().MatchString(text) && !refundRefusal().MatchString(text) && checkRefund(r) == nil
 }

@@ -32,7 +32,7 @@ func sentences(text string) (all []string) {
 		runes, start := []rune(prose.OneLine(paragraph)), 0
 		for i, r := range runes {
 			last := i == len(runes)-1
-			if last || strings.ContainsRune("。！？", r) || strings.ContainsRune(".!?", r) && runes[i+1] == ' ' && i-start > 3 {
+			if last || strings.ContainsRune("。！？", r) && runes[i+1] != '」' || strings.ContainsRune(".!?", r) && runes[i+1] == ' ' && i-start > 3 {
 				all, start = append(all, strings.TrimSpace(string(runes[start:i+1]))), i+1
 			}
 		}

@@ -18,6 +18,7 @@ const (
 
 var (
 	code         = lazy.Regexp("(?ms)^[ \t>]*```[^`\n]*\n.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`")
+	indentedCode = lazy.Regexp(`(?m)^([^\s\d*+<{!?-].*\n\n+)((?:(?: {4}|\t).*\n*)+)`) // after a paragraph, and so in no list
 	markedCode   = lazy.Regexp(codeMark + `\d+` + codeMark)
 	codeProperty = lazy.Regexp(`\b(?:code|content)(?:=|: *)"((?:\\.|[^"\\])*)"`)
 	htmlTag      = lazy.Regexp(`(?m)(^[ \t]+)?</?([A-Za-z][A-Za-z0-9]*)((?:\s(?:"[^"]*"|\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}|[^<>])*)?/?)>`)
@@ -31,9 +32,11 @@ var rewrites = []struct {
 	// What a reader of the site never sees, and what was struck out.
 	{lazy.Regexp(`(?s)<!--.*?(?:-->|\z)|%%.*?%%|\{/\*.*?\*/\}|\{%-? *comment.*?endcomment *-?%\}|~~[^~\n]+~~`), ""},
 	{lazy.Regexp(`(?is)<script\b.*?</script>|<style\b.*?</style>|<svg\b.*?</svg>|<figure\b.*?</figure>`), ""},
+	{lazy.Regexp(`(?ms)^<head>.*?</head>`), ""},
 	{lazy.Regexp(`(?s)\A\s*(?:---\n.*?\n---|\+\+\+\n.*?\n\+\+\+)(?:\n|\z)`), ""},
 	{lazy.Regexp(`(?m)^(?:import .* from ['"].*|export (?:const|default) .*|\[TOC\])$`), ""},
 	// Liquid, Hugo and kramdown.
+	{lazy.Regexp(` ?\( *\{%[^%]*%\} *\)`), ""}, // an icon in brackets
 	{lazy.Regexp(`\{% *embed url="([^"]*)" *%\}`), "<$1>"},
 	{lazy.Regexp(`\{% *tab title="([^"]*)" *%\}`), "\n$1:\n"},
 	{lazy.Regexp(`(?s)\{%.*?%\}|\{\{.*?\}\}|\{: ?[^{}\n]*\}|\{ ?[#.][A-Za-z][^{}\n]*\}`), ""},
@@ -44,6 +47,8 @@ var rewrites = []struct {
 	// Wikis.
 	{lazy.Regexp(`(?m)!\[\[[^\]\n]*\]\]|(?:^| )\^[A-Za-z0-9-]+$`), ""},
 	{lazy.Regexp(`\[\[(?:[^\]\n]*[|#])?([^\]\n]*)\]\]|==([^=\s][^=\n]*)==`), "$1$2"},
+	// The row of a page's tabs.
+	{lazy.Regexp(`(?s)<ul\s[^>]*role="tablist".*?</ul>`), ""},
 	// HTML that says something.
 	{lazy.Regexp(`(?is)<a\s[^>]*?href="([^"\s]*)"[^>]*>(.*?)</a>`), "[$2](<$1>)"},
 	{lazy.Regexp(`(?i)<br */?>\n?`), lineBreak},
@@ -56,9 +61,22 @@ var rewrites = []struct {
 // withoutExtensions returns Markdown without what is no part of the standard. Code is left as it is.
 func withoutExtensions(source string) string {
 	var kept []string
-	source = code().ReplaceAllStringFunc(strings.ReplaceAll(source, codeMark, ""), func(text string) string {
-		kept = append(kept, text)
+	restore := func(source string) string {
+		return markedCode().ReplaceAllStringFunc(source, func(mark string) string {
+			if n, err := strconv.Atoi(strings.Trim(mark, codeMark)); err == nil && n < len(kept) {
+				return kept[n]
+			}
+			return ""
+		})
+	}
+	keep := func(text string) string {
+		kept = append(kept, restore(text))
 		return codeMark + strconv.Itoa(len(kept)-1) + codeMark
+	}
+	source = code().ReplaceAllStringFunc(strings.ReplaceAll(source, codeMark, ""), keep)
+	source = indentedCode().ReplaceAllStringFunc(source, func(text string) string {
+		m := indentedCode().FindStringSubmatch(text)
+		return m[1] + keep(m[2]) + "\n"
 	})
 	for _, r := range rewrites {
 		source = r.pattern().ReplaceAllString(source, r.with)
@@ -74,12 +92,7 @@ func withoutExtensions(source string) string {
 		}
 		return tag // a placeholder, such as <your name>
 	})
-	return markedCode().ReplaceAllStringFunc(source, func(mark string) string {
-		if n, err := strconv.Atoi(strings.Trim(mark, codeMark)); err == nil && n < len(kept) {
-			return kept[n]
-		}
-		return ""
-	})
+	return restore(source)
 }
 
 // isElement reports whether a tag with no attributes is more likely HTML than a placeholder.

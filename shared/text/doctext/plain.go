@@ -140,7 +140,7 @@ func (p plainWriter) inline(n ast.Node) string {
 	case *ast.AutoLink:
 		return string(n.Label(p.source))
 	case *ast.Link:
-		return withAddress(strings.TrimSuffix(p.line(n), ".md"), string(util.UnescapePunctuations(n.Destination)))
+		return withAddress(p.line(n), string(util.UnescapePunctuations(n.Destination)))
 	case *ast.CodeSpan:
 		var code []byte
 		for t, ok := n.FirstChild().(*ast.Text); ok; t, ok = t.NextSibling().(*ast.Text) {
@@ -155,7 +155,9 @@ func (p plainWriter) inline(n ast.Node) string {
 func withAddress(words, url string) string {
 	address := bareAddress(url)
 	switch {
-	case !absoluteURL().MatchString(url), strings.Contains(words, address):
+	case !absoluteURL().MatchString(url):
+		return strings.TrimSuffix(words, ".md")
+	case strings.Contains(words, address):
 		return words
 	case strings.TrimSpace(words) == "", strings.Contains(words, ".") && strings.Contains(address, words):
 		return address
@@ -163,8 +165,13 @@ func withAddress(words, url string) string {
 	return words + " (" + address + ")"
 }
 
+// bareAddress returns a link's address as a person writes it: a mailbox has no scheme, subject or body.
 func bareAddress(url string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(url, "mailto:"), "tel:")
+	if mailbox, ok := strings.CutPrefix(url, "mailto:"); ok {
+		mailbox, _, _ = strings.Cut(mailbox, "?")
+		return mailbox
+	}
+	return strings.TrimPrefix(url, "tel:")
 }
 
 func indent(text, first, rest string) string {

@@ -25,6 +25,10 @@ func TestPlain(t *testing.T) {
 		{"> [!warning]- 注意\n> 点击**「保存」**按钮，见[[设置#同步|同步设置]]。![[a.png]]", "注意\n点击「保存」按钮，见同步设置。"},
 		{"| Plan | Seats | Price |\n|---|---|---|\n| Pro | 5 | $9 |", "- Pro — Seats: 5; Price: $9"},
 		{"On:\n\n- [Mac](#mac)\n- [PC](#pc)", "On:"},
+		{"Ask [help@a.md](mailto:help@a.md?subject=My%20key), or see [a.md](https://a.md).", "Ask help@a.md, or see https://a.md."},
+		{"<head>\n<script>x()</script>\n</head>\n\nIt turns green ( {% icon fa-check %} ).", "It turns green."},
+		{"Themes:\n\n<ul class=\"nav\" role=\"tablist\">\n  <li><a role=\"tab\">Web</a></li>\n</ul>", "Themes:"},
+		{"Run:\n\n    docker inspect -f '{{.Id}}' `hostname` <b>\n\nDone {{ x }}", "Run:\n\n    docker inspect -f '{{.Id}}' `hostname` <b>\n\nDone"},
 		{"<CodeBlock code=\"make a_b*\" />", "    make a_b*"},
 		{"<a href=\"https://a.example\">Site</a><br>Next", "Site (https://a.example)\nNext"},
 	} {

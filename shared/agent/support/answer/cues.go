@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 const (
 	stranger   = `(?:some(?:one|body)(?: else)?|another (?:person|user)|a? ?strangers?|hackers?|scammers?|a thief)`
+	destroy    = `(?:delet|cancel|clos|reset|remov|eras|wip)\w*`
 	credential = `(?:passwords?|credentials?|(?:api |secret |private )keys?|tokens?|card (?:number|details)|personal (?:data|details|information))`
 )
 
@@ -30,15 +32,21 @@ var (
 			`city|place)|new device (?:logged|signed) in`,
 		`(?:can|could|able to|showed me|shows me|seeing) (?:\w+ ){0,4}(?:other|another|someone else|somebody else|different) ?` +
 			`(?:people|person|user|customer|company|business)?(?:'s|s')`,
+		`(?:reset|verification|log-?in|sign-?in) (?:e?mail|link|code)s? [^.?!]{0,20}(?:I|we) (?:never|didn't|did not) ask`,
+		`(?:` + stranger + `|my (?:ex|former)[\w-]*(?: \w+)?) (?:still )?(?:knows|has|got|found) (?:my|our) ` + credential,
 		`belong\w* to (?:other|another|someone else)`,
 		credential + ` [^.?!]{0,50}(?:exposed|public|in (?:clear|plain) ?text)`,
 	}, "|") + `)(?:\b|\s)|被盗|盗号|盗用|盗刷|被黑|黑客|入侵|泄露了|被泄露|泄漏|漏洞|钓鱼|诈骗|被骗|偷传|窃取|木马|异地登录|异常登录|` +
 		`陌生(?:的)?(?:设备|人|服务器|IP)|不认识的(?:设备|人)|不是我(?:本人|操作|发|问|买|下|改|登)|非本人|被人(?:改|换|登|用)|(?:有人|别人)(?:在用|用了|登录?了|登过|改了)|看到(?:了)?(?:别人|其他用户)的`)
 
 	// refusal has the verb and the object of what must not be done.
-	refusal = lazy.Regexp(`(?im)(?:(?:^|[.,;:!?(—–-]|\b(?:please|but|and|so|just))\s*(?:do not|don'?t|never)|` +
+	refusal = lazy.Regexp(`(?im)(?:(?:^|[.,;:!?(—–-]|\b(?:please|pls|but|and|so|just|you do))\s*(?:do not|don'?t|never)|` +
 		`\b(?:do not|don'?t|not) (?:want|wish|need|intend|trying|looking|asking|wanting)(?: you| for you)? to)` +
 		` +(\w+[^.,;:!?\n]*?)(?:$|[.,;:!?]| (?:but|just|only|because|and|I)\b)|(?:不要|不是要|不是想|不想|不打算|千万别|请别|请勿)(?:给我|把)?(\p{Han}+)`)
+	// refusalOf has other ways to refuse what cannot be undone, with the object before its verb or after it.
+	refusalOf = lazy.Regexp(`(?i)\b(?:do not|don'?t|did not|didn'?t|never) want(?:ed)? (\w+(?: \w+){0,2}?)(?: to be)? (` + destroy + `)|` +
+		`\b(?:without|instead of|rather than|why (?:did|have|would) you|(?:never|didn'?t|did not) (?:ask|asked|tell|told)(?: you)? to) ` +
+		`(` + destroy + `(?: (?:my|our|the) \w+)?)`)
 	notAnAction = lazy.Regexp(`(?i)^(?:know|see|have|understand|get|think|remember|recall|find|received?|mind|a|an|the|my|any)\b`)
 
 	clauseEnd = lazy.Regexp(`[.?!;]\s+|[\n。？！；]`)
@@ -53,6 +61,12 @@ var (
 		`twice|(?:two|three|four|several|many|\d+) times|(?:did|does)(?:n't| not) (?:help|work|fix)|(?:like|as) it says|` +
 		`as (?:suggested|instructed|described))\b|` +
 		`还是|依旧|依然|仍然|照样|没用|也不行|一直`)
+	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
+	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
+		`never (?:work|arriv|c[ao]me)|(?:has |is |had )?(?:expired|broken|invalid))`)
+	trouble = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
+	// wish opens what the customer has yet to do.
+	wish = lazy.Regexp(`(?i)\b(?:need|want|like|wish) to\b`)
 	// triedTo opens the problem itself, as in "I tried to log in".
 	triedTo      = lazy.Regexp(`(?i)\btried to (?:log|sign|pay|buy|order|open|connect)\b`)
 	followedHelp = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|` +
@@ -71,30 +85,38 @@ func Incident(ticket string) string {
 	return strings.TrimSpace(incident().FindString(straighten(ticket)))
 }
 
-// refusals returns each thing that a ticket says not to do, starting with its verb.
-func refusals(ticket string) (actions []string) {
+// A refused is something that a ticket says not to do.
+type refused struct {
+	words  string // as in the ticket
+	action string // starting with its verb
+}
+
+func refusals(ticket string) (all []refused) {
 	for _, m := range refusal().FindAllStringSubmatch(straighten(ticket), -1) {
 		if action := m[1] + m[2]; !notAnAction().MatchString(action) {
-			actions = append(actions, action)
+			all = append(all, refused{action, action})
 		}
 	}
-	return actions
+	for _, m := range refusalOf().FindAllStringSubmatch(straighten(ticket), -1) {
+		all = append(all, refused{m[0], m[3] + m[2] + " " + m[1]})
+	}
+	return all
 }
 
 // Wanted returns a ticket less what it says not to do.
 func Wanted(ticket string) string {
 	ticket = straighten(ticket)
-	for _, action := range refusals(ticket) {
-		ticket = strings.Replace(ticket, action, "", 1)
+	for _, r := range refusals(ticket) {
+		ticket = strings.Replace(ticket, r.words, "", 1)
 	}
 	return ticket
 }
 
 // Unwanted reports whether a heading is about what a ticket says not to do.
 func Unwanted(ticket, heading string) bool {
-	return slices.ContainsFunc(refusals(ticket), func(action string) bool {
-		verb, about, refused := index.QueryTerms(action), TermsOf(heading), TermsOf(action)
-		return len(verb) > 0 && about[verb[0]] && (!TermsOf(Wanted(ticket))[verb[0]] || len(refused) > 1 && refused.Shared(about) == len(refused))
+	return slices.ContainsFunc(refusals(ticket), func(r refused) bool {
+		verb, about, terms := index.QueryTerms(r.action), TermsOf(heading), TermsOf(r.action)
+		return len(verb) > 0 && about[verb[0]] && (!TermsOf(Wanted(ticket))[verb[0]] || len(terms) > 1 && terms.Shared(about) == len(terms))
 	})
 }
 
@@ -105,15 +127,20 @@ func Tried(ticket, advice string) bool {
 		return true
 	}
 	advised, failed := TermsOf(advice), failure().MatchString(ticket)
+	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(straighten(advice)) {
+		return true
+	}
 	return slices.ContainsFunc(clauseEnd().Split(ticket, -1), func(clause string) bool {
 		clause = triedTo().ReplaceAllString(clause, "")
 		at := attempt().FindStringIndex(clause)
 		if at == nil {
 			return false
 		}
-		// What follows the failure is the problem again, which any section on it shares.
-		if end := failure().FindStringIndex(clause[at[1]:]); end != nil {
-			clause = clause[:at[1]+end[0]]
+		// What follows a failure or a wish is the problem again, which any section on it shares.
+		for _, mark := range []*regexp.Regexp{failure(), wish()} {
+			if end := mark.FindStringIndex(clause[at[1]:]); end != nil {
+				clause = clause[:at[1]+end[0]]
+			}
 		}
 		shared := TermsOf(clause).Shared(advised)
 		return shared > 0 && outright().MatchString(clause) || shared > 1 && failed

@@ -1,0 +1,50 @@
+package support
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tome/tome/shared/client"
+)
+
+func TestALeadInIsFollowedByItsSubsectionsInOrder(t *testing.T) {
+	w := newWorld(t, "How do I cancel my subscription?")
+	w.publish(helpPages + "# Cancel your subscription\n\nHow to cancel your subscription depends on where you bought it.\n\n" +
+		"## Web\n\nOpen Billing.\n\n## iPhone\n\nOpen the App Store.\n\n## Reseller\n\n" + strings.Repeat("Ask them first. ", 260) + "\n\n" +
+		"## Android\n\nOpen Play.\n\n## Phone\n\nRing us.\n\n## Post\n\nSend the subscription card.\n")
+	contains(t, w.investigate().Draft, "bought it.\n\nWeb\n\nOpen Billing.\n\niPhone\n\nOpen the App Store.\n\nAndroid\n\nOpen Play.\n\n"+
+		"Phone\n\nRing us.\n\nPost\n\nSend the subscription card.\n\nThat page also has these parts: Reseller\n")
+}
+
+func TestAnArticlesOwnQuestionIsKept(t *testing.T) {
+	const advice = "Does the speaker blink red? Then charge the speaker."
+	w := newWorld(t, "My speaker blinks red")
+	w.publish(helpPages + "# Speaker blinks red\n\n" + advice)
+	contains(t, w.investigate().Draft, advice)
+	w.publish("# Speaker blinks red\n\nPlease tell us your speaker model. Charge a speaker that blinks red.")
+	contains(t, w.ask("", "My speaker, model S2, blinks red").Draft, ":\n\nCharge a speaker")
+	w.publish("# 加油包充值可以开发票吗？\n\n可以，加油包充值后在账单页开发票。\n")
+	contains(t, w.ask("", "加油包充值可以开发票吗").Draft, "在账单页开发票")
+}
+
+func TestStepsAreNotSentWithOneMissing(t *testing.T) {
+	w := newWorld(t, "How do I pair the hub?")
+	w.publish(helpPages + "# Pair the hub\n\n1. Switch the hub on.\n2. Run `pair --password hunter2X9q`.\n3. Wait for the hub to pair.\n")
+	contains(t, w.investigate().Diagnosis, "redacted")
+	w.want(client.RunEscalated)
+}
+
+func TestARefundThatIsNotWantedIsNotProposed(t *testing.T) {
+	w := newWorld(t, "")
+	for wish, want := range map[string]bool{
+		"Please do NOT refund it, send another.": false,
+		"I don’t want a refund, just a new one.": false,
+		"Send another instead of a refund.":      false,
+		"不要退款，请换货":                               false,
+		"It does not work and I want a refund.":  true,
+	} {
+		if p := w.ask("", "My order B-77 for 12.50 EUR arrived damaged. "+wish); (p.Refund != nil) != want {
+			t.Errorf("%q: got the refund %v, want %v", wish, p.Refund, want)
+		}
+	}
+}
