@@ -245,6 +245,29 @@ func (b *tab) upload(name string, content []byte) {
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
 }
 
+// inspect checks a page that the tour cannot reach: it fits a phone and a desktop, and Tab comes to each control, which then has an outline.
+func (b *tab) inspect(name string) {
+	b.t.Helper()
+	for _, width := range []int64{390, 1280} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		b.photograph(fmt.Sprintf("%d-%s", width, name))
+		if faults := overflow(b); len(faults) > 0 {
+			b.t.Errorf("%s at %d px: %q", name, width, faults)
+		}
+	}
+	stops := evaluate[int](b, `(main => {
+		window.unreached = new Set([...main.querySelectorAll('a[href], button, input, textarea, select, summary, [tabindex="0"]')]
+			.filter(control => control.checkVisibility() && !control.matches(':disabled')));
+		main.addEventListener('focusin', ({target}) => getComputedStyle(target).outlineStyle === 'none' || unreached.delete(target));
+		Object.assign(main, {tabIndex: -1}).focus();
+		return unreached.size;
+	})(document.querySelector('main'))`)
+	b.do(chromedp.KeyEvent(strings.Repeat("\t", stops)))
+	if left := evaluate[[]string](b, `[...unreached].map(control => control.outerHTML)`); stops == 0 || len(left) > 0 {
+		b.t.Errorf("%s has %d controls, and Tab does not show the focus on %q", name, stops, left)
+	}
+}
+
 // photograph saves the whole page in the folder TOME_SCREENSHOTS, if that is set.
 func (b *tab) photograph(name string) {
 	b.t.Helper()

@@ -67,6 +67,7 @@ func (s stand) settleWhatIsSettled(t *testing.T, b *tab) {
 
 func (s stand) editProfile(t *testing.T, b *tab) {
 	b.visit("#/people?view=edit&id=omar")
+	b.inspect("profile-form")
 	ok(t, s.envoy.SetPerson, client.SetPersonRequest{Scope: s.main, Person: client.Person{UserID: "omar", Plan: "plus"}})
 	b.retype("input[name=language]", "fr")
 	b.press("Save", "")

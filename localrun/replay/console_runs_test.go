@@ -45,10 +45,19 @@ func (s stand) confirmAndEscalate(t *testing.T, b *tab) {
 	agent, _ := s.holder(t, "stocker", client.PermitWrite)
 	run := s.cutOffRun(t, agent, "restock")
 	b.visit("#/runs?id=" + run.ID)
-	b.photograph("outcome-unknown")
+	b.inspect("outcome-unknown")
 	b.retype(".decision input", "The warehouse has the order")
+	for result, why := range map[string]string{"order 17": "not JSON", `{"order": 9007199254740993}`: "too long"} {
+		b.retype("input[name=result]", result)
+		b.press("It did happen", "")
+		b.sees("#toasts", why)
+	}
+	b.retype("input[name=result]", `{"order": 17}`)
 	b.press("It did happen", "")
 	b.sees(".run-steps", "admin recorded that it did happen: The warehouse has the order")
+	if got := ok(t, s.envoy.ShowRun, client.RunRequest{Scope: s.main, RunID: run.ID}).Steps[0].Result; string(got) != `{"order":17}` {
+		t.Errorf("the step has the result %s, want the one that was typed", got)
+	}
 
 	worker, err := s.restock(t, agent, "restock")
 	testkit.NoError(t, err)
@@ -62,5 +71,16 @@ func (s stand) confirmAndEscalate(t *testing.T, b *tab) {
 	for _, want := range []string{"Ask Kyoto when Stoke runs out.", "Not met on the agent’s word", "3 of 12"} {
 		b.sees(".card", want)
 	}
-	b.photograph("escalated")
+	b.inspect("escalated")
+}
+
+func (s stand) runDemo(_ *testing.T, b *tab) {
+	b.visit("#/runs")
+	b.press("Run the recovery demo", "")
+	b.sees(".demo .run-steps", "Crashed and resumed")
+	b.press("Verify", "")
+	b.sees(".verdict", "Verified")
+	b.inspect("demo")
+	b.press("Close", "")
+	b.until(`!document.querySelector('.demo') && document.activeElement.matches('h1')`)
 }

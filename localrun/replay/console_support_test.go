@@ -79,3 +79,13 @@ func (s stand) payRefunds(t *testing.T, b *tab) {
 		t.Errorf("got the payments %+v, want 40.00 and then 80.00", paid)
 	}
 }
+
+func (s stand) escalateTicket(_ *testing.T, b *tab) {
+	b.visit("#/support")
+	b.retype("textarea", "From: Ben <ben@example.com>\nSubject: VAT\n\nCan the invoice of my order show our company's VAT number?")
+	b.press("Investigate", "")
+	b.sees("[role=status]", "Escalated")
+	b.sees("h2", "Nearest passages")
+	b.sees(".page-header", "Receipt")
+	b.inspect("ticket-escalated")
+}

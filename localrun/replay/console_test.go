@@ -75,6 +75,8 @@ func TestConsole(t *testing.T) {
 		{"uploads queue", stand.queueUploads},
 		{"pay refunds", stand.payRefunds},
 		{"confirm a step, and escalate", stand.confirmAndEscalate},
+		{"a ticket is escalated", stand.escalateTicket},
+		{"the recovery demo", stand.runDemo},
 		{"only what is allowed is offered", stand.offerOnlyWhatIsAllowed},
 		{"tome serve in remote mode", stand.serveEnvoy},
 		{"tome serve on a laptop", stand.serveLaptop},
@@ -168,6 +170,7 @@ func (s stand) signIn(t *testing.T, b *tab) {
 	if b.refused("401"); b.text("nav") != "" {
 		t.Errorf("a wrong token got the menu %q", b.text("nav"))
 	}
+	b.inspect("sign-in")
 	b.enter("input[name=token]", s.token)
 	b.sees("select[aria-label=Project]", s.project)
 	b.settle()

@@ -74,4 +74,5 @@ export const signInForm = (problem, signIn) => h('main', {class: 'sign-in'},
     problem && failure(problem),
     field('Token, or the link that signs in', h('input', {name: 'token', type: 'password', required: true, pattern: '\\s*[!-~]+\\s*', autocomplete: 'off'})),
     h('button', {class: 'primary'}, 'Sign in'),
-    h('p', {class: 'muted'}, prose('`tome serve` prints a link that signs in, and `tome token create NAME` makes a token. It is kept until you close the console’s last tab.'))));
+    h('p', {class: 'muted'}, prose('`tome serve` prints a link that signs in, and `tome token create NAME` makes a token. '
+      + 'It is kept until you close the console’s last tab.'))));

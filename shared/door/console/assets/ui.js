@@ -108,7 +108,7 @@ export function toast(text, tone = 'good') {
 }
 
 /** Runs `work` once at a time for an element, and shows its failure. */
-export async function busy(element, work) {
+async function busy(element, work) {
   if (element.ariaBusy === 'true') return;
   element.ariaBusy = 'true';
   try {

@@ -2,6 +2,9 @@
 
 import {badge, code, facts, h, href, sentence, time} from './ui.js';
 
+/** The most runs or tasks that a page lists. */
+export const listed = 200;
+
 const states = {
   running: ['Running', 'accent'],
   waiting_approval: ['Needs approval', 'warn'],
@@ -25,7 +28,8 @@ export const toneOf = state => states[state]?.[1] ?? '';
 export const standing = state => badge(states[state]?.[0] ?? sentence(state), toneOf(state));
 
 /** How a task ended, and whether a command settled that. */
-export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ', h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
+export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ',
+  h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
 
 /** Whether a success criterion was met, and who says so. */
 export const criterionState = ({state, checked_by: by}) =>

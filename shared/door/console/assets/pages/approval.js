@@ -19,6 +19,7 @@ export function approval(run, {named = false, decided = reload} = {}) {
   const reason = draft(`${step.args_digest} ${step.attempts}`, h('input', {autocomplete: 'off', placeholder: 'A denial’s reason becomes a lesson'}));
   const unknown = step.state === 'outcome_unknown';
   const refusal = whyNot(run);
+  const outcome = unknown && !refusal && resultField(run, step);
   const send = async (route, answer, done) => {
     await post(route, {run_id: run.id, args_digest: step.args_digest, attempts: step.attempts, reason: reason.value.trim(), ...answer});
     toast(`${done} \`${step.tool}\`.`);
@@ -35,11 +36,31 @@ export function approval(run, {named = false, decided = reload} = {}) {
     h('fieldset', {class: 'stack', disabled: Boolean(refusal)}, nodes),
     h('p', {class: 'muted'}, step.state === 'waiting_approval' && `${sentence(step.reason)}. `,
       `An approval allows one attempt at step ${step.number}, with exactly these arguments.`),
+    outcome?.node,
     refusal ? notice('', refusal) : h('div', {class: 'row decision'},
       h('div', {class: 'grow'}, field('Reason (optional)', reason)),
-      unknown && button('It did happen', () => send('/api/runs/steps/confirm', {}, 'Recorded the outcome of')),
+      unknown && button('It did happen', () => send('/api/runs/steps/confirm', {result: outcome?.read()}, 'Recorded the outcome of')),
       button('Approve', () => send('/api/runs/decide', {approve: true, args: edit?.()}, 'Approved'), unknown ? '' : 'primary'),
       button('Deny', () => send('/api/runs/decide', {approve: false}, 'Denied'), 'danger')));
+}
+
+/** Asks what a step that did happen gave. The support agent keeps a refund's id, and has no use for any other result. */
+function resultField({id, agent}, {tool, number}) {
+  if (agent === 'support' && tool !== 'refund_order') return undefined;
+  const input = draft(`result ${id} ${number}`, h('input', {name: 'result', class: 'path', autocomplete: 'off', spellcheck: 'false'}));
+  const [label, parse] = agent === 'support' ? ['the refund’s id', text => ({refund_id: text})] : ['its result for the agent, as JSON', parseResult];
+  return {node: field(`If it did happen, ${label} (optional)`, input), read: () => input.value.trim() ? parse(input.value.trim()) : undefined};
+}
+
+function parseResult(text) {
+  let result;
+  try {
+    result = JSON.parse(text);
+  } catch {
+    throw new Error('the result is not JSON; write it as `{"order": "A-17"}`, or put plain text in double quotes');
+  }
+  if (rounded(result)) throw new Error('a number in the result is too long for a browser to send exactly; use `tome run confirm`');
+  return result;
 }
 
 /** What is to be approved. `edit` gives the arguments if the person has changed them. */
@@ -58,7 +79,9 @@ function subject(run, step) {
     const again = h('input', {type: 'checkbox'});
     const edit = () => {
       if (again.checked) return {...edited() ?? args, in_addition_to: earlier.at(-1).id};
-      if (earlier.length > 0 && inputs.order_id.value === args.order_id) throw new Error('this order has been refunded; tick the box to pay it again, or deny the step');
+      if (earlier.length > 0 && inputs.order_id.value === args.order_id) {
+        throw new Error('this order has been refunded; tick the box to pay it again, or deny the step');
+      }
       return edited();
     };
     return {title: 'Pay this refund?', edit, nodes: [

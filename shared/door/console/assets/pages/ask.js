@@ -9,7 +9,8 @@ export default function ask({q = ''}) {
   return [
     header('Ask', 'About the code, what was decided, what was tried, or the documents. Every answer names its sources.'),
     form({class: 'row ask', role: 'search'}, values => go('ask', values),
-      h('input', {class: 'grow', name: 'q', value: q, required: true, autofocus: true, autocomplete: 'off', 'aria-label': 'Question', placeholder: 'Which files handle retries?'}),
+      h('input', {class: 'grow', name: 'q', value: q, required: true, autofocus: true, autocomplete: 'off', 'aria-label': 'Question',
+        placeholder: 'Which files handle retries?'}),
       h('button', {class: 'primary'}, 'Ask')),
     later(q ? answer(q) : suggestions()),
   ];
@@ -69,7 +70,8 @@ const item = (source, text) => h('li', {class: 'stack tight'},
   text && h('p', {class: 'muted text excerpt'}, prose(text)), quote(source.excerpt));
 
 /** A document's section has no page of its own. */
-const symbolOf = ({path, symbol}) => /\s/.test(symbol) || /\.(md|mdx|rst|txt|adoc|json|ya?ml|toml)$/i.test(path) ? h('span', {class: 'muted'}, symbol) : symbolLink(path, symbol);
+const symbolOf = ({path, symbol}) => /\s/.test(symbol) || /\.(md|mdx|rst|txt|adoc|json|ya?ml|toml)$/i.test(path)
+  ? h('span', {class: 'muted'}, symbol) : symbolLink(path, symbol);
 
 function link({layer, id, path, lines, page, heading}) {
   switch (layer) {

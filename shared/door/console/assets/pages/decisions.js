@@ -10,10 +10,12 @@ const whenEmpty = {
   '': ['Nothing is remembered yet', 'Say what you have decided above, or connect your agents and let them bring it in.', 'tome setup'],
   decision: ['No decisions yet', 'A decision holds for everyone who works on the project.', 'tome remember "Retry a failed charge 3 times" --type decision'],
   preference: ['No preferences yet', 'A preference is how you like things done.', 'tome remember "I prefer table-driven tests" --type preference'],
-  lesson: ['No lessons yet', 'One is drawn when a check fails and then passes, or when a step is denied with a reason.', 'tome task run fix-upload -- go test ./upload'],
+  lesson: ['No lessons yet', 'One is drawn when a check fails and then passes, or when a step is denied with a reason.',
+    'tome task run fix-upload -- go test ./upload'],
 };
 const done = {
-  retire: 'retired', restore: 'restored', confirm: 'confirmed', forget: 'forgotten', supersede: 'replaced', promote: 'promoted', keep: 'kept', demote: 'made a note',
+  retire: 'retired', restore: 'restored', confirm: 'confirmed', forget: 'forgotten', supersede: 'replaced', promote: 'promoted', keep: 'kept',
+  demote: 'made a note',
 };
 const atFirst = 100;
 
@@ -36,8 +38,10 @@ export default async function decisions({id, type = ''}) {
       })),
       h('button', {class: 'primary'}, 'Remember')),
     h('div', {class: 'row apart'},
-      h('div', {class: 'row'}, types.map(([value, label]) => h('a', {class: 'chip', href: href('decisions', {type: value}), 'aria-current': value === type && 'true'}, label))),
-      memories.length > 0 && h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the memories', oninput: event => filter(event.target.value)})),
+      h('div', {class: 'row'},
+        types.map(([value, label]) => h('a', {class: 'chip', href: href('decisions', {type: value}), 'aria-current': value === type && 'true'}, label))),
+      memories.length > 0 &&
+        h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the memories', oninput: event => filter(event.target.value)})),
     memories.length > 0 ? timeline : empty(...whenEmpty[type] ?? whenEmpty['']),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000. Ask finds older ones.'),
   ];
@@ -66,7 +70,8 @@ function chains(memories) {
 }
 
 const entry = ([memory, ...replaced]) => h('li', {class: memory.status}, card('',
-  h('div', {class: 'stack tight'}, h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), statusButton(memory)), memoryText(memory), byline(memory)),
+  h('div', {class: 'stack tight'}, h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), statusButton(memory)), memoryText(memory),
+    byline(memory)),
   replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old))))));
 
 const statusButton = memory => memory.status === 'active' ? (memory.type === 'note' ? noteButtons(memory) : retireButton(memory, 'quiet'))
@@ -92,15 +97,20 @@ async function history(id) {
     h('ol', {class: 'timeline'}, memories.toReversed().map(memory => h('li', {class: memory.status}, card('',
       h('div', {class: 'stack tight'},
         h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)),
-          h('div', {class: 'row'}, statusButton(memory), memory.text && may('write') && !whyNotForget(memory) && button('Forget', () => forget(memory), 'quiet'))),
+          h('div', {class: 'row'}, statusButton(memory),
+            memory.text && may('write') && !whyNotForget(memory) && button('Forget', () => forget(memory), 'quiet'))),
         memoryText(memory), byline(memory)),
       memory.reviews?.map(review => notice('warn', review.reason)),
       facts([
-        ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)], ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
-        ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)], ['Conflicts with', links(memory.conflicts_with)],
-        ['Since then', memory.changes?.map(step => h('div', {}, `${done[step.action] ?? step.action} by ${step.by}, `, time(step.at), step.reason && `: ${step.reason}`))],
+        ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)],
+        ['Judged by', [memory.made_by, memory.reason].filter(Boolean).join(': ')],
+        ['Replaces', links(memory.supersedes)], ['Amends', links(memory.amends)], ['Replaced by', links(memory.superseded_by)],
+        ['Conflicts with', links(memory.conflicts_with)],
+        ['Since then', memory.changes?.map(step => h('div', {}, `${done[step.action] ?? step.action} by ${step.by}, `, time(step.at),
+          step.reason && `: ${step.reason}`))],
       ]),
-      shareCommand(memory) && h('div', {class: 'stack tight'}, h('p', {class: 'muted'}, 'To tell your team, run this in a checkout:'), command(shareCommand(memory))),
+      shareCommand(memory) &&
+        h('div', {class: 'stack tight'}, h('p', {class: 'muted'}, 'To tell your team, run this in a checkout:'), command(shareCommand(memory))),
       memory.text && may('write') && whyNotForget(memory) && h('p', {class: 'muted'}, prose(whyNotForget(memory))))))),
   ];
 }

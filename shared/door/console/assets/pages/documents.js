@@ -26,7 +26,7 @@ const dropZone = () => h('label', {
 },
 h('input', {type: 'file', multiple: true, 'aria-label': 'Documents to add', onchange: ({target}) => { enqueue([...target.files]); target.value = ''; }}),
 h('strong', {}, 'Choose files, or drop them here'),
-h('span', {class: 'muted'}, 'Markdown, HTML, PDF or text, up to 20 MiB each. A file replaces the document of its name.'));
+h('span', {class: 'muted'}, 'Markdown, HTML, PDF, Word (.docx) or text, up to 20 MiB each. A file replaces the document of its name.'));
 
 // Files go up one at a time, to the project that they were chosen for, whichever page is open by then.
 let queue = Promise.resolve();
@@ -78,7 +78,8 @@ async function list() {
     again: documents.some(document => document.state === 'pending'),
     nodes: documents.length === 0 ? empty('No documents yet', 'Add one above, or from a terminal.', 'tome kb add handbook.pdf') : card('',
       table(['Document', 'For', 'State', 'Size', 'Added', ''], documents.map(document => [
-        [h('div', {}, document.title || document.name), h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
+        [h('div', {}, document.title || document.name),
+          h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
         audience(document),
         badge(document.state, tones[document.state]),
         [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].filter(Boolean).join(', '),
@@ -90,6 +91,7 @@ async function list() {
 
 async function search(query) {
   const {results} = await post('/api/search', {query, layer: 'document'});
-  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.') : card(count(results.length, 'passage'), h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
+  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.')
+    : card(count(results.length, 'passage'), h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
     h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, prose(text))))));
 }

@@ -15,7 +15,8 @@ export default function impact({of = '', depth = '2'}) {
       h('nav', {class: 'row', 'aria-label': 'How far to look'}, h('span', {class: 'muted'}, 'Uses away'), depths.map(each =>
         h('a', {class: 'chip', href: href('impact', {of, depth: each}), 'aria-current': each === depth && 'true'}, each))),
       later(report(of.split(',').map(target => target.trim()).filter(Boolean), Number(depth))),
-    ] : empty('Name what you mean to change', 'Each file and symbol under Code leads here too. For the changes in your checkout, use a terminal.', 'tome impact'),
+    ] : empty('Name what you mean to change', 'Each file and symbol under Code leads here too. For the changes in your checkout, use a terminal.',
+      'tome impact'),
   ];
 }
 
@@ -24,14 +25,16 @@ async function report(targets, depth) {
   const {subjects, files, possible, tests, memories, totals, not_known: unknown = []} = found;
   const none = h('p', {class: 'muted'}, unknown.length > 0 ? 'None is known, though there may be some.' : 'None.');
   return [
-    h('p', {class: 'muted'}, 'Of ', totals.subjects > 3 ? count(totals.subjects, 'file or symbol', 'files and symbols') : subjects.map((each, i) => [i > 0 && ', ', code(each)]), basis(found)),
+    h('p', {class: 'muted'}, 'Of ', totals.subjects > 3 ? count(totals.subjects, 'file or symbol', 'files and symbols')
+      : subjects.map((each, i) => [i > 0 && ', ', code(each)]), basis(found)),
     unknown.map(why => notice('warn', prose(sentence(why)))),
     h('div', {class: 'columns wide-first'},
       h('div', {class: 'stack'},
         listCard(counted('Affected files', files, totals.files), files, dependent) || card('Affected files', none),
         listCard(counted('Possibly affected', possible, totals.possible), possible, dependent)),
       h('div', {class: 'stack'},
-        listCard(counted('Decided about it', memories, totals.memories), memories, memory => [memoryLine(memory), h('p', {class: 'muted'}, sentence(memory.why))]),
+        listCard(counted('Decided about it', memories, totals.memories), memories,
+          memory => [memoryLine(memory), h('p', {class: 'muted'}, sentence(memory.why))]),
         tests.length > 0 ? card(counted('Tests to run', tests, totals.tests), h('div', {class: 'stack tight paths'}, tests.map(path => fileLink(path))))
           : card('Tests to run', none))),
   ];

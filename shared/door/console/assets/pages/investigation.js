@@ -81,7 +81,8 @@ function evidence(run, {citations = [], lessons = [], made_by: madeBy}) {
   return card('Evidence',
     found.length === 0 && h('p', {class: 'muted'}, 'Nothing in the ', link('documents', 'documents'), ' for customers bears on this ticket.'),
     cited.length > 0 && list(cited, quote),
-    lessons.length > 0 && list(lessons, lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), h('p', {class: 'muted'}, lesson.text)]),
+    lessons.length > 0 && list(lessons,
+      lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), h('p', {class: 'muted'}, lesson.text)]),
     others.length > 0 && disclosure(`Found and not cited (${others.length})`, list(others, quote)),
     h('p', {class: 'muted'}, `Proposed by ${madeBy}`));
 }

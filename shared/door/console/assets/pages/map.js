@@ -34,7 +34,8 @@ function box({path, purpose, members, folders = [], files, uses}, toggle) {
     h('span', {class: 'size'}, count(files, 'source file')),
   ];
   return h('div', {class: members ? 'box folder' : 'box', 'data-path': path}, members
-    ? h('button', {type: 'button', 'aria-expanded': 'false', onclick: event => event.detail > 1 || toggle(path)}, about, h('span', {}, `▸ ${members.length} components`))
+    ? h('button', {type: 'button', 'aria-expanded': 'false', onclick: event => event.detail > 1 || toggle(path)}, about,
+      h('span', {}, `▸ ${members.length} components`))
     : h('a', {href: href('code', {folder: path})}, about),
   folders.length > 0 && h('details', {}, h('summary', {}, count(folders.length, 'folder')),
     h('div', {class: 'row'}, folders.map(name => h('a', {href: href('code', {folder: `${path}/${name}`})}, `${name}/`)))));
@@ -47,7 +48,8 @@ function picture(boxes, toggle) {
   const choose = event => draw(event.target.closest('.box')?.dataset.path);
   const map = h('div', {class: 'map', onmouseover: choose, onfocusin: choose, onmouseleave: () => draw(), onfocusout: () => draw()},
     svg('svg', {'aria-hidden': 'true'},
-      svg('marker', {id: 'arrow', viewBox: '0 0 8 8', refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto'}, svg('path', {d: 'M0 0L8 4L0 8z'})), lines),
+      svg('marker', {id: 'arrow', viewBox: '0 0 8 8', refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto'}, svg('path', {d: 'M0 0L8 4L0 8z'})),
+      lines),
     rows.map(row => h('div', {class: 'level'}, row.map(({path}) => elements.get(path)))));
 
   // A chosen box shows all its edges and no others.

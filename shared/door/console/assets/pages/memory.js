@@ -47,6 +47,8 @@ export const byline = memory => h('p', {class: 'muted byline'},
   ending(memory),
   memory.anchors.map(({path, symbol}) => h('span', {}, fileLink(path), symbol && [' · ', symbolLink(path, symbol)])));
 
+export const describe = memory => h('div', {class: 'stack tight'}, h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory));
+
 /** Asks for a change to a memory, says so, and draws the page again, as it does if that turns out to be stale. */
 export async function change(request, done) {
   const memory = await post('/api/memories/change', request).catch(error => {

@@ -12,7 +12,8 @@ export default async function notes() {
   const show = limit => fill(list, h('ol', {class: 'timeline'}, memories.slice(0, limit).map(entry)),
     memories.length > limit && h('div', {}, button('Show older', () => show(limit + atFirst))));
   return [
-    header('Notes', 'What you said that may be for one task only. A note is packed for you alone, until it expires. Keep makes it stand like any other memory.'),
+    header('Notes',
+      'What you said that may be for one task only. A note is packed for you alone, until it expires. Keep makes it stand like any other memory.'),
     memories.length > 0 ? show(atFirst) : empty('You have no notes', 'They come from your conversations with agents, or from a terminal.',
       'tome remember "Add no library for the upload fix" --type note'),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000.'),

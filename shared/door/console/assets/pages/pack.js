@@ -37,7 +37,8 @@ export default function pack({goal = '', budget = 1000}) {
       h('div', {class: 'row'}, typed, h('button', {class: 'primary'}, 'Compile')),
       field(label, slider)),
     goal ? h('div', {class: 'columns wide-first'}, card('The pack', packed), card('A search of raw history', later(rawHistory(goal, memories))))
-      : empty('Give a goal', 'You will see its pack beside a plain search of your conversations, which still holds what was reversed.', 'tome compile "GOAL" --budget 1000'),
+      : empty('Give a goal', 'You will see its pack beside a plain search of your conversations, which still holds what was reversed.',
+        'tome compile "GOAL" --budget 1000'),
   ];
 }
 

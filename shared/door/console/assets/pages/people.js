@@ -30,7 +30,8 @@ function directory(people) {
       h('p', {class: 'muted', role: 'status'}, found.length > shown && `The first ${shown} of `, count(found.length, 'person', 'people')));
   };
   return card('',
-    h('input', {type: 'search', 'aria-label': 'Filter', placeholder: 'Filter by name, contact or plan', oninput: event => show(event.target.value.trim().toLowerCase())}),
+    h('input', {type: 'search', 'aria-label': 'Filter', placeholder: 'Filter by name, contact or plan',
+      oninput: event => show(event.target.value.trim().toLowerCase())}),
     show(''));
 }
 
@@ -48,12 +49,15 @@ function one({profile: person, recent}, q) {
   return [
     back('People', 'people'),
     header(name, person.name && id, may('write') && linkButton('Investigate a ticket', 'support', {user: id})),
-    split(recent.length === 0 ? empty('No conversations yet', 'A reply that the support agent sends is kept here. You can also import turns.', 'tome conversation add turns.jsonl') : [
+    split(recent.length === 0 ? empty('No conversations yet', 'A reply that the support agent sends is kept here. You can also import turns.',
+      'tome conversation add turns.jsonl') : [
       form({class: 'row', role: 'search'}, values => go('people', {id, ...values}),
-        h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations', placeholder: 'Search their conversations'}),
+        h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations',
+          placeholder: 'Search their conversations'}),
         h('button', {}, 'Search')),
       q.trim() && later(search(id, q)),
-      card('Recent turns', thread(recent.map(turn => ({...turn, tone: turn.speaker && !['customer', id, name, ...name.split(' ')].includes(turn.speaker) && 'accent'})))),
+      card('Recent turns',
+        thread(recent.map(turn => ({...turn, tone: turn.speaker && !['customer', id, name, ...name.split(' ')].includes(turn.speaker) && 'accent'})))),
     ], card('Profile',
       details.hasChildNodes() ? details : h('p', {class: 'muted'}, 'Nothing more is known of them.'),
       may('write') && h('div', {class: 'row apart'}, linkButton('Edit', 'people', {id, view: 'edit'}),
@@ -93,6 +97,7 @@ function editor(person) {
       extras.length > 0 && h('div', {class: 'fields'}, extras.map(([name, control]) => field(name, control))),
       h('div', {class: 'fields'}, field('New detail', input('extra')), field('Its value', input('value'))),
       h('div', {class: 'row'}, h('button', {class: 'primary'}, 'Save'),
-        person && h('span', {class: 'muted grow'}, 'Empty one of the other details to remove it. The fields above can be changed, but not emptied.'))),
+        person && h('span', {class: 'muted grow'}, extras.length > 0 && 'Empty one of the other details to remove it. ',
+          'Name, contact, channel, plan and language can be changed, but not emptied.'))),
   ];
 }

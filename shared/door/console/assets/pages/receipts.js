@@ -99,7 +99,7 @@ async function one(id) {
     header(`Receipt ${number(sequence)}`, task?.goal || predicate.task.name, button('Download', () => download(file, envelope))),
     verifier({lead: 'Checks the Ed25519 signature, and the link to the receipt before.', file, check}),
     split(statement(predicate), card('See also', facts([
-      ['Task', link(predicate.task.name, 'runs', {task: predicate.task.id})],
+      ['Task', link((task ?? predicate.task).name, 'runs', {task: predicate.task.id})],
       ['Run', predicate.run && link('Its steps in full', 'runs', {id: predicate.run.id})],
       ['Before', previous && link(`Receipt ${previous.sequence}`, 'receipts', {id: previous.id})],
       ['After', next && link(`Receipt ${next.sequence}`, 'receipts', {id: next.id})],

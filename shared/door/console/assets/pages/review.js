@@ -2,7 +2,7 @@
 
 import {get} from '../api.js';
 import {card, commit, count, empty, h, header, notice} from '../ui.js';
-import {badges, byline, changeButton, memoryText, retireButton} from './memory.js';
+import {changeButton, describe, retireButton} from './memory.js';
 
 export default async function review() {
   const [{memories}, {memories: notes}] = await Promise.all(['', 'note'].map(type => get('/api/memories', {review: true, type})));
@@ -11,15 +11,14 @@ export default async function review() {
   const drifted = memories.filter(memory => memory.needs_review);
   return [
     header('Review', 'Tome does not guess. Until you settle these, agents get them with a warning.'),
-    pairs.length + drifted.length === 0 && empty('Nothing needs you', 'Decisions that contradict each other appear here, and so do those whose code has changed since.'),
+    pairs.length + drifted.length === 0 &&
+      empty('Nothing needs you', 'Decisions that contradict each other appear here, and so do those whose code has changed since.'),
     pairs.length > 0 && h('h2', {}, count(pairs.length, 'conflict')),
     pairs.map(conflict),
     drifted.length > 0 && h('h2', {}, `${count(drifted.length, 'memory', 'memories')} whose code has changed`),
     drifted.map(drift),
   ];
 }
-
-const describe = memory => h('div', {class: 'stack tight'}, h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory));
 
 /** Each names the conflict, so that it is refused if that has been settled since the page was drawn. */
 const settle = (memory, other) => ({id: memory.id, action: 'confirm', conflict: other.id});

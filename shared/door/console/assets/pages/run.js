@@ -31,7 +31,8 @@ export function progress(run) {
   const text = {
     running: run.agent ? 'The agent is at work. This page follows it.' : 'The next move is its agent’s. This page follows it.',
     waiting_approval: `Step ${run.steps.length} waits for a person.`,
-    interrupted: `Its worker went silent. Finished steps are kept. ${run.agent ? '' : 'Start its agent again with the same idempotency key, and it goes on where it stopped.'}`,
+    interrupted: ['Its worker went silent. Finished steps are kept.',
+      !run.agent && ' Start its agent again with the same idempotency key, and it goes on where it stopped.'],
   }[run.status] ?? prose(run.summary ?? 'It ended with no summary.');
   return notice(toneOf(run.status), h('div', {class: 'row', role: 'status'}, standing(run.status), h('span', {class: 'grow text'}, text),
     run.status === 'interrupted' && run.agent && may('write') && button('Resume', resume, 'primary')));
@@ -59,7 +60,8 @@ const contract = ({contract: {allowed_tools: tools, success_criteria: stated, ma
   stated && h('h3', {}, 'It succeeds if'),
   criteria ? list(criteria, verdict) : stated && h('ul', {class: 'points'}, stated.map(text => h('li', {}, text))));
 
-const verdict = each => [h('p', {}, each.criterion), h('div', {}, criterionState(each)), each.evidence && h('p', {class: 'muted'}, prose(sentence(each.evidence)))];
+const verdict = each => [h('p', {}, each.criterion), h('div', {}, criterionState(each)),
+  each.evidence && h('p', {class: 'muted'}, prose(sentence(each.evidence)))];
 
 const health = ({kept, dropped}) => card('Context health',
   kept.length + dropped.length === 0

@@ -2,21 +2,26 @@
 
 import {get, session, unless} from '../api.js';
 import {button, card, empty, fill, h, header, live, table, time} from '../ui.js';
-import {going, link, standing, views} from '../work.js';
+import {going, link, listed, standing, views} from '../work.js';
 import {approval} from './approval.js';
 import {demo} from './demo.js';
 import {runPage} from './run.js';
 import {taskList, taskPage} from './tasks.js';
 
-const listed = 200;
+/** Gives the keyboard a place to go on from, when what had the focus is gone. */
+const toHeading = () => document.querySelector('h1').focus({preventScroll: true});
 
 export default async function runs({id, task, view = ''}, signal) {
   if (id) return runPage(id, signal);
   if (task) return taskPage(task);
   const stage = h('div', {class: 'stack optional'});
+  const close = () => {
+    fill(stage);
+    toHeading();
+  };
   return [
     header('Runs', 'An agent’s work, recorded step by step, so that it survives a crash and waits for you before anything risky.',
-      session.demo && button('Run the recovery demo', async () => fill(stage, await demo(() => fill(stage))).querySelector('h2').focus())),
+      session.demo && button('Run the recovery demo', async () => fill(stage, await demo(close)).querySelector('h2').focus())),
     stage,
     views('runs', view, [['', 'Runs'], ['tasks', 'Tasks']]),
     await (view === 'tasks' ? taskList() : overview(signal)),
@@ -45,7 +50,7 @@ function approvals(place) {
     for (const [key, run] of added.filter(([, run]) => run?.status === 'waiting_approval')) {
       const card = approval(run, {named: true, decided() {
         card.remove();
-        document.querySelector('h1').focus({preventScroll: true});
+        toHeading();
       }});
       cards.set(key, place.appendChild(card));
     }

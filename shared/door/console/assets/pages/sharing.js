@@ -2,7 +2,7 @@
 
 import {get} from '../api.js';
 import {card, code, command, count, empty, fill, h, header, href, listCard, prose, table} from '../ui.js';
-import {badges, byline, memoryLine, memoryText, shareCommand} from './memory.js';
+import {byline, describe, memoryLine, memoryText, shareCommand} from './memory.js';
 
 const mostAtOnce = 100;
 
@@ -18,18 +18,18 @@ export default async function sharing() {
       empty('Nothing to share yet', 'What you tell Tome to remember, or confirm, is offered here.', 'tome remember "Retry a failed charge 3 times"'),
     problems && card('Files that need mending', table(['File', 'Why'], problems.map(({path, reason}) => [code(path), reason]))),
     section('Changed only here', 'Your team still has these as they were.', local, memory => [
-      describe(memory), shareCommand(memory) ? command(shareCommand(memory)) : h('p', {class: 'muted'}, `To end it for them, share ${memory.superseded_by.join(', ')}.`),
+      describe(memory),
+      shareCommand(memory) ? command(shareCommand(memory)) : h('p', {class: 'muted'}, `To end it for them, share ${memory.superseded_by.join(', ')}.`),
     ]),
     worth.length > 0 && offer(worth),
     more && h('p', {class: 'muted'}, 'These are the newest 1,000 that the team lacks.'),
-    section('Unreviewed', 'Somebody else shared these on this branch, which is not merged. Agents get them with a warning, and they replace nothing until it is.',
+    section('Unreviewed',
+      'Somebody else shared these on this branch, which is not merged. Agents get them with a warning, and they replace nothing until it is.',
       unreviewed, memory => [describe(memory), memory.observed_at && h('div', {}, code(memory.files?.join(', ')))]),
     listCard(`Shared, and holding (${shared.length})`, shared.slice(0, mostAtOnce), memoryLine),
     shared.length > mostAtOnce && h('p', {class: 'muted'}, h('a', {href: href('decisions')}, 'Decisions'), ' has the older ones.'),
   ];
 }
-
-const describe = memory => [h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory)];
 
 const section = (title, lead, memories, draw) => memories.length > 0 && card(`${title} (${memories.length})`, h('p', {class: 'muted'}, lead),
   h('ul', {class: 'list'}, memories.map(memory => h('li', {class: `stack tight ${memory.status}`}, draw(memory)))));
@@ -44,7 +44,8 @@ function offer(memories) {
       h('p', {class: 'muted'}, ids.length > 0 ? prose('Run it in a checkout, and commit `.tome`.') : 'Tick some, for the command that shares them.'));
   };
   return card(`Worth sharing (${memories.length})`,
-    h('p', {class: 'muted'}, 'You told Tome these, or confirmed them.', memories.length > boxes.length && ` Here are the newest ${count(boxes.length, 'memory', 'memories')}.`),
+    h('p', {class: 'muted'}, 'You told Tome these, or confirmed them.',
+      memories.length > boxes.length && ` Here are the newest ${count(boxes.length, 'memory', 'memories')}.`),
     h('ul', {class: 'list'}, boxes.map((box, i) => h('li', {}, h('label', {class: 'tick'}, box, h('div', {}, memoryText(memories[i]), byline(memories[i])))))),
     show());
 }

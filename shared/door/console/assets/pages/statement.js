@@ -14,7 +14,7 @@ export function statement({id, chain, task, check, run, lessons, ...predicate}) 
         ['Signed', time(predicate.signed_at)],
         ['Commit', predicate.commit && [code(predicate.commit), predicate.changes_sha256 && ' with uncommitted changes']],
         ['Check', check && [code(commandLine(check.command)), ` gave exit status ${check.exit_status}`]],
-        ['Criteria', run?.criteria?.map(each => h('div', {}, criterionState(each)))],
+        ['Criteria', run?.criteria?.map((each, i) => h('div', {}, `${i + 1}. `, criterionState(each)))],
         ['Files', codes(task.files)],
         ['Lessons', codes(lessons.map(lesson => lesson.id))],
         ['Id', code(id)],

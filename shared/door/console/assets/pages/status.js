@@ -8,7 +8,8 @@ const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
 
 export default async function status(_, signal) {
   return [
-    header('Status', 'Memory follows each push and commit. Work that is waiting or stuck shows here.', may('write') && button('Refresh now', refresh, 'primary')),
+    header('Status', 'Memory follows each push and commit. Work that is waiting or stuck shows here.',
+      may('write') && button('Refresh now', refresh, 'primary')),
     await live(signal, async () => {
       const state = await get('/api/status');
       return {nodes: sections(state), again: state.jobs.some(job => job.state !== 'parked')};
@@ -32,11 +33,15 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
   return [
     h('div', {class: 'stats'},
       stat(number(main?.files ?? 0), 'files indexed'), stat(number(jobs.length), 'unfinished jobs'),
-      stat(number(sum(totals, total => total.calls)), 'model calls'), stat(number(sum(totals, total => total.input_tokens + total.output_tokens)), 'model tokens')),
-    rejudge > 0 && notice('warn', prose(`An earlier version took at least ${count(rejudge, 'memory', 'memories')} from conversations, and kept more than it should. `
+      stat(number(sum(totals, total => total.calls)), 'model calls'),
+      stat(number(sum(totals, total => total.input_tokens + total.output_tokens)), 'model tokens')),
+    rejudge > 0 && notice('warn',
+      prose(`An earlier version took at least ${count(rejudge, 'memory', 'memories')} from conversations, and kept more than it should. `
       + '`tome memory rejudge --dry-run` shows what rejudging would change.')),
-    unshared && notice(unshared.problems ? 'warn' : 'accent', unshared.problems ? `${count(unshared.problems.length, 'shared file needs', 'shared files need')} mending. `
-      : `${unshared.more ? 'Over ' : ''}${count(unshared.memories.length, 'memory is', 'memories are')} worth sharing, or changed only here. `, link('See Sharing', 'sharing')),
+    unshared && notice(unshared.problems ? 'warn' : 'accent', unshared.problems
+      ? `${count(unshared.problems.length, 'shared file needs', 'shared files need')} mending. `
+      : `${unshared.more ? 'Over ' : ''}${count(unshared.memories.length, 'memory is', 'memories are')} worth sharing, or changed only here. `,
+      link('See Sharing', 'sharing')),
     heads.length === 0 ? empty('Nothing is indexed yet', 'Refresh now, or from a terminal in the repository.', 'tome refresh') : card('Indexed',
       table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
         [head.name.replace(/^(changes|folder):/, ''), head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),
@@ -44,12 +49,14 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       passedOver.length > 0 && h('details', {}, h('summary', {}, `Passed over: ${count(passedOver.length, 'file')}`),
         h('div', {class: 'stack tight'}, passedOver.slice(0, 500).map(({path, reason}) => h('div', {class: 'muted'}, code(path), ' ', reason))))),
     jobs.length > 0 && card('Jobs', table(['Job', 'State', 'Last failure', 'When'], jobs.map(job =>
-      [`${job.kind} ${job.subject}`, badge(job.state, tones[job.state]), job.error && `${job.error} (${count(job.failures, 'failure')})`, time(job.updated_at)]))),
+      [`${job.kind} ${job.subject}`, badge(job.state, tones[job.state]), job.error && `${job.error} (${count(job.failures, 'failure')})`,
+        time(job.updated_at)]))),
     unmerged.length > 0 && card('Decisions that hold on one branch', table(['Branch', 'Memories', ''], unmerged.map(({branch, memories, vanished}) => [
       [branch, vanished && [' ', badge('gone, with no merge seen', 'warn')]], memories.join(', '),
       may('write') && button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
     card('Model spend',
-      enrichment ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
+      enrichment
+        ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
         : h('p', {class: 'muted'}, 'No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),
       totals.length > 0 && table(['Role', 'Model', 'Calls', 'Failed', 'Tokens in', 'Tokens out'], totals.map(total =>
         [total.role, total.model, ...[total.calls, total.failed, total.input_tokens, total.output_tokens].map(number)]))),

@@ -3,7 +3,7 @@
 import {base64, get, may, post} from '../api.js';
 import {draft, dropDrafts} from '../drafts.js';
 import {card, empty, field, form, go, h, header, later, live, prose, table, time} from '../ui.js';
-import {disclosure, going, link, standing, views} from '../work.js';
+import {disclosure, going, link, listed, standing, views} from '../work.js';
 import {investigation, subjectOf} from './investigation.js';
 
 const maxFiles = 4;
@@ -48,12 +48,15 @@ function attached(files) {
 }
 
 async function earlier() {
-  const runs = (await get('/api/runs')).runs.filter(run => run.agent === 'support');
-  if (runs.length === 0) {
+  const {runs: all} = await get('/api/runs', {limit: listed});
+  const runs = all.filter(run => run.agent === 'support');
+  const cut = all.length >= listed;
+  if (runs.length === 0 && !cut) {
     return {nodes: empty('No investigations yet', ['The agent answers from your ', link('documents', 'documents'), ' for customers, so add a handbook first.'],
       'tome kb add handbook.md')};
   }
-  return {again: runs.some(going), nodes: card('Investigations', table(['Ticket', 'Status', 'Started'], runs.map(run => [
+  const title = cut ? `Investigations among the latest ${listed} runs` : 'Investigations';
+  return {again: runs.some(going), nodes: card(title, table(['Ticket', 'Status', 'Started'], runs.map(run => [
     [link(subjectOf(run), 'support', {id: run.id}), run.summary && h('p', {class: 'muted brief'}, prose(run.summary))],
     standing(run.status),
     time(run.started_at),

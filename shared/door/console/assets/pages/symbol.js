@@ -13,7 +13,8 @@ export async function symbolPage(path, symbol) {
   const refs = await get('/api/refs', {symbol: path ? `${path}#${symbol}` : symbol, limit: listed});
   const {definitions, references, possible, implementations, mentions = [], totals} = refs;
   if (refs.ambiguous || definitions.length === 0) {
-    return [crumbs(''), header(symbol, `${count(totals.definitions, 'symbol has', 'symbols have')} this name.`), doubt(refs), declarations('Definitions', definitions, totals.definitions)];
+    return [crumbs(''), header(symbol, `${count(totals.definitions, 'symbol has', 'symbols have')} this name.`), doubt(refs),
+      declarations('Definitions', definitions, totals.definitions)];
   }
   const [defined] = definitions;
   const target = `${defined.path}#${defined.symbol}`;
@@ -25,14 +26,16 @@ export async function symbolPage(path, symbol) {
     h('div', {class: 'columns wide-first'},
       h('div', {class: 'stack'},
         card(counted('Uses', references, totals.references),
-          references.length > 0 ? uses(references) : h('p', {class: 'muted'}, refs.not_known ? 'None is known, though there may be some.' : 'Nothing in this repository names it.')),
+          references.length > 0 ? uses(references)
+            : h('p', {class: 'muted'}, refs.not_known ? 'None is known, though there may be some.' : 'Nothing in this repository names it.')),
         possible.length > 0 && card(counted('Possible uses', possible, totals.possible),
           h('p', {class: 'muted'}, 'Through an interface or a base class, or on a value whose type is not known.'), uses(possible))),
       h('div', {class: 'stack'},
         card('Latest commits', later(recentCommits(target))),
         definitions.length > 1 && declarations('Definitions', definitions, totals.definitions),
         declarations('Implemented by', implementations, totals.implementations),
-        mentions.length > 0 && card(counted('Also named in', mentions, totals.mentions), h('div', {class: 'stack tight paths'}, mentions.map(path => fileLink(path)))))),
+        mentions.length > 0 &&
+          card(counted('Also named in', mentions, totals.mentions), h('div', {class: 'stack tight paths'}, mentions.map(path => fileLink(path)))))),
   ];
 }
 
@@ -46,7 +49,8 @@ async function definition({path, line, symbol}) {
     lines?.at(-1)?.line < last && h('div', {}, h('a', {href: href('code', {path, lines: `${line}-${last}`})}, `Read on, to line ${last}`)));
 }
 
-const declarations = (title, items, total) => items.length > 0 && card(counted(title, items, total), h('ul', {class: 'list'}, items.map(({path, line, symbol}) =>
+const declarations = (title, items, total) => items.length > 0 &&
+  card(counted(title, items, total), h('ul', {class: 'list'}, items.map(({path, line, symbol}) =>
   h('li', {}, symbolLink(path, symbol), h('p', {class: 'muted'}, `${path}:${line}`)))));
 
 const uses = lines => h('ul', {class: 'list'}, [...Map.groupBy(lines, use => use.path)].map(([path, inFile]) => h('li', {class: 'stack tight'},

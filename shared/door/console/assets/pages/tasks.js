@@ -1,18 +1,18 @@
 // What was tried, and how it ended.
 
 import {get} from '../api.js';
-import {card, code, commit, empty, facts, fileLink, h, header, number, table, time} from '../ui.js';
-import {back, commandLine, link, list, outcome, split} from '../work.js';
+import {card, code, commit, empty, facts, fileLink, h, header, number, prose, table, time} from '../ui.js';
+import {back, commandLine, link, list, listed, outcome, split} from '../work.js';
 import {receiptLink} from './run.js';
 
 export async function taskList() {
-  const {tasks} = await get('/api/tasks');
+  const {tasks} = await get('/api/tasks', {limit: listed});
   if (tasks.length === 0) {
     return empty('No tasks yet', 'A task is something that was tried. A run logs one when it ends, and so does a check that you run through Tome.',
       'tome task run fix-upload-retry -- go test ./upload');
   }
-  return card('', table(['Task', 'Outcome', 'Attester', 'Ended'], tasks.map(task => [
-    [link(task.name, 'runs', {task: task.id}), h('p', {class: 'muted brief'}, task.summary ?? task.goal)],
+  return card(tasks.length >= listed && `The latest ${listed} tasks`, table(['Task', 'Outcome', 'Attester', 'Ended'], tasks.map(task => [
+    [link(task.name, 'runs', {task: task.id}), h('p', {class: 'muted brief'}, prose(task.summary ?? task.goal ?? ''))],
     outcome(task),
     h('span', {class: 'whole'}, task.attester),
     time(task.saved_at),
@@ -26,7 +26,7 @@ export async function taskPage(name) {
     back('Tasks', 'runs', {view: 'tasks'}),
     header(task.name, task.goal !== task.name && task.goal, receiptLink(task)),
     split([
-      card('Outcome', outcome(task), task.summary && h('p', {class: 'text'}, task.summary), check && [
+      card('Outcome', outcome(task), task.summary && h('p', {class: 'text'}, prose(task.summary)), check && [
         h('pre', {class: 'json', tabindex: 0}, `$ ${commandLine(check.command)}\n${check.output_tail}`),
         h('p', {class: 'muted'}, `Exit status ${check.exit_status}, after ${number(check.duration_ms)} ms`),
       ]),

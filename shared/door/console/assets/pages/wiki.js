@@ -26,7 +26,8 @@ export default async function wiki({path}) {
   path ||= (pages.find(page => page.kind === 'architecture') ?? pages[0]).path;
   const page = await unless(get('/api/wiki/page', {path}), ['not_found']);
   return h('div', {class: 'wiki'},
-    page ? await article(page) : h('div', {class: 'stack'}, header('Wiki'), empty('No such page', [code(path), ' is not in the wiki. Choose a page from the list.'])),
+    page ? await article(page)
+      : h('div', {class: 'stack'}, header('Wiki'), empty('No such page', [code(path), ' is not in the wiki. Choose a page from the list.'])),
     contents(pages, path));
 }
 
@@ -47,7 +48,8 @@ function contents(pages, open) {
     if (link?.offsetTop > shown.clientHeight - 40) shown.scrollTop = link.offsetTop - shown.clientHeight / 2;
   });
   return h('nav', {'aria-label': 'Pages of the wiki'},
-    h('input', {type: 'search', placeholder: `Filter ${count(pages.length, 'page')}`, 'aria-label': 'Filter the pages', oninput: event => filter(event.target.value)}),
+    h('input', {type: 'search', placeholder: `Filter ${count(pages.length, 'page')}`, 'aria-label': 'Filter the pages',
+      oninput: event => filter(event.target.value)}),
     shown);
 }
 
