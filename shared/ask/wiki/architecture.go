@@ -50,10 +50,13 @@ func (b builder) entryPoint(from string, e client.EntryPoint) string {
 }
 
 // componentList has an item for each component of the summary, with the pages of the folders within it.
+// It leaves out one that is on the page of a folder above, so that each page is named once.
 func (b builder) componentList(from string) []string {
 	purposes, within := map[string]string{}, map[string][]string{}
 	for _, c := range b.AllComponents() {
-		purposes[c.Path] = c.Purpose
+		if page, ok := b.code.ByFolder[c.Path]; !ok || page == c.Path {
+			purposes[c.Path] = c.Purpose
+		}
 	}
 	above := func(dir string) string {
 		for ; dir != "."; dir = path.Dir(dir) {

@@ -136,18 +136,18 @@ func (p componentPage) files() string {
 
 func (p componentPage) tests() string {
 	g := p.guide
-	if len(g.Tests) == 0 {
-		return ""
-	}
-	run := "The " + link(p.from, "architecture", p.architecturePath) + " says how tests are run."
-	if g.TestCommand != "" {
-		run = "Run " + code(g.TestCommand) + "."
+	if g.TestCommand == "" {
+		where := labelled("See", first(lists.Map(g.Tests, p.local), mostTests)...)
+		if where == "" {
+			return ""
+		}
+		return where + " The " + link(p.from, "architecture", p.architecturePath) + " lists the project's commands."
 	}
 	// The command may name them, or they may lie beside the code.
 	apart := slices.DeleteFunc(slices.Clone(g.Tests), func(test string) bool {
-		return g.TestCommand != "" && (strings.Contains(g.TestCommand, path.Base(test)) || p.code.ByFolder[path.Dir(test)] == g.Path)
+		return strings.Contains(g.TestCommand, path.Base(test)) || p.code.ByFolder[path.Dir(test)] == g.Path
 	})
-	return blocks(run, labelled("See", first(lists.Map(apart, p.local), mostTests)...))
+	return blocks("Run "+code(g.TestCommand)+".", labelled("See", first(lists.Map(apart, p.local), mostTests)...))
 }
 
 // changes lists the latest commits. Where this clone's history ends too soon, the page's earlier lines stay.

@@ -55,13 +55,19 @@ func ByFolder(guides []client.Guide) map[string]string {
 // Applying returns the memories that a component's page lists: those that are anchored in it, or that are
 // for one of its folders or for one above. A lesson must be in git already.
 func (c Code) Applying(component string, all []client.Memory) []client.Memory {
+	var folders []string
+	for folder, page := range c.ByFolder {
+		if page == component {
+			folders = append(folders, folder)
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(all), func(m client.Memory) bool {
 		inGit := len(m.Files) > 0 || strings.HasPrefix(m.ID, "r")
 		if !ForEveryone(m) || m.Type != client.Decision && (m.Type != client.Lesson || !inGit) {
 			return true
 		}
 		scope := strings.Trim(m.Scope.Component, "/")
-		return c.ByFolder[scope] != component && !strings.HasPrefix(component, scope+"/") &&
+		return !slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(folder+"/", scope+"/") }) &&
 			!slices.ContainsFunc(m.Anchors, func(a client.Anchor) bool { return c.ByFolder[path.Dir(a.Path)] == component })
 	})
 }

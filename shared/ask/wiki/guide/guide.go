@@ -36,7 +36,8 @@ type survey struct {
 
 	uses    [][]refs.Declaration // by source file; with no name for a file that it only imports
 	symbols map[refs.Declaration]*symbol
-	narrow  map[string]bool // the files whose purpose is only the comment of one of their functions
+	lines   map[refs.Declaration]map[int][]int // see linesUsing
+	narrow  map[string]bool                    // the files whose purpose is only the comment of one of their functions
 }
 
 type part struct {
@@ -73,6 +74,7 @@ func All(ctx context.Context, snap *code.Snapshot, entries []client.EntryPoint) 
 
 func newSurvey(ctx context.Context, snap *code.Snapshot) (_ *survey, err error) {
 	s := &survey{snap: snap, byFolder: map[string]*part{}, symbols: map[refs.Declaration]*symbol{}, narrow: map[string]bool{}}
+	s.lines = map[refs.Declaration]map[int][]int{}
 	if s.details, err = snap.Details(); err != nil {
 		return nil, err
 	}

@@ -34,7 +34,10 @@ func (s *survey) readUses() error {
 			continue
 		}
 		named := slices.DeleteFunc(s.resolver.UsedBy(file), func(d refs.Declaration) bool { return s.partOf[d.File] == nil })
-		s.uses[file] = append(named, s.onlyImported(file, named)...)
+		var err error
+		if s.uses[file], err = s.withoutInlineTests(file, append(named, s.onlyImported(file, named)...)); err != nil {
+			return err
+		}
 		for _, d := range s.uses[file] {
 			to := s.partOf[d.File]
 			if to != from {

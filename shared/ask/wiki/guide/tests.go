@@ -13,18 +13,23 @@ import (
 	"github.com/tome/tome/shared/text/outline"
 )
 
-// How many test files, and Go packages, a command names one by one.
+// How many test files, and folders of them, a command names one by one.
 const (
 	mostArguments = 40
-	mostPackages  = 4
+	mostFolders   = 4
 )
 
 var (
+	// commonNames are those that files and folders have in any part, as keys.
+	commonNames = []string{"index", "init", "mod", "main", "lib", "src"}
+	testFolders = []string{"tests", "test", "__tests__"}
+
 	testAffix = lazy.Regexp(`^(?i:test)[_-]?|[._-]?(?i:tests?|spec|unittest)$`)
 	nameWord  = lazy.Regexp(`\p{Lu}?[\p{Ll}\pN\p{Lo}]+|\p{Lu}+`)
 )
 
 // findTests gives a test to the part whose folder it is in, or else to those whose files it uses and is named for.
+// If there are none, it goes to the part whose folder of tests it is in.
 func (s *survey) findTests() {
 	for file := range s.files {
 		f := &s.files[file]
@@ -37,13 +42,22 @@ func (s *survey) findTests() {
 		} else if !isNamedAsTest(f.Path) {
 			continue
 		}
-		named := s.resolver.UsedBy(file)
+		named, given := s.resolver.UsedBy(file), false
 		for _, d := range append(named, s.onlyImported(file, named)...) {
-			if p := s.partOf[d.File]; p != nil && !slices.Contains(p.tests, file) && isNamedFor(f.Path, s.path(d.File)) {
-				p.tests = append(p.tests, file)
+			if p := s.partOf[d.File]; p != nil && !slices.Contains(p.tests, file) && isNamedFor(f.Path, s.path(d.File)) && s.sameCrate(file, d.File) {
+				p.tests, given = append(p.tests, file), true
 			}
 		}
+		dir := graph.Dir(f.Path)
+		if p := s.byFolder[graph.Dir(dir)]; !given && p != nil && p.Path != "." && slices.Contains(testFolders, path.Base(dir)) {
+			p.tests = append(p.tests, file)
+		}
 	}
+}
+
+// sameCrate is false for the Rust files of two crates, whose tests are each their own.
+func (s *survey) sameCrate(a, b int) bool {
+	return s.files[a].Language != outline.Rust || s.folderWith("Cargo.toml", s.path(a)) == s.folderWith("Cargo.toml", s.path(b))
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
@@ -59,7 +73,7 @@ func isNamedFor(test, file string) bool {
 	key := func(name string) string {
 		return strings.TrimSuffix(strings.ToLower(strings.Join(nameWord().FindAllString(name, -1), "")), "s")
 	}
-	names := []string{key(stem(file)), key(path.Base(graph.Dir(file)))}
+	names := slices.DeleteFunc([]string{key(stem(file)), key(path.Base(graph.Dir(file)))}, func(name string) bool { return slices.Contains(commonNames, name) })
 	for _, name := range []string{stem(test), path.Base(graph.Dir(test))} {
 		start := ""
 		for _, word := range nameWord().FindAllString(testAffix().ReplaceAllString(name, ""), -1) {
@@ -73,24 +87,34 @@ func isNamedFor(test, file string) bool {
 
 // testCommand returns what runs a part's tests alone, where they tell that themselves. The project's own commands are elsewhere.
 func (s *survey) testCommand(p *part) string {
-	importing := func(library string) bool {
-		return slices.ContainsFunc(p.tests, func(file int) bool {
-			return slices.ContainsFunc(s.files[file].Imports, func(name string) bool { return name == library || strings.HasPrefix(name, library+":") })
-		})
+	importing := func(library string) []string {
+		var found []string
+		for _, file := range p.tests {
+			if slices.ContainsFunc(s.files[file].Imports, func(name string) bool { return name == library || strings.HasPrefix(name, library+":") }) {
+				found = append(found, s.path(file))
+			}
+		}
+		return found
 	}
 	tests := lists.Map(p.tests, s.path)
 	ending := func(suffix string) []string {
 		return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !strings.HasSuffix(test, suffix) })
 	}
 	switch packages := folders(ending("_test.go")); {
-	case len(packages) > mostPackages:
+	case len(packages) > mostFolders:
 		return s.command("go.mod", "go test", []string{p.Path + "/..."})
 	case len(packages) > 0:
 		return s.command("go.mod", "go test", packages)
-	case importing("pytest") || slices.ContainsFunc(ending(".py"), func(test string) bool { return s.folderWith("conftest.py", test) != "" }):
+	case len(importing("pytest")) > 0 || slices.ContainsFunc(ending(".py"), func(test string) bool { return s.folderWith("conftest.py", test) != "" }):
 		return s.command("pyproject.toml", "pytest", ending(".py"))
-	case importing("vitest"):
-		return s.command("package.json", "npx vitest run", tests)
+	case len(importing("vitest")) > 0:
+		// A test that lies elsewhere and does not import it may be for another runtime.
+		own := slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return p.Path != "." && !strings.HasPrefix(test, p.Path+"/") })
+		apart := slices.DeleteFunc(importing("vitest"), func(test string) bool { return slices.Contains(own, test) })
+		if len(folders(own)) > mostFolders {
+			own = []string{p.Path}
+		}
+		return s.command("package.json", "npx vitest run", append(own, apart...))
 	case len(ending("_spec.rb")) > 0:
 		return s.command("Gemfile", "bundle exec rspec", ending("_spec.rb"))
 	}

@@ -13,6 +13,8 @@ func TestIsNamedFor(t *testing.T) {
 		{"src/test/java/HttpCacheTest.java", "src/main/java/HttpCache.java", true},
 		{"tests/unit/utils/lists.js", "src/utils/attr-list.ts", true},
 		{"tests/test_spidermiddleware.py", "app/utils/spider.py", false},
+		{"runtime-tests/bun/index.test.tsx", "src/middleware/cors/index.ts", false},
+		{"examples/zip/src/tests.rs", "core/src/body.rs", false},
 		{"tests/test_crawl.py", "app/utils/test.py", false},
 	} {
 		if got := isNamedFor(tt.test, tt.file); got != tt.want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory/code/graph"
 	"github.com/tome/tome/shared/memory/code/refs"
 	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/wikipage"
@@ -55,17 +56,24 @@ func (s *survey) weight(d refs.Declaration) int {
 	return 0
 }
 
-// waysIn returns the ways from programs before libraries, then from the least deep, and then the shortest. It takes one from each other part.
+// waysIn returns the ways from programs, the least deep and then the shortest, and one from each other part.
+// A library's way is given only where there is no other, and is from the part's own library if that reaches it.
 func (s *survey) waysIn(p *part) (ways []client.WayIn) {
 	if len(p.starts) > 0 && p.starts[0].Kind == "program" {
 		return nil
 	}
 	depth := func(w way) int { return strings.Count(w.entry.Path, "/") }
+	isOwn := func(w way) bool {
+		return w.entry.Kind != "program" && strings.HasPrefix(p.Path, graph.Dir(w.entry.Path)+"/")
+	}
 	slices.SortStableFunc(p.ways, func(a, b way) int {
-		return cmp.Or(strings.Compare(b.entry.Kind, a.entry.Kind), depth(a)-depth(b), len(a.files)-len(b.files))
+		return cmp.Or(strings.Compare(b.entry.Kind, a.entry.Kind), lists.TrueFirst(isOwn(a), isOwn(b)), depth(a)-depth(b), len(a.files)-len(b.files))
 	})
 	taken := map[*part]bool{p: true}
 	for _, w := range p.ways {
+		if w.entry.Kind != "program" && len(p.starts)+len(ways) > 0 {
+			break
+		}
 		if from := s.partOf[w.files[0]]; !taken[from] && len(ways) < mostWays {
 			taken[from], ways = true, append(ways, client.WayIn{Files: lists.Map(w.files, s.path), To: s.anchor(w.to)})
 		}

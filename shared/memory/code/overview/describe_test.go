@@ -38,9 +38,22 @@ func TestOwnWords(t *testing.T) {
 	for purpose, want := range map[string]string{
 		"Defines A.": "", "Defines A, B and C.": "", "Defines A, B, C, D and 7 more.": "",
 		"Defines the policy of retries.": "Defines the policy of retries.", "Wraps a {@link Sender the sender}.": "Wraps a `Sender`.",
+		"Tests try downcast.": "", "Turns a [`Body`] into [`Bytes`](bytes::Bytes).": "Turns a `Body` into `Bytes`.",
 	} {
 		if got := OwnWords(purpose); got != want {
 			t.Errorf("%q: got %q, want %q", purpose, got, want)
 		}
+	}
+}
+
+func TestFrameworksOfBenchmarksAreNotTheProjects(t *testing.T) {
+	o := tree{
+		"package.json":                  `{"name": "fast", "dependencies": {"vue": "3"}}`,
+		"src/index.js":                  strings.Repeat("f()\n", 9),
+		"benchmarks/rival/package.json": `{"name": "rival", "dependencies": {"express": "4"}}`,
+		"benchmarks/rival/run.js":       strings.Repeat("f()\n", 9),
+	}.overview()
+	if got := strings.Join(o.Frameworks, ", "); got != "Vue" {
+		t.Errorf("got %q, want Vue", got)
 	}
 }

@@ -50,7 +50,7 @@ func (p *project) frameworks() (names []string) {
 	for _, s := range p.stacks {
 		seen := map[string]bool{}
 		for _, b := range p.builds {
-			if b.stack != s {
+			if b.stack != s || isTooling(b.dir) { // a benchmark requires the frameworks that it is compared with
 				continue
 			}
 			// A small member of a Node or Python workspace is too often a playground or an adapter.

@@ -8,11 +8,13 @@ import (
 
 var (
 	// namesOnly is the purpose that a card makes of a file's names, where the file has no words of its own.
-	namesOnly = lazy.Regexp(`^(Defines|Tests) (\S+, )*(\S+ and (\d+ more|\S+)\.|\S+[.…]|…)$`)
+	namesOnly = lazy.Regexp(`^Tests |^Defines (\S+, )*(\S+ and (\d+ more|\S+)\.|\S+[.…]|…)$`)
 	// ofFunction is a purpose that is plainly the comment of one function.
 	ofFunction = lazy.Regexp(`^(\w+ returns |New\w* (creates|makes) |[a-z_]\w*: )`)
 	// reference is one of Sphinx, or of JSDoc and Javadoc.
 	reference = lazy.Regexp(":(?:py:)?([a-z]+):`[~!]?([^`<]+?)(?: ?<[^`]*>)?`|\\{@(link|code) ([^\\s|}]+)[^}]*\\}")
+	// codeLink is a link whose label is code, as Rust's comments have them.
+	codeLink = lazy.Regexp("\\[(`[^`]+`)\\](?:\\([^()\\s]*\\)|\\[[^\\]]*\\])?")
 )
 
 // OwnWords returns a file's purpose if the file says it, and "" if it only lists names.
@@ -28,7 +30,7 @@ func Plain(comment string) string {
 	if !strings.ContainsAny(comment, "`{") {
 		return comment
 	}
-	return reference().ReplaceAllStringFunc(comment, func(found string) string {
+	return reference().ReplaceAllStringFunc(codeLink().ReplaceAllString(comment, "$1"), func(found string) string {
 		m := reference().FindStringSubmatch(found)
 		if m[1] == "ref" || m[1] == "doc" || m[1] == "term" {
 			return m[2]
