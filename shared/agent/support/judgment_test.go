@@ -121,3 +121,11 @@ func TestADeniedReplyIsNotDraftedAgainUntilItsDocumentChanges(t *testing.T) {
 	w.publish("# Export\n\nIf the CSV export times out, export one week.")
 	contains(t, w.another().Draft, "one week")
 }
+
+func TestADenialAboutAPasswordTeachesToo(t *testing.T) {
+	w := newWorld(t, "")
+	w.publish(helpPages)
+	w.ask("Password", "I forgot my password")
+	w.decide(client.DecideStepRequest{Reason: "The link is gone"})
+	contains(t, w.ask("", "How do I reset my password? I forgot it.").Diagnosis, "was denied")
+}

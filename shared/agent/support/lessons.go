@@ -61,7 +61,8 @@ func (q *investigation) learn(ctx context.Context, step client.Step) error {
 		return prose.Clip(strings.TrimSuffix(prose.OneLine(redact.Personal(text)), "."), n)
 	}
 	reason, run := brief(step.Approvals[len(step.Approvals)-1].Reason, 240), q.run.Run()
-	text := fmt.Sprintf(`%s: %s%s"%s".`, brief(run.Contract.Goal, 120), step.Tool, wasDenied, reason)
+	// After a colon, the tool's name would be redacted as the value of a subject such as "Forgot my password".
+	text := fmt.Sprintf(`%s. %s%s"%s".`, brief(run.Contract.Goal, 120), step.Tool, wasDenied, reason)
 	if reason == "" || slices.ContainsFunc(q.found.Lessons, func(l lesson) bool { return l.Text == text }) {
 		return nil
 	}
