@@ -105,6 +105,8 @@ func (s stand) serveLaptop(t *testing.T, beside *tab) {
 	c.tome(strings.Fields(b.text(".command code"))[1:]...)
 	b.visit("#/status")
 	b.press("Refresh now", "")
+	b.sees("#toasts", "reused") // until then the button takes no second press
+	b.settle()
 	b.sees("table", "uncommitted")
 	c.Commit("Share a decision")
 	b.press("Refresh now", "")
