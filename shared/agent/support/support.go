@@ -28,6 +28,7 @@ import (
 	"github.com/tome/tome/shared/memory/project"
 	"github.com/tome/tome/shared/platform/access"
 	"github.com/tome/tome/shared/platform/helpdesk"
+	"github.com/tome/tome/shared/platform/record"
 	"github.com/tome/tome/shared/text/redact"
 )
 
@@ -71,7 +72,7 @@ func (a *Agent) Launch(ctx context.Context, at memory.Place, caller access.Calle
 		return client.Run{}, err
 	}
 	in, th := input{UserID: strings.TrimSpace(req.UserID)}, threadOf(t)
-	start := client.StartRunRequest{Key: req.Key, Name: "support-draft", Contract: client.Contract{
+	start := client.StartRunRequest{Key: req.Key, Contract: client.Contract{
 		Goal:            goalPrefix + redact.Personal(th.Subject),
 		AllowedTools:    []string{toolTicket, toolAttachments, toolProfile, toolEarlier, toolLessons, client.ToolSearch, client.ToolPlan},
 		SuccessCriteria: []string{restsOnDocuments, repeatsNothing},
@@ -107,6 +108,7 @@ func (a *Agent) Launch(ctx context.Context, at memory.Place, caller access.Calle
 	}
 	if in.Given != nil {
 		start.Key = cmp.Or(start.Key, rand.Text())
+		start.Name = "support-draft-" + record.IDOf(start.Key)[:8] // tasks of one name count as attempts at one thing
 		return a.Runner().Launch(ctx, at, caller, client.SupportAgent, start, data)
 	}
 	return a.Runner().Join(ctx, at, caller, client.SupportAgent, start, data, func(open client.Run) error {
