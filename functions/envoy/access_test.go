@@ -33,6 +33,7 @@ type subjects struct {
 	// Runs of the worker w: with no step, to complete, in step 1, and waiting on it.
 	fresh, ending, busy, waiting string
 	argsDigest                   string // of the step that waits
+	cutOff, cutOffDigest         string // a run whose step has an unknown outcome, and that step's
 }
 
 // prepare makes the subjects, as the holder of a token.
@@ -65,6 +66,15 @@ func (s *site) prepare(token string) (made subjects) {
 	step, err := tome.BeginStep(ctx, client.BeginStepRequest{Scope: shop, RunID: made.waiting, Worker: "w", Number: 1, Tool: "refund_order"})
 	s.must(err)
 	made.argsDigest = step.ArgsDigest
+
+	start := client.StartRunRequest{Scope: shop, Key: "cut off", Worker: "w", Contract: contract}
+	lease, err := tome.StartRun(ctx, start)
+	s.must(err)
+	step, err = tome.BeginStep(ctx, client.BeginStepRequest{Scope: shop, RunID: lease.ID, Worker: "w", Number: 1, Tool: "get_order"})
+	s.must(err)
+	_, err = tome.StartRun(ctx, start) // as after a crash
+	s.must(err)
+	made.cutOff, made.cutOffDigest = lease.ID, step.ArgsDigest
 	return made
 }
 
@@ -76,28 +86,29 @@ func calls(s *site, of subjects) map[string]call {
 	onRun := func(id, rest string) string { return `{"worker": "w", "run_id": "` + id + `"` + rest + "}" }
 	check := `{"command": ["true"], "exit_status": 0, "output_digest": "` + strings.Repeat("0", 64) + `", "output_tail": "", "duration_ms": 1}`
 	return map[string]call{
-		"POST /api/tasks":             {shop, `{"name": "rename"}`, client.PermitWrite},
-		"POST /api/tasks/attest":      {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
-		"GET /api/wiki/guides":        {shop, "", client.PermitRead},
-		"GET /api/files":              {shop, "", client.PermitRead},
-		"GET /api/wiki/pages":         {shop, "", client.PermitRead},
-		"GET /api/wiki/page":          {shop + "&path=wiki/index.md", "", client.PermitRead},
-		"POST /api/passages":          {shop, `{"topic": "Carts", "sources": [{"name": "a", "text": "A cart has a total."}]}`, client.PermitRead},
-		"GET /api/tasks":              {shop, "", client.PermitRead},
-		"GET /api/recall/task":        {shop + "&name=tidy", "", client.PermitRead},
-		"GET /api/receipts":           {shop, "", client.PermitRead},
-		"GET /api/receipts/show":      {shop + "&id=" + of.receipt, "", client.PermitRead},
-		"GET /api/receipts/keys":      {"", "", client.PermitRead},
-		"POST /api/runs":              {shop, `{"idempotency_key": "new", "worker": "w", "contract": {"goal": "Read", "allowed_tools": ["get_*"]}}`, client.PermitWrite},
-		"POST /api/runs/resume":       {shop, onRun(of.fresh, ""), client.PermitWrite},
-		"POST /api/runs/steps/begin":  {shop, onRun(of.fresh, `, "number": 1, "tool": "get_order"`), client.PermitWrite},
-		"POST /api/runs/steps/finish": {shop, onRun(of.busy, `, "number": 1`), client.PermitWrite},
-		"POST /api/runs/complete":     {shop, onRun(of.ending, ""), client.PermitWrite},
-		"POST /api/runs/decide":       {shop, onRun(of.waiting, `, "approve": true, "args_digest": "`+of.argsDigest+`"`), client.PermitApprove},
-		"GET /api/runs":               {shop, "", client.PermitRead},
-		"GET /api/runs/show":          {shop + "&run_id=" + of.fresh, "", client.PermitRead},
-		"GET /api/policy":             {shop, "", client.PermitRead},
-		"POST /api/policy":            {shop, `{"rules": []}`, client.PermitAdmin},
+		"POST /api/tasks":              {shop, `{"name": "rename"}`, client.PermitWrite},
+		"POST /api/tasks/attest":       {shop, `{"name": "test", "check": ` + check + "}", client.PermitWrite},
+		"GET /api/wiki/guides":         {shop, "", client.PermitRead},
+		"GET /api/files":               {shop, "", client.PermitRead},
+		"GET /api/wiki/pages":          {shop, "", client.PermitRead},
+		"GET /api/wiki/page":           {shop + "&path=wiki/index.md", "", client.PermitRead},
+		"POST /api/passages":           {shop, `{"topic": "Carts", "sources": [{"name": "a", "text": "A cart has a total."}]}`, client.PermitRead},
+		"GET /api/tasks":               {shop, "", client.PermitRead},
+		"GET /api/recall/task":         {shop + "&name=tidy", "", client.PermitRead},
+		"GET /api/receipts":            {shop, "", client.PermitRead},
+		"GET /api/receipts/show":       {shop + "&id=" + of.receipt, "", client.PermitRead},
+		"GET /api/receipts/keys":       {"", "", client.PermitRead},
+		"POST /api/runs":               {shop, `{"idempotency_key": "new", "worker": "w", "contract": {"goal": "Read", "allowed_tools": ["get_*"]}}`, client.PermitWrite},
+		"POST /api/runs/resume":        {shop, onRun(of.fresh, ""), client.PermitWrite},
+		"POST /api/runs/steps/begin":   {shop, onRun(of.fresh, `, "number": 1, "tool": "get_order"`), client.PermitWrite},
+		"POST /api/runs/steps/finish":  {shop, onRun(of.busy, `, "number": 1`), client.PermitWrite},
+		"POST /api/runs/steps/confirm": {shop, onRun(of.cutOff, `, "args_digest": "`+of.cutOffDigest+`"`), client.PermitApprove},
+		"POST /api/runs/complete":      {shop, onRun(of.ending, ""), client.PermitWrite},
+		"POST /api/runs/decide":        {shop, onRun(of.waiting, `, "approve": true, "args_digest": "`+of.argsDigest+`"`), client.PermitApprove},
+		"GET /api/runs":                {shop, "", client.PermitRead},
+		"GET /api/runs/show":           {shop + "&run_id=" + of.fresh, "", client.PermitRead},
+		"GET /api/policy":              {shop, "", client.PermitRead},
+		"POST /api/policy":             {shop, `{"rules": []}`, client.PermitAdmin},
 
 		"POST /api/media/read":  {shop, `{"content": "iVBORw0KGgo="}`, client.PermitWrite},
 		"POST /api/media/speak": {shop, `{"text": "Hello"}`, client.PermitWrite},
@@ -143,6 +154,7 @@ func calls(s *site, of subjects) map[string]call {
 		"GET /api/history":           {shop + "&query=cart.go", "", client.PermitRead},
 		"GET /api/recall/project":    {shop, "", client.PermitRead},
 		"GET /api/status":            {shop, "", client.PermitRead},
+		"GET /api/caller":            {"", "", client.PermitRead},
 		"GET /api/projects":          {"", "", client.PermitRead},
 		"POST /api/recall/project":   {shop, "{}", client.PermitWrite},
 		"POST /api/refresh":          {shop, "{}", client.PermitWrite},
@@ -240,7 +252,7 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 		expect("no", "", http.StatusUnauthorized)
 		expect("a revoked", revoked, http.StatusUnauthorized)
 		expect("an altered", holders[client.PermitAdmin]+"x", http.StatusUnauthorized)
-		if route != "GET /api/projects" && route != "GET /api/receipts/keys" {
+		if !slices.Contains([]string{"GET /api/projects", "GET /api/receipts/keys", "GET /api/caller"}, route) {
 			expect("another project's", stranger, http.StatusForbidden)
 		} else if body := expect("another project's", stranger, http.StatusOK); strings.Contains(body, "shop") {
 			t.Errorf("another project's token is shown %s", body)
@@ -279,7 +291,7 @@ func TestAnotherProjectsIDsFindNothing(t *testing.T) {
 	s.work()
 	of := s.prepare(s.token("writer", client.PermitWrite, "shop"))
 	stranger, tried := s.token("stranger", client.PermitAdmin, "other"), 0
-	ids := []string{of.pack, of.receipt, of.fresh, of.ending, of.busy, of.waiting, "m1", "tidy", "old.txt"}
+	ids := []string{of.pack, of.receipt, of.fresh, of.ending, of.busy, of.waiting, of.cutOff, "m1", "tidy", "old.txt"}
 	for route, c := range calls(s, of) {
 		if !slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(c.query+c.body, id) }) {
 			continue

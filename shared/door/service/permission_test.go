@@ -24,7 +24,7 @@ func wantedScope(name, method string) (client.Permission, client.Extent) {
 		return client.PermitAdmin, client.EveryProject
 	case among(name, "RemoveProject Export Import ErasePerson SetPolicy"):
 		return client.PermitAdmin, client.NamedProject
-	case name == "DecideStep":
+	case among(name, "DecideStep ConfirmStep"):
 		return client.PermitApprove, client.NamedProject
 	case name == "DemoRecovery":
 		return client.PermitWrite, client.EveryProject
