@@ -163,6 +163,9 @@ func (r *run) planSettings(a agent) error {
 	if err := r.configure(a.name, r.personalFile(a), "the same hooks, for a start in a subfolder", setHooks); err != nil {
 		return err
 	}
+	if r.Remove && r.mainRoot() != r.checkout.Root && len(r.installed(a, r.personalFile(a))) > 0 {
+		r.note("%s reads %s in every worktree, so its hooks go too. To have them back, run 'tome setup %s' in another.", a.title, r.personalFile(a), a.name)
+	}
 	return r.planExclude(a)
 }
 

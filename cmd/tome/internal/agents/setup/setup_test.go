@@ -205,6 +205,20 @@ func TestOffThePathAHookStillRuns(t *testing.T) {
 	}
 }
 
+func TestRemovalInAWorktreeSaysWhatAllOfThemLose(t *testing.T) {
+	m := newMachine(t)
+	m.commit("repo")
+	m.setup(only("claude"))
+	m.run("repo", "git", "worktree", "add", "-q", "../side")
+	o := m.options(setup.Options{Clients: []string{"claude"}, Remove: true})
+	o.Dir = m.path("side")
+	report, err := setup.Run(t.Context(), o)
+	m.check(err)
+	if len(report.Notes) != 1 || !strings.Contains(report.Notes[0], "every worktree") || !strings.Contains(m.read("repo/.claude/settings.json"), "hook claude") {
+		t.Errorf("got the notes %q; want one about the shared file, and the main worktree's own hooks kept", report.Notes)
+	}
+}
+
 func TestGlobalLeavesTheRepositoryAlone(t *testing.T) {
 	m := newMachine(t)
 	m.write("home/.claude.json", "{\n  \"numStartups\": 3\n}", 0o600)
