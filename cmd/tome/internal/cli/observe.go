@@ -40,7 +40,7 @@ test results are read as events. Importing it again, or after it has grown, adds
 // observe prints each event's result as it is done. An error in one event is
 // reported and skipped. An error that would repeat for the next event ends the run.
 func (a *app) observe(ctx context.Context, c *conn.Conn, in io.Reader) error {
-	o := observation{app: a, connection: c}
+	o := observation{app: a, connection: c, fewer: map[string]int64{}}
 	err := jsonl.ReadRaw(ctx, in, client.MaxEventJSONBytes, func(raw jsonl.Raw) error {
 		if o.transcript == nil && !o.plain && transcript.Recognize(raw) {
 			o.transcript = transcript.NewReader(a.checkoutRoot(ctx))
@@ -80,6 +80,7 @@ type observation struct {
 	connection *conn.Conn
 	plain      bool               // the input is known to be events
 	transcript *transcript.Reader // set once it is known to be a transcript
+	fewer      map[string]int64   // by session: how far its stored events fall short of the transcript's numbers
 
 	events, refused int
 	standing, notes int // that the events made
@@ -108,7 +109,7 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 	if err == nil {
 		var result client.Observed
 		line.Value.ProjectID = cmp.Or(o.project, line.Value.ProjectID)
-		result, err = o.connection.Observe(ctx, line.Value)
+		result, err = o.deliver(ctx, line.Value)
 		o.connection.HideProgress()
 		switch code := client.CodeOf(err); {
 		case err == nil:
@@ -126,6 +127,18 @@ func (o *observation) send(ctx context.Context, line jsonl.Line[client.Event]) e
 	o.refused++
 	o.complain("line %d: %v", line.Number, err)
 	return nil
+}
+
+// deliver sends an event. An earlier release may have found fewer events in a transcript, and
+// then what is new follows the last of those.
+func (o *observation) deliver(ctx context.Context, e client.Event) (client.Observed, error) {
+	for e.SequenceNo -= o.fewer[e.SessionID]; ; e.SequenceNo-- {
+		result, err := o.connection.Observe(ctx, e)
+		if o.transcript == nil || client.CodeOf(err) != client.CodeSequenceGap {
+			return result, err
+		}
+		o.fewer[e.SessionID]++
+	}
 }
 
 func (o *observation) count(observed client.Observed) {
