@@ -81,11 +81,8 @@ func (a *Assist) Try(ctx context.Context, role model.Role, call func(context.Con
 func (a *Assist) Embed(ctx context.Context, text string) (vector.Vector, model.EmbedderInfo) {
 	if a.Core != nil && a.embedded != text {
 		a.embedded, a.vector = text, nil
-		a.Try(ctx, model.Embedding, func(ctx context.Context, m *model.Session) error {
-			vectors, embedder, err := a.Core.Embed(ctx, m, redact.String(text))
-			if len(vectors) > 0 {
-				a.vector, a.Embedder = vectors[0], embedder
-			}
+		a.Try(ctx, model.Embedding, func(ctx context.Context, m *model.Session) (err error) {
+			a.vector, a.Embedder, err = a.Core.EmbedQuery(ctx, m, redact.String(text))
 			return err
 		})
 	}

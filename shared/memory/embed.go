@@ -6,6 +6,7 @@ import (
 
 	"github.com/tome/tome/shared/platform/model"
 	"github.com/tome/tome/shared/platform/model/encoder"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/vector"
 )
 
@@ -39,6 +40,28 @@ func (s *Core) Embed(ctx context.Context, session *model.Session, texts ...strin
 		return nil, model.EmbedderInfo{}, err
 	}
 	return vectors, e.EmbedderInfo, nil
+}
+
+// unrelated are texts on no subject that a project has, two in each language.
+var unrelated = []string{"Her garden is full of tulips in spring.", "Always whisk the eggs before you add the flour.", "春天她的花园里开满了郁金香。", "加面粉之前一定要先把鸡蛋打散。"}
+
+// EmbedQuery is [Core.Embed] for a text to search by, and its vector is nil if there is no embedder.
+// Some models find any two texts much alike, so the floor of an unproven one is raised by how near it
+// puts unrelated texts: the second nearest, in case the query is about one of them.
+func (s *Core) EmbedQuery(ctx context.Context, session *model.Session, text string) (vector.Vector, model.EmbedderInfo, error) {
+	texts := []string{text}
+	if s.Hosted.Embedder != nil && s.Hosted.Embedder.EmbedderInfo().Unproven {
+		texts = append(texts, unrelated...)
+	}
+	vectors, info, err := s.Embed(ctx, session, texts...)
+	if len(vectors) == 0 {
+		return nil, info, err
+	} else if len(vectors) > 1 {
+		cosines := lists.Map(vectors[1:], func(v vector.Vector) float64 { return vector.Cosine(vectors[0], v) })
+		slices.Sort(cosines)
+		info.Floor += (1 - info.Floor) * max(0, cosines[len(cosines)-2])
+	}
+	return vectors[0], info, nil
 }
 
 // An Embedder is a hosted one within a session, or the local one. It has no name if

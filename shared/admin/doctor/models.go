@@ -74,7 +74,7 @@ func judgeModel(which, variable string, err error) client.Check {
 		return warning(err.Error(), fmt.Sprintf("Tome works without it. Serve a stronger model, name it in %s, and run this again. "+
 			"QWEN_EXAM=off uses it all the same, which may make memory worse.", variable))
 	case errors.Is(err, errAllAlike):
-		return warning(err.Error(), "Searches will show what does not match. Serve a model that is made for embeddings, or set QWEN_EMBEDDING_MODEL to off.")
+		return warning(err.Error(), "Little will be found by meaning. Serve a model that is made for embeddings, or set QWEN_EMBEDDING_MODEL to off.")
 	case errors.Is(err, model.ErrUnsupported):
 		return warning(err.Error(), fmt.Sprintf("Tome works without it. Set %s to a model that the server has, or to off.", variable))
 	case errors.Is(err, model.ErrDenied):

@@ -71,13 +71,16 @@ func examine(ctx context.Context, s *model.Session, careful bool) error {
 	return cmp.Or(err, g.Err())
 }
 
+// mostAlike is the cosine of unrelated texts past which an embedder tells nothing apart.
+const mostAlike = 0.9
+
 var errAllAlike = errors.New("it finds unrelated texts alike")
 
 func tryEmbedding(ctx context.Context, s *model.Session) error {
 	texts := slices.Repeat([]string{"Retry a failed payment three times"}, model.MaxEmbedBatch)
 	texts[1] = "Her garden is full of tulips in spring"
 	vectors, err := s.Embed(ctx, texts)
-	if err == nil && vector.Cosine(vector.Quantize(vectors[0]), vector.Quantize(vectors[1])) > s.EmbedderInfo().Floor {
+	if err == nil && vector.Cosine(vector.Quantize(vectors[0]), vector.Quantize(vectors[1])) > mostAlike {
 		return errAllAlike
 	}
 	return err

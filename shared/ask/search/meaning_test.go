@@ -70,6 +70,17 @@ func TestFloorRisesForChineseAndForManyMemories(t *testing.T) {
 	w.WantFound("money coupon", "Refunds")
 }
 
+func TestAnUnprovenEmbedderIsJudgedAgainstUnrelatedTexts(t *testing.T) {
+	w, embedder := fixture.New(t), fixture.HostedSynonyms()
+	embedder.Info.Unproven, embedder.Common = true, 2 // texts on two topics have a cosine of 0.8
+	w.Open(nil, embedder)
+	w.Decide("Refunds take five days.")
+	w.Decide("Parcels leave at noon.")
+	w.WantBackfill(backfill.Options{Budget: model.Budget{Calls: 9, Tokens: 999}}, 2, 0)
+	w.WantFound("money", "Refunds")
+	w.WantFound("dog", "")
+}
+
 func TestRulesInFilesAreEmbeddedAndCodeIsNot(t *testing.T) {
 	w, embedder, dir := fixture.New(t), fixture.LocalSynonyms("l"), t.TempDir()
 	w.Open(embedder, nil)

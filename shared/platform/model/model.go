@@ -154,6 +154,9 @@ type EmbedderInfo struct {
 	Rise float64
 	// ChineseRise is what it gains for a query in Chinese.
 	ChineseRise float64
+
+	// Unproven says that the server may run any model, so Floor counts from what unrelated texts get.
+	Unproven bool
 }
 
 // LocalPrefix starts the name of an embedder that runs in the process.

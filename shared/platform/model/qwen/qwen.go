@@ -159,7 +159,8 @@ func (m *Model) Info() model.Info {
 
 // EmbedderInfo implements [model.Embedder].
 func (m *Model) EmbedderInfo() model.EmbedderInfo {
-	return model.EmbedderInfo{Host: m.embeddingHost, Name: fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions), Floor: similarityFloor}
+	name := fmt.Sprintf("%s@%d", m.config.Embedding, m.config.Dimensions)
+	return model.EmbedderInfo{Host: m.embeddingHost, Name: name, Floor: similarityFloor, Unproven: !m.dashScope || m.given.EmbeddingURL != ""}
 }
 
 // RerankerInfo implements [model.Reranker].
