@@ -30,8 +30,8 @@ type Place struct {
 
 	// Tree, where a checkout is at hand, reads the bodies of files, which are never stored.
 	Tree source.Tree
-	// Trunk, where a checkout is at hand, compares a folder at a commit with the default branch's. It gives nil if they are alike.
-	Trunk func(ctx context.Context, defaultBranch, commit, folder string, others ...string) (*source.Trunk, error)
+	// Trunk, where a checkout is at hand, compares some paths at a commit with the default branch's. It gives nil if they are alike.
+	Trunk func(ctx context.Context, defaultBranch, commit string, paths ...string) (*source.Trunk, error)
 }
 
 // A HeadName says whose memory a head is.

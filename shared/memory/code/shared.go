@@ -2,6 +2,7 @@ package code
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"github.com/tome/tome/shared/memory"
@@ -76,7 +77,12 @@ func trunkInGit(ctx context.Context, at memory.Place, snap *Snapshot, here []mem
 	if err != nil {
 		return nil, err
 	}
-	excluded, err := ignore.UnionOf(rules, ledger.Rules)
+	// Somebody else's rule would end a memory on this branch, with no review.
+	own := slices.DeleteFunc(slices.Clone(ledger.Rules), func(f ignore.File) bool {
+		name := path.Join(f.Dir, filetext.IgnoreFile)
+		return found.Head[name] != found.Base[name] && !slices.Contains(found.Own[name], found.Head[name])
+	})
+	excluded, err := ignore.UnionOf(rules, own)
 	if err != nil {
 		return nil, err
 	}

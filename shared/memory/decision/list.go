@@ -35,7 +35,7 @@ func (s *Service) List(ctx context.Context, at memory.Place, req client.ListMemo
 		if err != nil {
 			return listed, err
 		}
-		for id, err := range v.listOrder(req) {
+		for id, err := range v.reviewedFirst(v.listOrder(req), req.Opening || req.Path != "") {
 			if err != nil {
 				return listed, err
 			} else if leftOut[id] {
@@ -81,6 +81,25 @@ func (v *View) listOrder(req client.ListMemoriesRequest) iter.Seq2[string, error
 			}
 		}
 		v.newestFirst(prefix)(yield)
+	}
+}
+
+// reviewedFirst, if on, keeps back the unreviewed among ids until the end, so that they fill no limit.
+func (v *View) reviewedFirst(ids iter.Seq2[string, error], on bool) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		var last []string
+		for id, err := range ids {
+			if f := v.team.file(id); on && f != nil && f.Unreviewed {
+				last = append(last, id)
+			} else if !yield(id, err) {
+				return
+			}
+		}
+		for _, id := range last {
+			if !yield(id, nil) {
+				return
+			}
+		}
 	}
 }
 

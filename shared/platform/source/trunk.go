@@ -1,6 +1,6 @@
 package source
 
-// A Trunk is how one folder stands on the default branch, as it is seen from a commit
+// A Trunk is how some paths stand on the default branch, as it is seen from a commit
 // that is off that branch. Its maps lead from paths to blob hashes.
 type Trunk struct {
 	Tree    Tree    // of the default branch's tip

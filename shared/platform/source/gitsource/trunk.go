@@ -10,39 +10,42 @@ import (
 	"github.com/tome/tome/shared/platform/source"
 )
 
-// Trunk compares a folder at a commit with the same on the default branch, which is origin's unless
+// Trunk compares some paths at a commit with the same on the default branch, which is origin's unless
 // the local one, or in a fork upstream's, is ahead of that. It returns nil if they are alike, which takes
-// one run of git. The trunk's entries are those under the folder, and any of the other paths.
-func (c *Checkout) Trunk(ctx context.Context, defaultBranch, commit, folder string, others ...string) (*source.Trunk, error) {
-	revisions := []string{commit + ":" + folder}
-	for _, prefix := range []string{"refs/remotes/origin/", "refs/remotes/upstream/", branchPrefix} {
-		revisions = append(revisions, prefix+defaultBranch, prefix+defaultBranch+":"+folder)
+// one run of git.
+func (c *Checkout) Trunk(ctx context.Context, defaultBranch, commit string, paths ...string) (*source.Trunk, error) {
+	var revisions []string
+	for _, at := range []string{commit, "refs/remotes/origin/" + defaultBranch, "refs/remotes/upstream/" + defaultBranch, branchPrefix + defaultBranch} {
+		revisions = append(revisions, at)
+		for _, path := range paths {
+			revisions = append(revisions, at+":"+path)
+		}
 	}
 	found, err := c.objects(ctx, revisions...)
 	if err != nil {
 		return nil, err
 	}
-	here, tip, there := found[0], "", ""
-	for other := range slices.Chunk(found[1:], 2) {
-		if other[0] != "" && (tip == "" || there != other[1] && c.isAncestor(ctx, tip, other[0])) {
-			tip, there = other[0], other[1]
+	here, tip, there := found[1:1+len(paths)], "", make([]string, len(paths))
+	for other := range slices.Chunk(found[1+len(paths):], 1+len(paths)) {
+		if other[0] != "" && (tip == "" || !slices.Equal(there, other[1:]) && c.isAncestor(ctx, tip, other[0])) {
+			tip, there = other[0], other[1:]
 		}
 	}
-	if there == here {
+	if slices.Equal(there, here) {
 		return nil, nil
 	}
 	t := &source.Trunk{Tree: c.At(tip)}
-	if t.Entries, err = (tree{c, tip}).entries(ctx, append(others, folder)...); err != nil {
+	if t.Entries, err = (tree{c, tip}).entries(ctx, paths...); err != nil {
 		return nil, err
 	}
 	base, _ := git(c.Root, "merge-base", "--end-of-options", commit, tip).output(ctx) // a shallow clone may have none
-	if t.Base, err = c.BlobsAt(ctx, strings.TrimSpace(base), folder); err != nil {
+	if t.Base, err = c.BlobsAt(ctx, strings.TrimSpace(base), paths...); err != nil {
 		return nil, err
 	}
-	if t.Head, err = c.BlobsAt(ctx, commit, folder); err != nil || maps.Equal(t.Base, t.Head) {
+	if t.Head, err = c.BlobsAt(ctx, commit, paths...); err != nil || maps.Equal(t.Base, t.Head) {
 		return t, err
 	}
-	t.Own, err = c.ownChanges(ctx, folder)
+	t.Own, err = c.ownChanges(ctx, paths)
 	return t, err
 }
 
@@ -68,9 +71,9 @@ func (c *Checkout) isAncestor(ctx context.Context, ancestor, of string) bool {
 	return err == nil
 }
 
-// BlobsAt returns the hashes of a commit's files under a folder, by path.
-func (c *Checkout) BlobsAt(ctx context.Context, commit, folder string) (map[string]string, error) {
-	entries, err := tree{c, commit}.entries(ctx, folder)
+// BlobsAt returns the hashes of a commit's files under some paths, by path.
+func (c *Checkout) BlobsAt(ctx context.Context, commit string, paths ...string) (map[string]string, error) {
+	entries, err := tree{c, commit}.entries(ctx, paths...)
 	blobs := make(map[string]string, len(entries))
 	for _, e := range entries {
 		blobs[e.Path] = e.Hash
@@ -78,10 +81,10 @@ func (c *Checkout) BlobsAt(ctx context.Context, commit, folder string) (map[stri
 	return blobs, err
 }
 
-// ownChanges returns what the commits that were made in this clone did under a folder. The reflogs
+// ownChanges returns what the commits that were made in this clone did under some paths. The reflogs
 // tell which those are, since anyone can put a name on a commit. An amended commit may have been
 // another's, so only what the amendment changed counts.
-func (c *Checkout) ownChanges(ctx context.Context, folder string) (map[string][]string, error) {
+func (c *Checkout) ownChanges(ctx context.Context, paths []string) (map[string][]string, error) {
 	logs, err := c.readReflogs(ctx)
 	if err != nil {
 		return nil, err
@@ -100,7 +103,8 @@ func (c *Checkout) ownChanges(ctx context.Context, folder string) (map[string][]
 	if len(made) == 0 {
 		return own, nil
 	}
-	diff := git(c.Root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-ext-diff", "--no-abbrev", "--", folder)
+	args := []string{"diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-ext-diff", "--no-abbrev", "--"}
+	diff := git(c.Root, append(args, paths...)...)
 	diff.stdin = strings.Join(slices.Sorted(maps.Keys(made)), "\n") + "\n"
 	return own, diff.records(ctx, 0, eachChange(func(path string, now source.Entry) error {
 		own[path] = append(own[path], now.Hash)
