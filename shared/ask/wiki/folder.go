@@ -2,7 +2,6 @@ package wiki
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tome/tome/shared/platform/wholefile"
 	"github.com/tome/tome/shared/text/plaintext"
 	"github.com/tome/tome/shared/text/wikipage"
 )
@@ -131,26 +131,11 @@ func (op *operation) save() error {
 		if data := op.pending[name]; data == nil {
 			err, op.report.Removed = root.Remove(name), append(op.report.Removed, name)
 		} else {
-			err, op.report.Written = writeFile(root, name, data), append(op.report.Written, name)
+			err, op.report.Written = wholefile.WriteIn(root, name, data, 0o644), append(op.report.Written, name)
 		}
 		if err != nil {
 			return fmt.Errorf("change %s in %s: %w", name, op.Dir, err)
 		}
 	}
 	return nil
-}
-
-func writeFile(root *os.Root, name string, data []byte) error {
-	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
-		return err
-	}
-	temporary := path.Join(path.Dir(name), "."+rand.Text())
-	err := root.WriteFile(temporary, data, 0o644)
-	if err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = root.Remove(temporary) // the first error is the one to tell
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/platform/wholefile"
 	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/memoryfile"
 )
@@ -56,10 +57,10 @@ func (c Checkout) Apply(ctx context.Context, change client.SharedFiles) (done cl
 		}
 	}
 	for _, f := range done.Write { // first, so that a failure loses nothing
-		if err = root.MkdirAll(memoryfile.Folder, 0o755); err == nil {
-			err = writeNew(root, f)
+		if _, err := root.Lstat(f.Path); err == nil {
+			continue // a person may have edited it
 		}
-		if err != nil {
+		if err := wholefile.WriteIn(root, f.Path, []byte(f.Content), 0o644); err != nil {
 			return done, fmt.Errorf("write %s: %w", f.Path, err)
 		}
 	}
@@ -67,22 +68,6 @@ func (c Checkout) Apply(ctx context.Context, change client.SharedFiles) (done cl
 		err = errors.Join(err, root.Remove(name))
 	}
 	return done, err
-}
-
-// writeNew leaves a file that is there already, which a person may have edited.
-func writeNew(root *os.Root, f client.FileContent) error {
-	if _, err := root.Lstat(f.Path); err == nil {
-		return nil
-	}
-	temporary := f.Path + ".new"
-	err := root.WriteFile(temporary, []byte(f.Content), 0o644)
-	if err == nil {
-		err = root.Rename(temporary, f.Path)
-	}
-	if err != nil {
-		_ = root.Remove(temporary) // the first error is the one to tell
-	}
-	return err
 }
 
 // Ignores reports whether git would leave a new file at a path, from the root, out of a commit.

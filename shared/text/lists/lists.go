@@ -53,3 +53,6 @@ func TrueFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// Last returns the last n items, or all if there are fewer.
+func Last[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }

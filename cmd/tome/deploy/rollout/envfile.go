@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/cmd/tome/internal/files/dotenv"
-	"github.com/tome/tome/cmd/tome/internal/files/wholefile"
+	"github.com/tome/tome/shared/platform/wholefile"
 	"github.com/tome/tome/shared/text/plaintext"
 )
 

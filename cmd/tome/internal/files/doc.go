@@ -2,5 +2,4 @@
 //
 //   - dotenv parses a .env file.
 //   - jsonl reads JSON Lines as they arrive, and carries on past a bad line.
-//   - wholefile replaces a file in one step.
 package files

@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/shared/memory/code/manifest"
 	"github.com/tome/tome/shared/text/decisionfile"
 	"github.com/tome/tome/shared/text/index"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/outline"
 )
 
@@ -60,8 +61,8 @@ func (r *Refresher) follow(ctx context.Context, d, before *draft, tree Tree) err
 		for _, m := range moves {
 			step.Moved[m.From] = m.To
 		}
-		d.Past.Moves = latest(slices.Concat(before.Past.Moves, moves), maxMoves)
-		d.Past.Edits = latest(c.edits(before.Past.Edits, commit), maxEdits)
+		d.Past.Moves = lists.Last(slices.Concat(before.Past.Moves, moves), maxMoves)
+		d.Past.Edits = lists.Last(c.edits(before.Past.Edits, commit), maxEdits)
 	}
 
 	d.resolve(step)
@@ -78,8 +79,6 @@ func (d *draft) resolve(step decisionfile.Step) {
 	}
 	d.Records = decisionfile.Resolve(stating, step)
 }
-
-func latest[T any](list []T, limit int) []T { return list[max(0, len(list)-limit):] }
 
 func compare(before, after *manifest.Manifest) change {
 	var c change

@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/memory/decision"
 	"github.com/tome/tome/shared/memory/decision/reach"
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 // maxCompared is how many of the default branch's new commits are searched for
@@ -182,7 +183,7 @@ func (s *checker) landings(ctx context.Context, branch string, works []branchWor
 		return nil, err
 	}
 	var after map[string]file
-	for _, c := range last(line, maxCompared) {
+	for _, c := range lists.Last(line, maxCompared) {
 		if after, err = reader.read(ctx, s.archive.At(c.Hash)); err != nil {
 			return nil, err
 		}

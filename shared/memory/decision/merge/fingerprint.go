@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 // maxPhrases is the size of a fingerprint's samples.
@@ -42,7 +43,7 @@ func (p patch) phrases(files map[string]file) (all []uint32) {
 }
 
 func fingerprintOf(before, after []uint32) fingerprint {
-	sample := func(a, b []uint32) []uint32 { return slices.Clone(last(without(a, b), maxPhrases)) }
+	sample := func(a, b []uint32) []uint32 { return slices.Clone(lists.Last(without(a, b), maxPhrases)) }
 	return fingerprint{Added: sample(after, before), Removed: sample(before, after)}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 const (
@@ -160,7 +161,7 @@ func only(a, b map[uint32]bool) []uint32 {
 		}
 	}
 	slices.Sort(marks)
-	return last(marks, maxMarks)
+	return lists.Last(marks, maxMarks)
 }
 
 // in reports whether files have every change of a patch that has some, whatever

@@ -20,7 +20,7 @@ func (s *checker) recordTips(ctx context.Context, next *watch, old watch, w deci
 	if err != nil {
 		return err
 	}
-	for _, tip := range last(tips, maxNewTips) {
+	for _, tip := range lists.Last(tips, maxNewTips) {
 		seen := branchWork{Tip: tip}
 		if seen.Memories, err = s.within(ctx, w, tip); err != nil {
 			return err
@@ -81,7 +81,7 @@ func (s *checker) newTips(ctx context.Context, next *watch, old watch, w decisio
 		}
 		next.Known = lists.With(next.Known, m.Commit)
 	}
-	next.Known = last(next.Known, maxKnown)
+	next.Known = lists.Last(next.Known, maxKnown)
 	return tips, nil
 }
 

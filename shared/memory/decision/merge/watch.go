@@ -10,6 +10,7 @@ import (
 	"github.com/tome/tome/shared/memory/project"
 	"github.com/tome/tome/shared/platform/record"
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 const (
@@ -104,10 +105,8 @@ func (w *watch) add(s branchWork) {
 	w.Work = append(slices.DeleteFunc(w.Work, func(old branchWork) bool {
 		return old.Tip == s.Tip && old.Uncommitted == s.Uncommitted
 	}), s)
-	w.Work = last(w.Work, maxWork)
+	w.Work = lists.Last(w.Work, maxWork)
 }
-
-func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 
 // Unmerged lists the branches whose decisions wait, as of the last check. It
 // reads no repository, and never returns nil without an error.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 // Archive fetches nothing: every commit of a local repository is at hand.
@@ -74,7 +75,7 @@ func livesIn(logs map[string][]logEntry) []source.Life {
 		}
 		moved := e.commit != previous.commit
 		if from, to, ok := e.checkout(); ok {
-			if i, known := latest[to]; !known || last(lives[i].Moves, 1)[0].Commit != e.commit {
+			if i, known := latest[to]; !known || lists.Last(lives[i].Moves, 1)[0].Commit != e.commit {
 				if begin(to); !moved {
 					cutFrom[on] = from
 				}
@@ -111,8 +112,6 @@ func movesOf(entries []logEntry) []source.Move {
 	}
 	return moves
 }
-
-func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 
 // Shared implements [source.Journal].
 func (c *Checkout) Shared(ctx context.Context, branch, commit string) (shared bool, err error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tome/tome/shared/platform/birth"
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 // The bounds of what a position tells of other lines.
@@ -128,6 +129,6 @@ func cutOf(l source.Line, entries []logEntry, at time.Time) source.Cut {
 	for _, e := range entries {
 		cut.Tips = append(cut.Tips, source.Short(e.commit))
 	}
-	cut.Tips = last(slices.Compact(cut.Tips), maxTips)
+	cut.Tips = lists.Last(slices.Compact(cut.Tips), maxTips)
 	return cut
 }

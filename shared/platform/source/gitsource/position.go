@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 const (
@@ -51,7 +52,7 @@ func (c *Checkout) Position(ctx context.Context, branch string, branches source.
 	}
 	ancestors, bases := c.ancestors(l, branches.Default)
 	revisions := append([]string{p.Head}, bases...)
-	for _, e := range last(l.entries, maxPastTips) {
+	for _, e := range lists.Last(l.entries, maxPastTips) {
 		revisions = append(revisions, e.commit)
 	}
 	for _, tip := range []string{branches.Tips[branches.Default], branches.Upstream} {
@@ -138,7 +139,7 @@ func (c *Checkout) addMoves(ctx context.Context, p *source.Position, branch stri
 	}
 	moves = slices.CompactFunc(append(moves, source.Move{Commit: p.Head}), func(a, b source.Move) bool { return a.Commit == b.Commit })
 	moves[len(moves)-1].Own = own
-	for _, m := range last(moves, maxMoves) {
+	for _, m := range lists.Last(moves, maxMoves) {
 		if m.Own = m.Own && p.Has(m.Commit); m.Own {
 			m.Stamp = ahead[m.Commit].Stamp()
 		}

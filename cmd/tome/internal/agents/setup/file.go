@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tome/tome/cmd/tome/internal/files/wholefile"
+	"github.com/tome/tome/shared/platform/wholefile"
 	"github.com/tome/tome/shared/text/plaintext"
 )
 

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tome/tome/cmd/tome/internal/files/wholefile"
+	"github.com/tome/tome/shared/platform/wholefile"
 	"github.com/tome/tome/shared/text/plaintext"
 )
 

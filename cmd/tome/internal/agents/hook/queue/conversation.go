@@ -9,6 +9,7 @@ import (
 
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/worktree"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/text/lists"
 )
 
 const (
@@ -122,7 +123,7 @@ func (c *Conversation) Repeats(stamp string) bool {
 	if stamp == "" || slices.Contains(c.Stamps, stamp) {
 		return stamp != ""
 	}
-	c.Stamps = last(append(c.Stamps, stamp), maxStamps)
+	c.Stamps = lists.Last(append(c.Stamps, stamp), maxStamps)
 	return false
 }
 

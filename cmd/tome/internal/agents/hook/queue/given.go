@@ -45,13 +45,11 @@ func (c *Conversation) Give(agent string, paths, ids []string) {
 		c.Given[agent] = &Given{}
 	}
 	g := c.Given[agent]
-	g.Files = last(lists.With(g.Files, lists.Map(paths, fileDigest)...), maxGiven)
-	g.Memories = last(lists.With(g.Memories, ids...), maxGiven)
+	g.Files = lists.Last(lists.With(g.Files, lists.Map(paths, fileDigest)...), maxGiven)
+	g.Memories = lists.Last(lists.With(g.Memories, ids...), maxGiven)
 }
 
 // DropSubagents forgets what subagents have been given.
 func (c *Conversation) DropSubagents() {
 	maps.DeleteFunc(c.Given, func(agent string, _ *Given) bool { return agent != "" })
 }
-
-func last(list []string, n int) []string { return list[max(0, len(list)-n):] }
