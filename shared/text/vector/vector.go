@@ -49,11 +49,3 @@ func cosine(a, b Vector, aa, bb int) float64 {
 	}
 	return float64(dot(a, b)) / math.Sqrt(float64(aa)*float64(bb))
 }
-
-func dot(a, b Vector) (sum int) {
-	b = b[:len(a)]
-	for i, x := range a {
-		sum += int(int8(x)) * int(int8(b[i]))
-	}
-	return sum
-}

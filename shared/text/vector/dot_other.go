@@ -1,0 +1,7 @@
+//go:build !amd64 && !arm64
+
+package vector
+
+const accelerated = false
+
+func dotLanes(a, b Vector) int32 { return int32(dotGo(a, b)) }
