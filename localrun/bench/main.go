@@ -46,6 +46,7 @@ func sections() []section {
 		{"functions", nil, (*bench).coldStarts},
 		// This is last, as Linux counts what this process holds in a child's peak memory.
 		{"memories", nil, (*bench).manyMemories},
+		{"encoder", nil, (*bench).localEncoder},
 	}
 }
 
