@@ -2,6 +2,7 @@ package buildfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -85,9 +86,7 @@ func readPackageJSON(data []byte) (Facts, error) {
 	}
 	facts.Commands = append([]Command{{Action: Setup, Run: "npm install"}}, taskCommands("npm run", slices.Collect(maps.Keys(p.Scripts)))...)
 	for i, c := range facts.Commands {
-		if c.Run == "npm run check" { // of types or style, unlike make's
-			facts.Commands[i].Action = Lint
-		}
+		facts.Commands[i].Action = cmp.Or(lineAction(strings.Fields(c.Run)), c.Action)
 		if c.Run == "npm run test" || c.Run == "npm run start" {
 			facts.Commands[i].Run = strings.Replace(c.Run, " run", "", 1)
 		}

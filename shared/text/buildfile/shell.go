@@ -124,7 +124,7 @@ func runnerAction(program string, args []string, line string) Action {
 	case "npm", "pnpm", "yarn", "bun":
 		if line == "yarn" || slices.Equal(args, []string{"install"}) && !strings.Contains(line, " -g") {
 			return Setup
-		} else if slices.Equal(args, []string{"check"}) {
+		} else if slices.Equal(args, []string{"check"}) { // of types or style, unlike make's
 			return Lint
 		}
 		return task

@@ -55,6 +55,8 @@ var stackSamples = []sample{
 		Name: "a", Requires: []string{"vapor"}, Entries: []Entry{{"App", "Sources/App/main.swift"}},
 		Commands: []Command{{Build, "swift build", ""}, {Test, "swift test", ""}, {Run, "swift run App", ""}},
 	}},
+	{"checks/package.json", `{"scripts": {"check": "tsc"}}`, Facts{Commands: []Command{{Setup, "npm install", ""}, {Lint, "npm run check", ""}}}},
+	{"checks/CONTRIBUTING.md", "```\npnpm check\nmake check\n```\n", Facts{Commands: []Command{{Lint, "pnpm check", ""}, {Test, "make check", ""}}}},
 	{"checks/Makefile", "all: lint test\ntest:\n", Facts{Commands: []Command{{Test, "make test", ""}}}},
 	{"CONTRIBUTING.md", "```\nshop$ ./bin/rails server\nphp artisan test\ndotnet test --no-build\ncmake --version\n./gradlew build -x test\n```\n", Facts{
 		Commands: []Command{{Run, "./bin/rails server", ""}, {Test, "php artisan test", ""}, {Test, "dotnet test", ""}, {Build, "./gradlew build -x test", ""}},
