@@ -28,9 +28,7 @@ func (b builder) architecture() draft {
 		d.evidence = append(d.evidence, evidence{name: componentName(c.Path), text: about, target: b.componentPaths[b.code.ByFolder[c.Path]]})
 	}
 	d.body = blocks(
-		prose.Join(" ", labelled("Written in", text(strings.Join(b.code.Languages, ", "))), labelled("Built on", text(strings.Join(b.Frameworks, ", "))),
-			labelled("The libraries that it uses most are", lists.Map(wikipage.Sorted(b.Dependencies), code)...),
-			seeAll(len(b.OtherDependencies), "the others")),
+		prose.Join(" ", labelled("Written in", text(strings.Join(b.code.Languages, ", "))), labelled("Built on", text(strings.Join(b.Frameworks, ", ")))),
 		section("Components", diagram(b.Components), bullets(b.componentList(from))),
 		section("Where it starts", bullets(lists.Map(wikipage.SortedEntries(b.EntryPoints), func(e client.EntryPoint) string { return b.entryPoint(from, e) }))),
 		section("Working on it", bullets(lists.Map(b.Commands, func(c client.Command) string {
@@ -41,6 +39,8 @@ func (b builder) architecture() draft {
 			return line + ", from " + b.fileLink(from, c.Source)
 		})), seeAll(len(b.OtherCommands), "more commands")),
 		section("Conventions", bullets(lists.Map(b.code.Conventions, text))),
+		section("Libraries", prose.Join(" ", labelled("The libraries that it uses most are", lists.Map(wikipage.Sorted(b.Dependencies), code)...),
+			seeAll(len(b.OtherDependencies), "the others"))),
 	)
 	return d
 }

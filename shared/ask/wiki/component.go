@@ -8,6 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/lists"
+	"github.com/tome/tome/shared/text/outline"
 	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/wikipage"
 )
@@ -19,9 +20,13 @@ const (
 )
 
 const (
-	mostUsers = 6 // of one symbol
-	mostTests = 12
+	mostUsers   = 6 // of one symbol
+	mostTests   = 12
+	mostImports = 30
 )
+
+// scripts are the languages in which a package has a name for each of its ways in.
+var scripts = []outline.Language{outline.JavaScript, outline.TypeScript, outline.TSX}
 
 // A componentPage drafts the page of one guide. A section with nothing to say is left out.
 type componentPage struct {
@@ -90,7 +95,17 @@ func (p componentPage) evidence() (all []evidence) {
 }
 
 func (p componentPage) waysIn() []string {
-	lines := lists.Map(p.guide.Starts, func(e client.EntryPoint) string { return p.local(e.Path) + " is where the " + e.Kind + " starts." })
+	var lines, imports []string
+	for _, e := range p.guide.Starts {
+		if e.Kind == "library" && e.Detail != "" && slices.Contains(scripts, outline.Detect(e.Path)) {
+			imports = append(imports, link(p.from, code(e.Detail), p.fileTarget(e.Path)))
+		} else {
+			lines = append(lines, p.local(e.Path)+" is where the "+e.Kind+" starts.")
+		}
+	}
+	if len(imports) > 0 {
+		lines = append(lines, labelled("Import it as", first(imports, mostImports)...))
+	}
 	for _, w := range p.guide.WaysIn {
 		chain := strings.Join(lists.Map(w.Files, func(file string) string { return p.fileLink(p.from, file) }), " → ")
 		if w.To.Symbol == "" {
@@ -110,11 +125,12 @@ func (p componentPage) symbol(s client.UsedSymbol) string {
 
 // folders names every one but the component's own. Those of which nothing is said share a line.
 func (p componentPage) folders() string {
+	bare := strings.NewReplacer("`", "", ".", "").Replace
 	var said, others []string
 	for _, f := range p.guide.Folders {
 		switch {
 		case f.Path == p.guide.Path:
-		case f.Purpose == "" || f.Purpose == p.guide.Purpose:
+		case f.Purpose == "" || bare(f.Purpose) == bare(p.guide.Purpose):
 			others = append(others, p.local(f.Path))
 		default:
 			said = append(said, p.described(f))
@@ -152,9 +168,12 @@ func (p componentPage) tests() string {
 
 // changes lists the latest commits. Where this clone's history ends too soon, the page's earlier lines stay.
 func (p componentPage) changes() []string {
-	lines := lists.Map(p.guide.Changes, func(c client.Commit) string {
-		return c.At.UTC().Format(time.DateOnly) + ": " + text(c.Subject) + " (" + code(c.Commit[:min(len(c.Commit), 8)]) + ")"
-	})
+	var lines []string
+	for i, c := range p.guide.Changes {
+		if !slices.ContainsFunc(p.guide.Changes[:i], func(later client.Commit) bool { return later.Subject == c.Subject }) { // a backport
+			lines = append(lines, c.At.UTC().Format(time.DateOnly)+": "+text(c.Subject)+" ("+code(c.Commit[:min(len(c.Commit), 8)])+")")
+		}
+	}
 	for heading, old := range items(p.pages[p.from]) {
 		if heading == changesHeading && !p.guides.Complete && len(lines) < client.GuideChanges && !slices.Contains(lines, old) {
 			lines = append(lines, old)

@@ -106,7 +106,7 @@ func names(sentence string) (found []string) {
 				name = rest
 			}
 		}
-		if len(name) > 2 {
+		if isAlert := strings.HasSuffix(sentence[:m[0]], "[!"); len(name) > 2 && !isAlert { // as in [!IMPORTANT]
 			found = append(found, name)
 		}
 	}

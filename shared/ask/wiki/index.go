@@ -25,7 +25,11 @@ func (op *operation) finish(ctx context.Context, entry string) (Report, error) {
 
 func (op *operation) index() draft {
 	list := func(kinds ...wikipage.Kind) string {
-		return bullets(lists.Map(op.paths(kinds...), func(path string) string {
+		paths := op.paths(kinds...)
+		slices.SortStableFunc(paths, func(a, b string) int {
+			return strings.Compare(strings.ToLower(op.pages[a].Title), strings.ToLower(op.pages[b].Title))
+		})
+		return bullets(lists.Map(paths, func(path string) string {
 			p := op.pages[path]
 			return prose.Join(": ", link(wikipage.IndexPath, text(p.Title), path), text(p.Description))
 		}))

@@ -58,6 +58,12 @@ func TestEditsAreKeptAndLineEndsAreNoEdit(t *testing.T) {
 	}
 }
 
+func TestAnAlertIsNoName(t *testing.T) {
+	if got := names("[!IMPORTANT] Ask Ledgerline first, or else Ada."); slices.Contains(got, "IMPORTANT") || !slices.Contains(got, "Ada") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNothingLeavesTheFolder(t *testing.T) {
 	w, outside := &Wiki{Dir: t.TempDir(), Tome: keyless{}}, t.TempDir()
 	if err := os.Symlink(outside, filepath.Join(w.Dir, "sources")); err != nil {

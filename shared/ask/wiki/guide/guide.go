@@ -29,6 +29,7 @@ type survey struct {
 	files    []graph.File
 	graph    *graph.Graph
 	resolver *refs.Resolver
+	cargo    string // what runs a crate's tests
 
 	parts    []*part
 	partOf   []*part          // by file; nil for one that is no source
@@ -47,6 +48,8 @@ type part struct {
 	tests        []int
 	starts       []client.EntryPoint
 	ways         []way
+
+	hasInlineTests bool
 }
 
 // All returns the guides, without their changes. Readers of a snapshot share them, and must not change them.
@@ -85,6 +88,7 @@ func newSurvey(ctx context.Context, snap *code.Snapshot) (_ *survey, err error) 
 		return nil, err
 	}
 	s.files = manifest.GraphFiles(snap.Manifest.Files, s.details)
+	s.cargo = cargoCommand(s.files)
 	s.partOf, s.uses = make([]*part, len(s.files)), make([][]refs.Declaration, len(s.files))
 	for _, divided := range overview.Parts(s.files, s.graph) {
 		p := &part{Part: divided, uses: map[string]bool{}, usedBy: map[string]bool{}}
@@ -135,7 +139,7 @@ func (s *survey) describedFiles(p *part, g client.Guide) (_ []client.Described, 
 	}
 	files := slices.DeleteFunc(slices.Clone(p.Files), func(file int) bool {
 		f := &s.files[file]
-		return said[overview.OwnWords(f.Purpose)] || counts[f.Purpose] > 1 || s.narrow[f.Path] || f.Path == p.Source
+		return said[overview.OwnWords(f.Purpose)] || counts[f.Purpose] > 1 || s.narrow[f.Path] || f.Path == p.Source || overview.OnlyNames(f.Purpose, f.Path)
 	})
 	slices.SortStableFunc(files, func(a, b int) int { return s.files[b].Lines - s.files[a].Lines })
 	files, more = files[:min(len(files), mostFiles)], len(files) > mostFiles

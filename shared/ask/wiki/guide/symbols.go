@@ -34,9 +34,11 @@ func (s *survey) readUses() error {
 			continue
 		}
 		named := slices.DeleteFunc(s.resolver.UsedBy(file), func(d refs.Declaration) bool { return s.partOf[d.File] == nil })
-		var err error
-		if s.uses[file], err = s.withoutInlineTests(file, append(named, s.onlyImported(file, named)...)); err != nil {
+		s.uses[file] = append(named, s.onlyImported(file, named)...)
+		if tests, err := s.inlineTests(file); err != nil {
 			return err
+		} else if len(tests) > 0 {
+			s.uses[file], from.hasInlineTests = s.outsideTests(file, tests, s.uses[file]), true
 		}
 		for _, d := range s.uses[file] {
 			to := s.partOf[d.File]

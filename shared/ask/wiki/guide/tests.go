@@ -24,8 +24,10 @@ var (
 	commonNames = []string{"index", "init", "mod", "main", "lib", "src"}
 	testFolders = []string{"tests", "test", "__tests__"}
 
-	testAffix = lazy.Regexp(`^(?i:test)[_-]?|[._-]?(?i:tests?|spec|unittest)$`)
-	nameWord  = lazy.Regexp(`\p{Lu}?[\p{Ll}\pN\p{Lo}]+|\p{Lu}+`)
+	testAffix   = lazy.Regexp(`^(?i:test)[_-]?|[._-]?(?i:tests?|spec|unittest)$`)
+	vitestName  = lazy.Regexp(`\.(test|spec)\.[cm]?[jt]sx?$`)
+	otherRunner = lazy.Regexp(`^(node:test|bun:test|@playwright/test|@jest/globals|ava|(jsr:)?@std/.*)$`)
+	nameWord    = lazy.Regexp(`\p{Lu}?[\p{Ll}\pN\p{Lo}]+|\p{Lu}+`)
 )
 
 // findTests gives a test to the part whose folder it is in, or else to those whose files it uses and is named for.
@@ -100,6 +102,7 @@ func (s *survey) testCommand(p *part) string {
 	ending := func(suffix string) []string {
 		return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !strings.HasSuffix(test, suffix) })
 	}
+	own := slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return p.Path != "." && !strings.HasPrefix(test, p.Path+"/") })
 	switch packages := folders(ending("_test.go")); {
 	case len(packages) > mostFolders:
 		return s.command("go.mod", "go test", []string{p.Path + "/..."})
@@ -107,9 +110,8 @@ func (s *survey) testCommand(p *part) string {
 		return s.command("go.mod", "go test", packages)
 	case len(importing("pytest")) > 0 || slices.ContainsFunc(ending(".py"), func(test string) bool { return s.folderWith("conftest.py", test) != "" }):
 		return s.command("pyproject.toml", "pytest", ending(".py"))
-	case len(importing("vitest")) > 0:
+	case len(importing("vitest")) > 0 || len(own) > 0 && !slices.ContainsFunc(own, func(test string) bool { return !s.takesVitestGlobals(test) }):
 		// A test that lies elsewhere and does not import it may be for another runtime.
-		own := slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return p.Path != "." && !strings.HasPrefix(test, p.Path+"/") })
 		apart := slices.DeleteFunc(importing("vitest"), func(test string) bool { return slices.Contains(own, test) })
 		if len(folders(own)) > mostFolders {
 			own = []string{p.Path}
@@ -117,8 +119,18 @@ func (s *survey) testCommand(p *part) string {
 		return s.command("package.json", "npx vitest run", append(own, apart...))
 	case len(ending("_spec.rb")) > 0:
 		return s.command("Gemfile", "bundle exec rspec", ending("_spec.rb"))
+	case p.hasInlineTests || len(ending(".rs")) > 0:
+		return s.cargoTest(p)
 	}
 	return ""
+}
+
+// takesVitestGlobals reports whether a script's package has settings for Vitest, and it imports no runner's library.
+func (s *survey) takesVitestGlobals(test string) bool {
+	file, _ := s.graph.Find(test)
+	home := s.folderWith("package.json", test)
+	return vitestName().MatchString(test) && !slices.ContainsFunc(s.files[file].Imports, otherRunner().MatchString) &&
+		slices.ContainsFunc([]string{"ts", "mts", "js", "mjs"}, func(ext string) bool { return home != "" && s.folderWith("vitest.config."+ext, test) == home })
 }
 
 func folders(files []string) []string {
@@ -140,10 +152,15 @@ func (s *survey) command(manifest, tool string, paths []string) string {
 		}
 		tool += " " + buildfile.Quote(name)
 	}
-	if homes[0] != "." {
-		return "cd " + buildfile.Quote("./"+homes[0]) + " && " + tool
+	return runIn(homes[0], tool)
+}
+
+// runIn makes a command line run in a folder.
+func runIn(dir, line string) string {
+	if dir == "." {
+		return line
 	}
-	return tool
+	return "cd " + buildfile.Quote("./"+dir) + " && " + line
 }
 
 // folderWith returns the nearest folder, from a path upwards, that has a file of some name, or "".

@@ -22,29 +22,37 @@ type way struct {
 }
 
 // findWays gives each part its entry points, and a shortest way from each other that reaches it.
+// The exports of packages may be thousands, so they give one way between them.
 func (s *survey) findWays(entries []client.EntryPoint) {
 	for _, entry := range wikipage.SortedEntries(entries) {
-		start, ok := s.graph.Find(entry.Path)
-		if !ok || s.partOf[start] == nil {
-			continue
+		s.walkFrom(entry)
+	}
+	s.walkFrom(s.exports()...)
+}
+
+func (s *survey) walkFrom(entries ...client.EntryPoint) {
+	best, reached := map[*part]way{}, map[int]way{}
+	var queue []int
+	for _, entry := range entries {
+		if start, ok := s.graph.Find(entry.Path); ok && s.partOf[start] != nil && reached[start].files == nil {
+			s.partOf[start].starts = lists.With(s.partOf[start].starts, entry)
+			reached[start], queue = way{entry: entry, files: []int{start}}, append(queue, start)
 		}
-		s.partOf[start].starts = append(s.partOf[start].starts, entry)
-		best, chains := map[*part]way{}, map[int][]int{start: {start}}
-		for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
-			chain := chains[queue[0]]
-			for _, d := range s.uses[queue[0]] {
-				if chains[d.File] == nil {
-					chains[d.File], queue = append(slices.Clip(chain), d.File), append(queue, d.File)
-				}
-				to := s.partOf[d.File]
-				if old, reached := best[to]; !reached || len(old.files) == len(chain) && s.weight(d) > s.weight(old.to) {
-					best[to] = way{entry, chain, d}
-				}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		w := reached[queue[0]]
+		for _, w.to = range s.uses[queue[0]] {
+			file := w.to.File
+			if reached[file].files == nil {
+				reached[file], queue = way{entry: w.entry, files: append(slices.Clip(w.files), file)}, append(queue, file)
+			}
+			if old, ok := best[s.partOf[file]]; !ok || len(old.files) == len(w.files) && s.weight(w.to) > s.weight(old.to) {
+				best[s.partOf[file]] = w
 			}
 		}
-		for p, w := range best {
-			p.ways = append(p.ways, w)
-		}
+	}
+	for p, w := range best {
+		p.ways = append(p.ways, w)
 	}
 }
 

@@ -19,6 +19,7 @@ func TestComponentPurpose(t *testing.T) {
 			"Each `mail.Sender` obeys the limits."},
 		{"a page of its name", tree{"docs/mail-senders.md": "# Sending\n\nA mail sender delivers one message. More.\n"}, "A mail sender delivers one message."},
 		{"a page that opens with something else", tree{"docs/mail-senders.md": "# Sending\n\nRead the tutorial before you go on.\n"}, ""},
+		{"a Rust module's file beside it", tree{"mailsenders.rs": "//! Ways to deliver mail.\n"}, "Ways to deliver mail."},
 		{"a file of its name", tree{"mailsenders/sender.py": `"""Picks a way to deliver"""`}, "Picks a way to deliver"},
 	} {
 		files := tree{
@@ -38,6 +39,7 @@ func TestOwnWords(t *testing.T) {
 	for purpose, want := range map[string]string{
 		"Defines A.": "", "Defines A, B and C.": "", "Defines A, B, C, D and 7 more.": "",
 		"Defines the policy of retries.": "Defines the policy of retries.", "Wraps a {@link Sender the sender}.": "Wraps a `Sender`.",
+		"Defines A, [(K, V); N].parts and 4 more.": "", "# Handlers that are not functions": "", "Copied from itertools under the following license": "",
 		"Tests try downcast.": "", "Turns a [`Body`] into [`Bytes`](bytes::Bytes).": "Turns a `Body` into `Bytes`.",
 	} {
 		if got := OwnWords(purpose); got != want {
@@ -46,14 +48,48 @@ func TestOwnWords(t *testing.T) {
 	}
 }
 
-func TestFrameworksOfBenchmarksAreNotTheProjects(t *testing.T) {
+func TestOnlyNames(t *testing.T) {
+	for purpose, want := range map[string]bool{"HTTP Status utility.": true, "HTTP status": true, "HTTP status codes.": false, "Parses a status.": false} {
+		if got := OnlyNames(purpose, "src/http-status.ts"); got != want {
+			t.Errorf("%q: got %v", purpose, got)
+		}
+	}
+}
+
+func TestBenchmarksAreNotTheProject(t *testing.T) {
 	o := tree{
 		"package.json":                  `{"name": "fast", "dependencies": {"vue": "3"}}`,
 		"src/index.js":                  strings.Repeat("f()\n", 9),
 		"benchmarks/rival/package.json": `{"name": "rival", "dependencies": {"express": "4"}}`,
+		"benchmarks/rival/yarn.lock":    "",
 		"benchmarks/rival/run.js":       strings.Repeat("f()\n", 9),
 	}.overview()
 	if got := strings.Join(o.Frameworks, ", "); got != "Vue" {
 		t.Errorf("got %q, want Vue", got)
+	}
+	if len(o.Commands) != 1 {
+		t.Errorf("got %v, want only the root's setup", o.Commands)
+	}
+}
+
+func TestAWorkspaceWithNoReadmeTakesItsMainPackages(t *testing.T) {
+	for _, tt := range []struct {
+		name string
+		also tree
+		want string
+	}{
+		{"a symlink, which has no card", nil, "web/README.md"},
+		{"a README of its own that says nothing", tree{"README.md": "# Web\n"}, ""},
+		{"no package has most of the code", tree{"aid/src/more.rs": strings.Repeat("fn f() {}\n", 6)}, ""},
+	} {
+		files := tree{
+			"Cargo.toml":     "[workspace]\nmembers = [\"web\", \"aid\"]\n",
+			"aid/Cargo.toml": "[package]\nname = \"aid\"\n", "aid/README.md": "# Aid\n\nMacros for the web crate.\n", "aid/src/lib.rs": strings.Repeat("fn f() {}\n", 3),
+			"web/Cargo.toml": "[package]\nname = \"web\"\n", "web/README.md": "# Web\n\nWeb serves pages to browsers.\n", "web/src/lib.rs": strings.Repeat("fn f() {}\n", 9),
+		}
+		maps.Copy(files, tt.also)
+		if got := files.overview().PurposeSource; got != tt.want {
+			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
+		}
 	}
 }

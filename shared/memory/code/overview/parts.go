@@ -81,7 +81,8 @@ func (p *project) part(top *folder, folders []*folder) Part {
 	}
 	slices.Sort(part.Files)
 	for _, s := range p.statementsOn(&component{folder: top, whole: true}) {
-		if i, _ := p.graph.Find(s.source); !isSource(&p.files[i]) || slices.Contains(part.Files, i) { // not another part's comment
+		// A comment within another part is about that part.
+		if i, _ := p.graph.Find(s.source); !isSource(&p.files[i]) || slices.Contains(part.Files, i) || s.source == top.path+".rs" {
 			part.Purpose, part.About, part.Source = outline.Sentence(s.text), withoutLeadIn(s.text), s.source
 			break
 		}

@@ -24,12 +24,27 @@ func (p *project) purpose() (text, source string) {
 			break
 		}
 	}
-	for _, s := range statements {
+	for _, s := range append(statements, p.mainPackageReadme()...) {
 		if informs(s.text) {
 			return withoutLeadIn(s.text), s.source
 		}
 	}
 	return "", ""
+}
+
+// mainPackageReadme returns the README of the package that has most of the code, if the root has none.
+// A workspace's is commonly a symlink to that one, and symlinks are not read.
+func (p *project) mainPackageReadme() []statement {
+	root := p.folders["."]
+	if slices.ContainsFunc(root.files, func(f *graph.File) bool { return stem(f.Path) == "readme" }) {
+		return nil
+	}
+	for _, b := range p.builds {
+		if f := p.folders[b.dir]; b.stack != nil && f.lines*2 > root.lines && len(f.readme()) > 0 {
+			return f.readme()
+		}
+	}
+	return nil
 }
 
 // withoutLeadIn ends a text that leads into a list or an example, as "… a backend that includes:" does.
@@ -111,7 +126,7 @@ func isFront(f *graph.File) bool {
 // informs rejects a bare name and the text that project templates leave behind.
 func informs(text string) bool {
 	lower := strings.ToLower(text)
-	for _, filler := range []string{"add your description", "bootstrapped with", "this template provides", "todo:",
+	for _, filler := range []string{"add your description", "bootstrapped with", "this template provides", "todo:", "following license",
 		"this readme would normally", "laravel is a web application framework", "skeleton application for the laravel"} {
 		if strings.Contains(lower, filler) {
 			return false

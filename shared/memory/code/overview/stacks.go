@@ -144,8 +144,8 @@ func (p *project) findSubprojects() []string {
 		for dir := range graph.Upward(graph.Dir(b.dir)) {
 			inner = inner || slices.ContainsFunc(p.buildsIn[dir], func(above *build) bool { return above.stack == b.stack })
 		}
-		apart := b.stack == golang && !isTooling(b.dir) || b.stack == node && (p.lockedBy(b.dir, node) != "" || p.has(b.dir, "package-lock.json"))
-		if !inner || apart && p.workspaceOf(b) == nil {
+		apart := b.stack == golang || b.stack == node && (p.lockedBy(b.dir, node) != "" || p.has(b.dir, "package-lock.json"))
+		if !inner || apart && !isTooling(b.dir) && p.workspaceOf(b) == nil {
 			sizes[b.dir] = p.folders[b.dir].lines
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 var (
 	// namesOnly is the purpose that a card makes of a file's names, where the file has no words of its own.
-	namesOnly = lazy.Regexp(`^Tests |^Defines (\S+, )*(\S+ and (\d+ more|\S+)\.|\S+[.…]|…)$`)
+	namesOnly = lazy.Regexp(`^Tests |^Defines .* and \d+ more\.$|^Defines (\S+, )*(\S+ and \S+\.|\S+[.…]|…)$`)
+	// genericWord is one that could be said of any file.
+	genericWord = lazy.Regexp(`(?i) (utility|utilities|utils|helpers?|module|types)\.?$`)
 	// ofFunction is a purpose that is plainly the comment of one function.
 	ofFunction = lazy.Regexp(`^(\w+ returns |New\w* (creates|makes) |[a-z_]\w*: )`)
 	// reference is one of Sphinx, or of JSDoc and Javadoc.
@@ -25,8 +27,16 @@ func OwnWords(purpose string) string {
 	return Plain(purpose)
 }
 
-// Plain writes the references in a comment as its documentation would show them.
+// OnlyNames reports whether a purpose only repeats its file's name, as "Cookie utility." does for cookie.ts.
+func OnlyNames(purpose, file string) bool {
+	return term(genericWord().ReplaceAllString(purpose, "")) == term(stem(file))
+}
+
+// Plain writes the references in a comment as its documentation would show them. One that opens with a heading is "".
 func Plain(comment string) string {
+	if strings.HasPrefix(comment, "# ") {
+		return ""
+	}
 	if !strings.ContainsAny(comment, "`{") {
 		return comment
 	}
