@@ -91,3 +91,13 @@ func (s stand) compilePack(_ *testing.T, b *tab) {
 	b.sees(".pack", "cookie.go")
 	b.sees("main", "of 1,500 tokens")
 }
+
+func (s stand) findWikiPage(t *testing.T, b *tab) {
+	b.visit("#/wiki")
+	b.sees(".map", "source file")
+	if got := b.text("article"); strings.Contains(got, "three at most") {
+		t.Errorf("the map has the caption of the diagram that it replaces:\n%s", got)
+	}
+	b.do(chromedp.KeyEvent("\t"), chromedp.KeyEvent("\r"), chromedp.KeyEvent("decisions"), chromedp.KeyEvent("\t"), chromedp.KeyEvent("\r"))
+	b.sees("h1", "Decisions")
+}

@@ -84,3 +84,17 @@ func (s stand) runDemo(_ *testing.T, b *tab) {
 	b.press("Close", "")
 	b.until(`!document.querySelector('.demo') && document.activeElement.matches('h1')`)
 }
+
+func (s stand) keepFocus(t *testing.T, b *tab) {
+	agent, _ := s.holder(t, "stocktaker", client.PermWrite)
+	start := func(key string) {
+		testkit.Must(client.Start(t.Context(), agent, client.StartRunRequest{Scope: s.main, Key: key, Worker: "w", Contract: client.Contract{
+			Goal: "Count the teapots", AllowedTools: []string{"read_stock"},
+		}}))
+	}
+	start("count-1")
+	b.visit("#/runs")
+	link := evaluate[string](b, `(link => (link.focus(), window.drawn = link, link.hash))(document.querySelector('td a'))`)
+	start("count-2")
+	b.until(`!drawn.isConnected && document.activeElement.hash === %s`, link)
+}

@@ -58,6 +58,8 @@ func (s stand) payRefunds(t *testing.T, b *tab) {
 	b.holds("textarea", reply)
 	b.press("Approve", "")
 	b.sees("[role=status]", "Completed")
+	b.inView("[role=status]")
+	b.until(`document.activeElement.matches('h1')`)
 	if got := desk.Replies(ticket); !slices.Equal(got, []string{reply}) {
 		t.Errorf("got the replies %q, want the edit", got)
 	}

@@ -70,6 +70,8 @@ func TestConsole(t *testing.T) {
 		{"keep and dismiss notes", stand.settleNotes},
 		{"review a note", stand.reviewNote},
 		{"approve a step", stand.approveStep},
+		{"a list that is drawn again keeps the focus", stand.keepFocus},
+		{"find a page of the wiki", stand.findWikiPage},
 		{"verify a receipt", stand.verifyReceipt},
 		{"upload a document", stand.uploadDocument},
 		{"uploads queue", stand.queueUploads},
@@ -212,6 +214,7 @@ func (s stand) approveStep(t *testing.T, b *tab) {
 		t.Fatalf("got %d runs that wait, want 1", len(waiting))
 	}
 	b.visit("#/runs")
+	b.until(`document.querySelector('.approval .thread .text')?.innerText`) // the customer's question
 	b.press("Approve", "")
 	b.sees("#toasts", "Approved")
 	r := s.awaitRun(t.Context(), waiting[0].ID, client.RunCompleted)

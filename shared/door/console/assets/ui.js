@@ -76,9 +76,12 @@ export const code = text => text && h('code', {}, text);
 
 export const commit = hash => code(hash?.slice(0, 7));
 
+/** A path that wraps after a slash, or before its line numbers, and not within a name. */
+export const breakable = path => path.split(/(?<=\/)|(?=:)/).map((part, i) => [i > 0 && h('wbr'), part]);
+
 export function fileLink(path, firstAndLast) {
   const lines = [...new Set(firstAndLast || [])].join('-');
-  return h('a', {class: 'path', href: href('code', {path, lines})}, path, lines && `:${lines}`);
+  return h('a', {class: 'path', href: href('code', {path, lines})}, breakable(lines ? `${path}:${lines}` : path));
 }
 
 export const linkButton = (text, page, query) => h('a', {class: 'button', href: href(page, query)}, text);
@@ -176,6 +179,16 @@ export function later(promise) {
   return place;
 }
 
+/** Gives the keyboard a place to go on from, when what had the focus is gone. */
+export const toHeading = () => document.querySelector('h1').focus({preventScroll: true});
+
+/** Focuses the twin of a link or a summary that was drawn again. A button's twin might do something else. */
+function refocus(place, old) {
+  const twin = [...place.querySelectorAll('a, summary')].find(each => each.isEqualNode(old));
+  if (twin) twin.focus({preventScroll: true});
+  else toHeading();
+}
+
 /** A place that `draw` fills, and fills again every two seconds while it returns `{nodes, again: true}`. */
 export async function live(signal, draw) {
   const place = h('div', {class: 'stack'});
@@ -193,7 +206,9 @@ export async function live(signal, draw) {
       const opened = [...place.querySelectorAll('details')].map(details => details.open);
       next.querySelectorAll('details').forEach((details, i) => { details.open = opened[i] ?? details.open; });
       drawn = next.textContent;
+      const focused = place.contains(document.activeElement) && document.activeElement;
       fill(place, [...next.childNodes]);
+      if (focused) refocus(place, focused);
     }
     if (result.again) again();
   };

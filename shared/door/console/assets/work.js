@@ -38,6 +38,9 @@ export const criterionState = ({state, checked_by: by}) =>
 /** Whether a run will change with nobody starting its agent again. */
 export const going = run => ['running', 'waiting_approval'].includes(run.status);
 
+/** What a tool's finished steps gave. */
+export const results = (run, tool) => run.steps.filter(step => step.tool === tool && step.state === 'done' && step.result).map(step => step.result);
+
 export const link = (text, page, query) => h('a', {href: href(page, query)}, text);
 
 export const back = (text, page, query) => h('a', {class: 'back', href: href(page, query)}, `← ${text}`);

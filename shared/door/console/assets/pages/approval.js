@@ -2,8 +2,8 @@
 
 import {caller, may, post} from '../api.js';
 import {draft} from '../drafts.js';
-import {button, code, field, h, notice, prose, reload, sentence, time, toast} from '../ui.js';
-import {json, link, standing} from '../work.js';
+import {button, code, field, h, notice, prose, reload, sentence, time, toast, toHeading} from '../ui.js';
+import {json, link, results, standing, thread} from '../work.js';
 
 /** Why the caller may not decide on a run's steps, if that is so. */
 function whyNot({owner, local_owner: localOwner}) {
@@ -11,8 +11,22 @@ function whyNot({owner, local_owner: localOwner}) {
   return !caller.local && !localOwner && caller.name === owner && `Token ${owner} started this run, so another must decide.`;
 }
 
+/** Draws a run's page again from its top, which says what came of a decision. */
+function showOutcome() {
+  scrollTo(0, 0);
+  toHeading();
+  reload();
+}
+
+/** The customer's last message, for a page that does not show the thread. */
+function question(run) {
+  const ticket = results(run, 'get_ticket').at(-1);
+  const last = ticket?.messages.findLast(message => message.from === 'customer');
+  return last && thread([{speaker: ticket.customer ?? 'Customer', text: last.text}]);
+}
+
 /** `named` says which run it is, for a page that shows several. */
-export function approval(run, {named = false, decided = reload} = {}) {
+export function approval(run, {named = false, decided = showOutcome} = {}) {
   const step = run.steps.at(-1);
   const {title, nodes, edit} = subject(run, step);
   const held = run.steps.findLast(each => each.approvals)?.result?.held;
@@ -28,6 +42,7 @@ export function approval(run, {named = false, decided = reload} = {}) {
   return h('section', {class: 'card approval'},
     h('div', {class: 'row apart'}, h('h2', {}, title), standing(step.state)),
     named && h('p', {}, link(run.name, run.agent === 'support' ? 'support' : 'runs', {id: run.id}), ` · ${run.contract.goal}`),
+    named && run.agent === 'support' && question(run),
     unknown && notice('warn',
       `Attempt ${step.attempts} was cut off, and may have had its effect. Find out first. If it did happen, say so, and it is not repeated. `,
       'An approval runs it again, and a denial goes on without it.',

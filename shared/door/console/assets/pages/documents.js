@@ -68,7 +68,7 @@ function audience(document) {
     await post('/api/documents/audience', {name: document.name, audience: open ? 'staff' : 'customers'});
     reload();
   };
-  return h('div', {class: 'row'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''),
+  return h('div', {class: 'row audience'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''),
     may('write') && button(open ? 'Keep to staff' : 'Open to customers', change, 'quiet'));
 }
 
@@ -82,7 +82,7 @@ async function list() {
           h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
         audience(document),
         badge(document.state, tones[document.state]),
-        [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].filter(Boolean).join(', '),
+        [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].map(size => size && h('div', {class: 'whole'}, size)),
         time(document.saved_at),
         may('write') && button('Remove', () => remove(document.name), 'quiet'),
       ]))),

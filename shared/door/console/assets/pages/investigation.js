@@ -2,13 +2,11 @@
 
 import {draft} from '../drafts.js';
 import {badge, card, citation, copyButton, h, header, linkButton} from '../ui.js';
-import {back, disclosure, link, list, profile, split, thread} from '../work.js';
+import {back, disclosure, link, list, profile, results, split, thread} from '../work.js';
 import {approval} from './approval.js';
 import {follow, nearest, progress, receiptLink} from './run.js';
 
 export const subjectOf = run => run.contract.goal.replace(/^Support ticket:\s*/, '') || run.name;
-
-const results = (run, tool) => run.steps.filter(step => step.tool === tool && step.state === 'done' && step.result).map(step => step.result);
 
 const sends = run => run.contract.allowed_tools.includes('send_reply');
 

@@ -8,6 +8,8 @@ import {back, link, list, profile, split, thread} from '../work.js';
 const shown = 200;
 const labels = {name: 'Name', contact: 'Contact', channel: 'Channel', plan: 'Plan', language: 'Language'};
 
+const nameOf = person => person.name ?? person.user_id;
+
 export default async function people({id, view, q = ''}) {
   if (view === 'edit') return editor(id && (await get('/api/people/show', {user_id: id})).profile);
   if (id) return one(await get('/api/people/show', {user_id: id}), q);
@@ -21,12 +23,13 @@ export default async function people({id, view, q = ''}) {
 }
 
 function directory(people) {
-  const place = h('div', {class: 'stack'});
+  people.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
+  const place = h('div', {class: 'stack people'});
   const show = text => {
     const found = people.filter(person => ['user_id', ...Object.keys(labels)].some(name => person[name]?.toLowerCase().includes(text)));
     return fill(place,
       found.length > 0 && table(['Person', 'Contact', 'Plan', 'Language'], found.slice(0, shown).map(person =>
-        [link(person.name ?? person.user_id, 'people', {id: person.user_id}), person.contact, person.plan, person.language])),
+        [link(nameOf(person), 'people', {id: person.user_id}), person.contact, person.plan, person.language])),
       h('p', {class: 'muted', role: 'status'}, found.length > shown && `The first ${shown} of `, count(found.length, 'person', 'people')));
   };
   return card('',
@@ -37,12 +40,12 @@ function directory(people) {
 
 function one({profile: person, recent}, q) {
   const id = person.user_id;
-  const name = person.name ?? id;
+  const name = nameOf(person);
   const erase = async () => {
     if (!await confirmed(`Erase ${name}? Their profile, conversations and runs go for good, with the lessons drawn from them. Receipts stay.`, 'Erase')) return;
     const {turns} = await post('/api/people/erase', {user_id: id});
     dropDrafts(); // any may quote them
-    toast(`Erased, with ${count(turns, 'turn')}.`);
+    toast(turns > 0 ? `Erased, with ${count(turns, 'turn')}.` : 'Erased.');
     go('people');
   };
   const details = profile(person);
@@ -87,7 +90,7 @@ function editor(person) {
     go('people', {id: saved.user_id});
   };
   return [
-    back(person ? person.name ?? id : 'People', 'people', {id}),
+    back(person ? nameOf(person) : 'People', 'people', {id}),
     header(person ? 'Edit the profile' : 'Add a person'),
     form({class: 'card profile-form'}, save,
       h('div', {class: 'fields'},

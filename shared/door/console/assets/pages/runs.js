@@ -1,15 +1,12 @@
 // The runs of a project, with the steps that wait for a person first.
 
 import {get, session, unless} from '../api.js';
-import {button, card, empty, fill, h, header, live, table, time} from '../ui.js';
+import {button, card, empty, fill, h, header, live, table, time, toHeading} from '../ui.js';
 import {going, link, listed, standing, views} from '../work.js';
 import {approval} from './approval.js';
 import {demo} from './demo.js';
 import {runPage} from './run.js';
 import {taskList, taskPage} from './tasks.js';
-
-/** Gives the keyboard a place to go on from, when what had the focus is gone. */
-const toHeading = () => document.querySelector('h1').focus({preventScroll: true});
 
 export default async function runs({id, task, view = ''}, signal) {
   if (id) return runPage(id, signal);
@@ -50,6 +47,7 @@ function approvals(place) {
     for (const [key, run] of added.filter(([, run]) => run?.status === 'waiting_approval')) {
       const card = approval(run, {named: true, decided() {
         card.remove();
+        scrollTo(0, 0);
         toHeading();
       }});
       cards.set(key, place.appendChild(card));

@@ -1,7 +1,9 @@
 // What is indexed, what is waiting or stuck, and what the model has cost.
 
 import {get, may, post} from '../api.js';
-import {badge, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast} from '../ui.js';
+import {
+  badge, breakable, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast,
+} from '../ui.js';
 import {link} from '../work.js';
 
 const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
@@ -61,7 +63,7 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       totals.length > 0 && table(['Role', 'Model', 'Calls', 'Failed', 'Tokens in', 'Tokens out'], totals.map(total =>
         [total.role, total.model, ...[total.calls, total.failed, total.input_tokens, total.output_tokens].map(number)]))),
     card('Project', facts([
-      ['Name', project.project_id], ['Repository', project.url], ['Folder', code(project.path)],
+      ['Name', breakable(project.project_id)], ['Repository', project.url], ['Folder', code(project.path)],
       ['Follows', [project.default_branch, ...project.branches].filter(Boolean).join(', ')], ['Created', project.created_at > '1' && time(project.created_at)],
     ])),
   ];

@@ -1,7 +1,7 @@
 // The wiki: its pages beside the one that is open. The server sends a page as a tree of typed nodes.
 
 import {get, unless} from '../api.js';
-import {badge, code, count, empty, fileLink, fill, h, header, href, notice, prose, table} from '../ui.js';
+import {badge, breakable, button, code, count, empty, fileLink, fill, h, header, href, notice, prose, table} from '../ui.js';
 import {componentsOf} from './folders.js';
 import {componentMap} from './map.js';
 
@@ -22,7 +22,7 @@ export default async function wiki({path}) {
         'tome wiki build\ntome wiki ingest notes/payments.md')];
   }
   const rank = page => kinds.indexOf(page.kind) + 1 || kinds.length + 1;
-  pages.sort((a, b) => rank(a) - rank(b));
+  pages.sort((a, b) => rank(a) - rank(b) || a.title.localeCompare(b.title));
   path ||= (pages.find(page => page.kind === 'architecture') ?? pages[0]).path;
   const page = await unless(get('/api/wiki/page', {path}), ['not_found']);
   return h('div', {class: 'wiki'},
@@ -39,7 +39,7 @@ function contents(pages, open) {
     const found = pages.filter(page => `${titleOf(page)} ${page.path}`.toLowerCase().includes(words.toLowerCase()));
     fill(shown, [...Map.groupBy(found, groupOf)].map(([group, members]) => [h('h2', {}, group), members.map(page =>
       h('a', {href: href('wiki', {path: page.path}), title: page.path, 'aria-current': page.path === open && 'page'},
-        h('span', {}, titleOf(page)), page.stale && badge('stale', 'warn')))]),
+        h('span', {}, breakable(titleOf(page))), page.stale && badge('stale', 'warn')))]),
     found.length === 0 && h('p', {class: 'muted'}, 'No page matches.'));
   };
   filter('');
@@ -61,12 +61,13 @@ async function article(page) {
   const components = page.kind === 'architecture' && !page.stale &&
     await Promise.all([get('/api/recall/project'), get('/api/files')]).then(([overview, {files}]) => componentsOf(overview, files), () => undefined);
   const diagram = components && blocks.find(block => block.language === 'mermaid');
+  const caption = diagram && blocks.find(block => words(block).startsWith('Arrows point from')); // the map has other arrows
   return h('article', {class: 'stack'},
-    header(titled ? draw(first.children) : page.title),
+    header(titled ? draw(first.children) : page.title, '', button('Find a page', () => document.querySelector('.wiki > nav input').focus())),
     h('div', {class: 'row muted'}, page.stale && badge('stale', 'warn'), page.uncommitted && badge('uncommitted'),
       h('span', {class: 'path'}, page.path), page.made_by && h('span', {}, `written by ${page.made_by}`)),
     page.stale && staleness(page),
-    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? componentMap(components) : node(block))),
+    h('div', {class: 'card content'}, blocks.map(block => block === diagram ? componentMap(components) : block !== caption && node(block))),
     page.truncated && notice('warn', 'The rest is not shown: a line is too long or too deeply nested. Open the file in an editor.'));
 }
 
