@@ -86,7 +86,7 @@ func (s stand) runDemo(_ *testing.T, b *tab) {
 }
 
 func (s stand) keepFocus(t *testing.T, b *tab) {
-	agent, _ := s.holder(t, "stocktaker", client.PermWrite)
+	agent, _ := s.holder(t, "stocktaker", client.PermitWrite)
 	start := func(key string) {
 		testkit.Must(client.Start(t.Context(), agent, client.StartRunRequest{Scope: s.main, Key: key, Worker: "w", Contract: client.Contract{
 			Goal: "Count the teapots", AllowedTools: []string{"read_stock"},

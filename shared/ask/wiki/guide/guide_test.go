@@ -94,11 +94,15 @@ func TestCargoRunsAModulesTests(t *testing.T) {
 }
 
 func TestVitestRunsTestsThatTakeItsGlobals(t *testing.T) {
-	f := index(t, "package.json", "{}", "vitest.config.ts", "export default {}\n",
+	var many []string
+	for i := range 9 {
+		many = append(many, fmt.Sprintf("jsx/%d.ts", i), "export const a = 1\n", fmt.Sprintf("jsx/%d.test.ts", i), "it('draws', () => {})\n")
+	}
+	f := index(t, append(many, "package.json", "{}", "vitest.config.ts", "export default {}\n",
 		"url/url.ts", "export function join() {}\n", "url/url.test.ts", "it('joins', () => {})\n",
 		"bun/bun.ts", "export function serve() {}\n", "bun/bun.test.ts", "import { it } from 'bun:test'\n",
-	)
-	check(t, f, func(g client.Guide) string { return g.TestCommand }, map[string]string{"url": "npx vitest run url/url.test.ts", "bun": ""})
+	)...)
+	check(t, f, func(g client.Guide) string { return g.TestCommand }, map[string]string{"url": "npx vitest run url/url.test.ts", "jsx": "npx vitest run jsx", "bun": ""})
 }
 
 func TestExportsAreWaysIn(t *testing.T) {

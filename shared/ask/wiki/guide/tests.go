@@ -16,6 +16,7 @@ import (
 // How many test files, and folders of them, a command names one by one.
 const (
 	mostArguments = 40
+	mostOwnFiles  = 8 // where a folder can stand for them
 	mostFolders   = 4
 )
 
@@ -113,7 +114,7 @@ func (s *survey) testCommand(p *part) string {
 	case len(importing("vitest")) > 0 || len(own) > 0 && !slices.ContainsFunc(own, func(test string) bool { return !s.takesVitestGlobals(test) }):
 		// A test that lies elsewhere and does not import it may be for another runtime.
 		apart := slices.DeleteFunc(importing("vitest"), func(test string) bool { return slices.Contains(own, test) })
-		if len(folders(own)) > mostFolders {
+		if len(folders(own)) > mostFolders || len(own) > mostOwnFiles && p.Path != "." {
 			own = []string{p.Path}
 		}
 		return s.command("package.json", "npx vitest run", append(own, apart...))
