@@ -102,7 +102,8 @@ func TestVitestRunsTestsThatTakeItsGlobals(t *testing.T) {
 		"url/url.ts", "export function join() {}\n", "url/url.test.ts", "it('joins', () => {})\n",
 		"bun/bun.ts", "export function serve() {}\n", "bun/bun.test.ts", "import { it } from 'bun:test'\n",
 	)...)
-	check(t, f, func(g client.Guide) string { return g.TestCommand }, map[string]string{"url": "npx vitest run url/url.test.ts", "jsx": "npx vitest run jsx", "bun": ""})
+	check(t, f, func(g client.Guide) string { return g.TestCommand },
+		map[string]string{"url": "npx vitest run url/url.test.ts", "jsx": "npx vitest run jsx", "bun": ""})
 }
 
 func TestExportsAreWaysIn(t *testing.T) {

@@ -84,8 +84,10 @@ func TestAWorkspaceWithNoReadmeTakesItsMainPackages(t *testing.T) {
 	} {
 		files := tree{
 			"Cargo.toml":     "[workspace]\nmembers = [\"web\", \"aid\"]\n",
-			"aid/Cargo.toml": "[package]\nname = \"aid\"\n", "aid/README.md": "# Aid\n\nMacros for the web crate.\n", "aid/src/lib.rs": strings.Repeat("fn f() {}\n", 3),
-			"web/Cargo.toml": "[package]\nname = \"web\"\n", "web/README.md": "# Web\n\nWeb serves pages to browsers.\n", "web/src/lib.rs": strings.Repeat("fn f() {}\n", 9),
+			"aid/Cargo.toml": "[package]\nname = \"aid\"\n", "aid/README.md": "# Aid\n\nMacros for the web crate.\n",
+			"aid/src/lib.rs": strings.Repeat("fn f() {}\n", 3),
+			"web/Cargo.toml": "[package]\nname = \"web\"\n", "web/README.md": "# Web\n\nWeb serves pages to browsers.\n",
+			"web/src/lib.rs": strings.Repeat("fn f() {}\n", 9),
 		}
 		maps.Copy(files, tt.also)
 		if got := files.overview().PurposeSource; got != tt.want {
