@@ -88,7 +88,7 @@ func decisionsByMeaning(ctx context.Context, v *decision.View, a *memory.Assist,
 	if err != nil {
 		return none, err
 	}
-	matches := v.Index.Nearest(decision.Keys, embedder.Name, asked, decision.ExpectedHits)
+	matches := v.Index.Nearest(decision.Keys, embedder.Name, asked)
 	return loadDecisions(v, matches, nearest, embedder.Among(memories, q.Text).Floor)
 }
 

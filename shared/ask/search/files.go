@@ -143,11 +143,17 @@ func (fs *fileSearch) byMeaning(ctx context.Context, a *memory.Assist) ([]*fileH
 		return nil, err
 	}
 	var hits []*fileHit
-	err = snap.ScanVectors(embedder.Name, asked, func(file int, cosine float64) {
-		if prior := fs.goal.Prior(snap.Manifest.Files[file].Role); cosine > embedder.Floor && prior > 0 && !details[file].Brief.Wiki {
-			hits = append(hits, &fileHit{Item: &locate.File{Index: file, Prior: prior}, Score: cosine - embedder.Floor, Near: true})
+	for m, err := range snap.NearestFiles(embedder.Name, asked) {
+		score := m.Cosine - embedder.Floor
+		if err != nil {
+			return nil, err
+		} else if score <= 0 || len(hits) >= nearest && score < hits[nearest-1].Score { // paths settle a tie for the last place
+			break
 		}
-	})
+		if prior := fs.goal.Prior(snap.Manifest.Files[m.ID].Role); prior > 0 && !details[m.ID].Brief.Wiki {
+			hits = append(hits, &fileHit{Item: &locate.File{Index: m.ID, Prior: prior}, Score: score, Near: true})
+		}
+	}
 	hits = rank.Best(hits, nearest, byPath)
 	top := 0.0
 	for _, h := range hits {
@@ -157,7 +163,7 @@ func (fs *fileSearch) byMeaning(ctx context.Context, a *memory.Assist) ([]*fileH
 		h.Score = fileMeaningWeight * h.Item.Prior * min(1, h.Score/top)
 		h.Signals = []client.Signal{{Name: "meaning", Value: h.Score}}
 	}
-	return hits, err
+	return hits, nil
 }
 
 // ForModel returns what a model may be shown of a file's result. That is nothing for a

@@ -125,7 +125,7 @@ func (s *noteScorer) byMeaning(ctx context.Context, a *memory.Assist, q *Query) 
 	}
 	embedder = embedder.Among(len(s.keys), q.Text)
 	leeway, seen := ruleLeeway*max(0, 1-tenfolds(len(s.keys))), 0
-	for h, err := range s.Index.Nearest(decision.NotesOf(s.Reader.Name), embedder.Name, asked, noteDepth) {
+	for h, err := range s.Index.Nearest(decision.NotesOf(s.Reader.Name), embedder.Name, asked) {
 		if seen, s.err = seen+1, cmp.Or(s.err, err); s.err != nil || h.Score <= embedder.Floor-leeway || seen > noteDepth {
 			break
 		}

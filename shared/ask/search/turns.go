@@ -168,7 +168,7 @@ func nearestTurns(ctx context.Context, logged *logindex.Index, a *memory.Assist,
 	}
 	var near []logindex.Hit
 	base := local.Among(turns, query).Floor
-	for h, err := range logged.Nearest(k.TurnPrefix(), local.Name, asked[0], nearTurns+1) {
+	for h, err := range logged.Nearest(k.TurnPrefix(), local.Name, asked[0]) {
 		if err != nil {
 			return nil, err
 		} else if h.Score <= base || len(near) == nearTurns {

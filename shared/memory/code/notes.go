@@ -3,6 +3,7 @@ package code
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -12,6 +13,7 @@ import (
 	"github.com/tome/tome/shared/platform/blob"
 	"github.com/tome/tome/shared/platform/cache"
 	"github.com/tome/tome/shared/platform/record"
+	"github.com/tome/tome/shared/text/lazy"
 	"github.com/tome/tome/shared/text/vector"
 )
 
@@ -124,23 +126,37 @@ func (s *Snapshot) Note(file int) (Note, error) {
 	return Note{}, nil
 }
 
-// ScanVectors calls visit, in the manifest's order, with the cosine of query and each file's
-// vector by an embedder.
-func (s *Snapshot) ScanVectors(embedder string, query vector.Vector, visit func(file int, cosine float64)) error {
-	details, err := s.Details()
-	if err != nil {
-		return err
-	}
-	cosines := make([]float64, len(s.Notes.files))
-	if err := s.Notes.vectors.Scan(embedder, query, 0, len(cosines), func(id int, cosine float64) { cosines[id] = cosine }); err != nil {
-		return err
-	}
-	for file, d := range details {
-		if id, ok := s.Notes.ids[d.Hash]; ok && s.Notes.files[id].Embedder == embedder {
-			visit(file, cosines[id])
+// filesByHash is kept with a manifest. It has the files that have each git blob hash, in order.
+type filesByHash struct{ lazy.Value[map[string][]int] }
+
+// NearestFiles yields the files that have a vector by an embedder, as [vector.Table.Nearest] does.
+// A match's ID is its file's position in the manifest.
+func (s *Snapshot) NearestFiles(embedder string, query vector.Vector) iter.Seq2[vector.Match, error] {
+	return func(yield func(vector.Match, error) bool) {
+		files, err := Attached[filesByHash](s).Get(func() (map[string][]int, error) {
+			details, err := s.Details()
+			files := make(map[string][]int, len(details))
+			for file, d := range details {
+				files[d.Hash] = append(files[d.Hash], file)
+			}
+			return files, err
+		})
+		if err != nil {
+			yield(vector.Match{}, err)
+			return
+		}
+		for m, err := range s.Notes.vectors.Nearest(embedder, query, 0, len(s.Notes.hashes)) {
+			if err != nil {
+				yield(m, err)
+				return
+			}
+			for _, file := range files[s.Notes.hashes[m.ID]] {
+				if !yield(vector.Match{ID: file, Cosine: m.Cosine}, nil) {
+					return
+				}
+			}
 		}
 	}
-	return nil
 }
 
 // Apply lays the note over a summary that rules made.

@@ -20,6 +20,7 @@ type NotesReader struct {
 	Project ProjectNote
 
 	files   []Note         // by id
+	hashes  []string       // by id
 	ids     map[string]int // by git blob hash
 	vectors vector.Table
 }
@@ -55,7 +56,8 @@ func readNotes(r io.ReaderAt, size int64) (*NotesReader, error) {
 		return nil, err
 	}
 	notes := &NotesReader{Project: text.Project, ids: make(map[string]int, len(text.Files))}
-	for id, hash := range slices.Sorted(maps.Keys(text.Files)) {
+	notes.hashes = slices.Sorted(maps.Keys(text.Files))
+	for id, hash := range notes.hashes {
 		notes.ids[hash], notes.files = id, append(notes.files, text.Files[hash])
 	}
 	notes.vectors, err = vector.Open(file)

@@ -52,7 +52,10 @@ func TestNotesKeepTheirVectorsInEitherFormat(t *testing.T) {
 		}
 		got := map[int]float64{}
 		testkit.Must(code.ReadAt(ctx, w.Code, w.At, func(snap *code.Snapshot, _ *logindex.Index) (bool, error) {
-			return true, snap.ScanVectors("e", vector.Vector{1, 0}, func(file int, cosine float64) { got[file] = cosine })
+			for m, err := range snap.NearestFiles("e", vector.Vector{1, 0}) {
+				got[m.ID] = testkit.Must(m, err).Cosine
+			}
+			return true, nil
 		}))
 		if diff := cmp.Diff(map[int]float64{0: 0.6, 1: 1}, got); diff != "" {
 			t.Errorf("cosines in the %s format (-want +got):\n%s", format, diff)

@@ -71,7 +71,7 @@ func (v *View) Candidates(p Probe) ([]judge.Memory, error) {
 		if p.Embedder == "" {
 			break
 		}
-		if err := take(v.Index.Nearest(prefix, p.Embedder, p.Vector, ExpectedHits), contextCandidates, 0); err != nil {
+		if err := take(v.Index.Nearest(prefix, p.Embedder, p.Vector), contextCandidates, 0); err != nil {
 			return nil, err
 		}
 	}

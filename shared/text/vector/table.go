@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/tome/tome/shared/text/index/container"
 )
@@ -17,6 +18,8 @@ const (
 	sectionGroups = "vectors.groups"
 	// The rows of each group in turn: a vector's squared norm as such a u32, and the vector.
 	sectionRows = "vectors.rows"
+	// With a group's number appended, its [sketch]. A small group has none, nor has one that an earlier build wrote.
+	sectionSketch = "vectors.sketch."
 
 	normSize = 4
 )
@@ -33,6 +36,7 @@ type group struct {
 	dims     int
 	ids      []byte
 	rows     io.ReaderAt
+	sketch   *sketch // or nil
 }
 
 func (g group) rowSize() int   { return normSize + g.dims }
@@ -69,6 +73,12 @@ func Open(file *container.File) (t Table, _ error) {
 			return t, container.Damaged(sectionGroups)
 		}
 		g.rows = io.NewSectionReader(rows, at, size)
+		if name := sectionSketch + strconv.Itoa(len(t.groups)); file.Has(name) {
+			g.sketch = &sketch{dims: g.dims}
+			if g.sketch.data, err = file.Section(name); err != nil || g.sketch.data.Size() != g.sketch.offset(len(g.ids)/4) {
+				return t, container.Damaged(name)
+			}
+		}
 		t.groups, at = append(t.groups, g), at+size
 	}
 	return t, c.Err(sectionGroups)
@@ -99,26 +109,44 @@ func (t Table) Has(embedder string, from, to int) bool {
 // Scan calls visit with the [Cosine] of query and each of an embedder's vectors whose id is
 // at least from and less than to. It keeps none of what it reads.
 func (t Table) Scan(embedder string, query Vector, from, to int, visit func(id int, cosine float64)) error {
-	norm := dot(query, query)
 	for _, g := range t.groups {
-		row, end := g.rowsOf(from, to)
-		if g.embedder != embedder || row >= end {
+		if g.embedder != embedder {
 			continue
 		}
-		size := g.rowSize()
-		buf := make([]byte, size*min(end-row, scanBytes/size+1))
-		for row < end {
-			buf = buf[:min(len(buf), size*(end-row))]
-			if _, err := g.rows.ReadAt(buf, int64(row*size)); err != nil {
-				return err
+		start, end := g.rowsOf(from, to)
+		err := g.scan(query, start, end, func(row int, cosine float64) {
+			if id := g.id(row); from <= id && id < to { // unless damage has left the ids out of order
+				visit(id, cosine)
 			}
-			for data := range slices.Chunk(buf, size) {
-				if id := g.id(row); from <= id && id < to { // unless damage has left the ids out of order
-					visit(id, cosine(query, data[normSize:], norm, int(le.Uint32(data))))
-				}
-				row++
-			}
+		})
+		if err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// scan calls visit with the cosine of query and each row in a range.
+func (g group) scan(query Vector, row, end int, visit func(row int, cosine float64)) error {
+	norm, size := dot(query, query), g.rowSize()
+	return readRows(g.rows, int64(row*size), size, end-row, func(rows []byte) {
+		for data := range slices.Chunk(rows, size) {
+			visit(row, cosine(query, data[normSize:], norm, int(le.Uint32(data))))
+			row++
+		}
+	})
+}
+
+// readRows reads n rows of a size from an offset, and gives them to use some at a time.
+func readRows(r io.ReaderAt, offset int64, size, n int, use func(rows []byte)) error {
+	buf := make([]byte, size*min(max(n, 0), scanBytes/size+1))
+	for ; n > 0; n -= len(buf) / size {
+		buf = buf[:min(len(buf), size*n)]
+		if _, err := r.ReadAt(buf, offset); err != nil {
+			return err
+		}
+		use(buf)
+		offset += int64(len(buf))
 	}
 	return nil
 }
@@ -146,8 +174,11 @@ func (w *Writer) Add(id int, v Vector, embedder string) {
 // AddTo adds the table to a blob, unless it is empty.
 func (w *Writer) AddTo(out *container.Writer) {
 	var groups []byte
-	for _, g := range w.groups {
+	for i, g := range w.groups {
 		groups = container.AppendNumber(container.AppendSized(container.AppendSized(groups, g.embedder), g.ids), g.dims)
+		if g.dims > 0 && len(g.ids)/4 >= ExactBelow {
+			out.Add(sectionSketch+strconv.Itoa(i), encodeSketch(g.dims, w.rows[i]))
+		}
 	}
 	if groups != nil {
 		out.Version = container.WithVectors

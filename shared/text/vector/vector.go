@@ -3,6 +3,8 @@
 // [Quantize] turns a model's output into a [Vector]. A [Writer] adds vectors to a blob, and a
 // [Table] reads them in place: the log's tiers, the documents' segments and a model's notes all
 // hold theirs in one. [Table.Scan] compares a query with every vector by the same embedder.
+// [Table.Nearest] yields them the nearest first, and in a large table compares only the few that
+// a first pass over one bit a dimension cannot rule out.
 package vector
 
 import "math"

@@ -59,7 +59,7 @@ func BenchmarkTier(b *testing.B) {
 	})
 	b.Run("nearest", func(b *testing.B) {
 		for b.Loop() {
-			for h, err := range warm.Nearest("m/", "e", items[0].Vector, 10) {
+			for h, err := range warm.Nearest("m/", "e", items[0].Vector) {
 				testkit.Must(h, err)
 				break
 			}

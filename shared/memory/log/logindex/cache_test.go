@@ -55,7 +55,7 @@ func TestComparingVectorsKeepsNoneOfThem(t *testing.T) {
 	before := liveHeap()
 	for _, i := range []int{3000, 4999, 0, 499, 500, 2222, 2223, 3499} {
 		prefix := items[i].Key[:2]
-		if hits := collect(s.Nearest(prefix, "e", items[i].Vector, each+1)); len(hits) != each || hits[0].Key != items[i].Key {
+		if hits := collect(s.Nearest(prefix, "e", items[i].Vector)); len(hits) != each || hits[0].Key != items[i].Key {
 			t.Errorf("got %d hits, want %d with %s first", len(hits), each, items[i].Key)
 		}
 		for key := range s.Lacking(prefix, "e") {

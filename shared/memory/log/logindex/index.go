@@ -5,7 +5,7 @@
 // since. The checkpoint is a stack of [Tier] blobs, each read in place, in which
 // an item hides any of the same key below it. An Index is immutable: [Index.With]
 // returns another. What it holds and how it ranks do not depend on when
-// checkpoints were made.
+// checkpoints were made, except that [Index.Nearest] is approximate in a large tier.
 //
 // Damage gives an error that wraps the ErrCorrupt of package container.
 package logindex

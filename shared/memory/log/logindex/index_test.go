@@ -97,10 +97,8 @@ func TestCheckpointsChangeNothing(t *testing.T) {
 		if !reflect.DeepEqual(got, want) || !slices.IsSorted(testkit.Must(kept.Keys(""))) {
 			t.Fatalf("seed %d: the items differ (-want +got):\n%s", seed, cmp.Diff(want, got))
 		}
-		near := func(s *logindex.Index, n int) []logindex.Hit {
-			return collect(s.Nearest("a/", "e", vector.Vector{1, 1}, n))
-		}
-		if got, want := near(kept, 2), near(plain, logindex.All); len(want) == 0 || !slices.Equal(got, want) {
+		near := func(s *logindex.Index) []logindex.Hit { return collect(s.Nearest("a/", "e", vector.Vector{1, 1})) }
+		if got, want := near(kept), near(plain); len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("seed %d: the nearest differ (-want +got):\n%s", seed, cmp.Diff(want, got))
 		}
 		for range 10 {
@@ -177,7 +175,7 @@ func FuzzTier(f *testing.F) {
 		check(s.Keys(""))
 		check(s.Search("", []string{"queue"}, 1))
 		check(s.Checkpoint(1))
-		for h, err := range s.Nearest("", "e", vector.Vector{1}, 1) {
+		for h, err := range s.Nearest("", "e", vector.Vector{1}) {
 			check(h, err)
 		}
 	})

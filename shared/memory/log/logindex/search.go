@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/text/index"
-	"github.com/tome/tome/shared/text/vector"
 )
 
 // All asks a search for every hit.
@@ -44,35 +43,9 @@ func (s *Index) Search(prefix string, terms []string, n int) ([]Hit, error) {
 // Ranked is [Index.Search] for a reader who stops when it has enough, which it
 // expects to be within n hits. It stops after an error.
 func (s *Index) Ranked(prefix string, terms []string, n int) iter.Seq2[Hit, error] {
-	return deepening(n, func(n int) ([]Hit, error) { return s.Search(prefix, terms, n) })
-}
-
-// Nearest is [Index.Ranked] by the cosine of v and the items' vectors, among those by
-// the same embedder. It compares every one.
-func (s *Index) Nearest(prefix, embedder string, v vector.Vector, n int) iter.Seq2[Hit, error] {
-	return deepening(n, func(n int) ([]Hit, error) {
-		sc, err := s.scope(prefix)
-		if err != nil {
-			return nil, err
-		}
-		best := newTopK(sc, n)
-		for i, l := range sc.layers {
-			err := l.vectors().Scan(embedder, v, sc.docs[i].start, sc.docs[i].end, func(doc int, cosine float64) {
-				best.offer(scored{place: place{i, doc}, score: cosine})
-			})
-			if err != nil {
-				return nil, err
-			}
-		}
-		return best.hits()
-	})
-}
-
-// deepening yields the best n hits, and searches for more whenever they run out.
-func deepening(n int, search func(n int) ([]Hit, error)) iter.Seq2[Hit, error] {
 	return func(yield func(Hit, error) bool) {
 		for done, n := 0, max(n, 1); ; done, n = n, 8*n {
-			hits, err := search(n)
+			hits, err := s.Search(prefix, terms, n)
 			if err != nil {
 				yield(Hit{}, err)
 				return
