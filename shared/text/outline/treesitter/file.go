@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	sitter "github.com/smacker/go-tree-sitter"
-
 	"github.com/tome/tome/shared/text/outline"
 )
 
@@ -39,8 +37,8 @@ type symbol struct {
 	forward bool // it only announces a definition that may follow
 }
 
-func newFile(lang outline.Language, text []byte, tree *sitter.Tree) *file {
-	f := &file{text: text, root: flatten(tree).node(0), lineStarts: []int{0}, imported: map[string]bool{}, firstDoc: len(text)}
+func newFile(lang outline.Language, text []byte, tree *flatTree) *file {
+	f := &file{text: text, root: tree.node(0), lineStarts: []int{0}, imported: map[string]bool{}, firstDoc: len(text)}
 	f.deadline = time.Now().Add(searchTimeout)
 	f.card.Language = lang
 	f.card.Partial = f.root.hasError()

@@ -1,69 +1,13 @@
 package treesitter
 
-/*
-#include <stdbool.h>
-#include <stdint.h>
-
-// These repeat tree-sitter's api.h, which its Go module compiles and does not export.
-typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
-typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
-TSTreeCursor ts_tree_cursor_new(TSNode);
-void ts_tree_cursor_delete(TSTreeCursor *);
-TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
-uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
-bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
-bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
-bool ts_tree_cursor_goto_parent(TSTreeCursor *);
-uint32_t ts_node_descendant_count(TSNode);
-uint32_t ts_node_start_byte(TSNode);
-uint32_t ts_node_end_byte(TSNode);
-uint16_t ts_node_symbol(TSNode);
-bool ts_node_is_named(TSNode);
-bool ts_node_has_error(TSNode);
-const void *ts_tree_language(const void *);
-uint32_t ts_language_symbol_count(const void *);
-uint32_t ts_language_field_count(const void *);
-const char *ts_language_symbol_name(const void *, uint16_t);
-const char *ts_language_field_name_for_id(const void *, uint16_t);
-
-typedef struct {
-	int32_t start, end;
-	int32_t parent, past; // past is the index that follows its last descendant
-	uint16_t symbol, field;
-	bool named, broken;
-} entry;
-
-// flatten writes up to room nodes in document order, and returns how many.
-static int32_t flatten(TSNode root, entry *out, int32_t room) {
-	TSTreeCursor cursor = ts_tree_cursor_new(root);
-	int32_t count = 0, parent = -1;
-	do {
-		TSNode n = ts_tree_cursor_current_node(&cursor);
-		out[count] = (entry){ts_node_start_byte(n), ts_node_end_byte(n), parent, count + 1,
-			ts_node_symbol(n), ts_tree_cursor_current_field_id(&cursor), ts_node_is_named(n), ts_node_has_error(n)};
-		count++;
-		if (ts_tree_cursor_goto_first_child(&cursor)) {
-			parent = count - 1;
-			continue;
-		}
-		while (parent >= 0 && !ts_tree_cursor_goto_next_sibling(&cursor)) {
-			ts_tree_cursor_goto_parent(&cursor);
-			out[parent].past = count;
-			parent = out[parent].parent;
-		}
-	} while (parent >= 0 && count < room);
-	for (; parent >= 0; parent = out[parent].parent) {
-		out[parent].past = count;
-	}
-	ts_tree_cursor_delete(&cursor);
-	return count;
-}
-*/
+// #include <stdlib.h>
+// #include "parse.h"
 import "C"
 
 import (
-	"runtime"
+	"slices"
 	"sync"
+	"time"
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -80,12 +24,27 @@ type grammarNames struct{ kinds, fields []string }
 
 var namesByGrammar sync.Map
 
-func flatten(tree *sitter.Tree) *flatTree {
-	defer runtime.KeepAlive(tree)
-	root := *(*C.TSNode)(unsafe.Pointer(tree.RootNode())) // its first field
-	entries := make([]C.entry, max(1, C.ts_node_descendant_count(root)))
-	count := C.flatten(root, &entries[0], C.int32_t(len(entries)))
-	return &flatTree{entries[:count], namesOf(C.ts_tree_language(root.tree))}
+// scratchBytes holds the parse of a file of some 50 kB.
+const scratchBytes = 4 << 20
+
+var (
+	useArenas = sync.OnceFunc(func() { C.tome_use_arenas() })
+	scratches = sync.Pool{New: func() any { return new([scratchBytes]C.char) }}
+)
+
+// parse returns nil if it times out.
+func parse(language *sitter.Language, text []byte, timeout time.Duration) *flatTree {
+	useArenas()
+	scratch := scratches.Get().(*[scratchBytes]C.char)
+	defer scratches.Put(scratch)
+	grammar := *(*unsafe.Pointer)(unsafe.Pointer(language)) // its only field
+	parsed := C.tome_parse(grammar, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
+		C.uint64_t(timeout.Microseconds()), &scratch[0], scratchBytes)
+	if parsed.count == 0 {
+		return nil
+	}
+	defer C.free(unsafe.Pointer(parsed.entries))
+	return &flatTree{slices.Clone(unsafe.Slice(parsed.entries, parsed.count)), namesOf(grammar)}
 }
 
 func namesOf(grammar unsafe.Pointer) *grammarNames {

@@ -7,8 +7,6 @@ package treesitter
 
 import (
 	"bytes"
-	"context"
-	"sync"
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -48,7 +46,7 @@ type language struct {
 
 type grammar struct {
 	languages map[outline.Language]language
-	parsers   sync.Pool // a parser that the pool drops is freed by its finalizer
+	timeout   time.Duration
 }
 
 func newGrammar(timeout time.Duration) *grammar {
@@ -68,11 +66,7 @@ func newGrammar(timeout time.Duration) *grammar {
 			outline.Ruby:       {ruby.GetLanguage(), readRuby},
 			outline.Swift:      {swift.GetLanguage(), readSwift},
 		},
-		parsers: sync.Pool{New: func() any {
-			p := sitter.NewParser()
-			p.SetOperationLimit(int(timeout.Microseconds()))
-			return p
-		}},
+		timeout: timeout,
 	}
 }
 
@@ -101,22 +95,12 @@ func (g *grammar) Outline(lang outline.Language, text []byte) (outline.Card, boo
 
 // read parses source, which is text or a copy with some bytes masked, and makes the card of text.
 func (g *grammar) read(lang outline.Language, text, source []byte, read func(*file)) outline.Card {
-	tree, err := g.parse(lang, source)
-	if err != nil {
+	tree := parse(g.languages[lang].syntax, source, g.timeout)
+	if tree == nil {
 		return outline.Card{Brief: outline.Brief{Language: lang}, Partial: true}
 	}
-	defer tree.Close()
-
 	f := newFile(lang, text, tree)
 	f.source = source
 	read(f)
 	return f.finish()
-}
-
-func (g *grammar) parse(lang outline.Language, text []byte) (*sitter.Tree, error) {
-	p := g.parsers.Get().(*sitter.Parser)
-	defer g.parsers.Put(p)
-	p.Reset() // or a parse that timed out would resume, on the wrong text
-	p.SetLanguage(g.languages[lang].syntax)
-	return p.ParseCtx(context.Background(), nil, text)
 }

@@ -133,11 +133,7 @@ func BenchmarkOutline(b *testing.B) {
 		b.Run(string(lang)+"/parse", func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				tree, err := g.parse(lang, text)
-				if err != nil {
-					b.Fatal(err)
-				}
-				tree.Close()
+				parse(g.languages[lang].syntax, text, parseTimeout)
 			}
 		})
 		b.Run(string(lang)+"/outline", func(b *testing.B) {
