@@ -47,6 +47,7 @@ func TestSkipsAreListedWithTheirReason(t *testing.T) {
 	repo.Git("commit", "--quiet", "--message", "second")
 	lost := repo.Git("rev-parse", "HEAD:lost.txt")
 	w.check(os.Remove(filepath.Join(repo.Dir, ".git", "objects", lost[:2], lost[2:])))
+	repo.Remove("lost.txt")
 
 	want := []client.Skip{
 		{Path: "bundle.js", Reason: "minified"},
@@ -69,6 +70,7 @@ func TestSkipsAreListedWithTheirReason(t *testing.T) {
 	}
 	wantSkips("at first", 1)
 	wantSkips("repeated", 1)
+	repo.Write("lost.txt", "not in this copy\n")
 	repo.Git("hash-object", "-w", "lost.txt")
 	want = slices.DeleteFunc(want, func(s client.Skip) bool { return s.Path == "lost.txt" })
 	wantSkips("once the blob has arrived", 2)

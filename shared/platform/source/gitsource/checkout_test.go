@@ -3,6 +3,7 @@ package gitsource
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -132,7 +133,22 @@ func TestIncompleteCopies(t *testing.T) {
 
 	hash := r.Git("rev-parse", "HEAD:promised")
 	testkit.NoError(t, os.Remove(filepath.Join(r.Dir, ".git/objects", hash[:2], hash[2:])))
-	sourcetest.Equal(t, "lost object", sourcetest.Contents(t, discover(t, r.Dir).At(head)), want)
+	tree = discover(t, r.Dir).At(head)
+	sourcetest.Equal(t, "lost object, but for its file", sourcetest.Contents(t, tree)["promised"], strings.Repeat("x", 2000))
+	r.Write("promised", strings.Repeat("y", 2000))
+	r.Write("small", "y")
+	sourcetest.Equal(t, "lost object, and other files", sourcetest.Contents(t, tree), want)
+}
+
+func TestAPipeInAFoldersPlaceIsNotOpened(t *testing.T) {
+	r := sourcetest.NewRepo(t)
+	r.Write("folder/file", "x")
+	head := r.Commit("Start")
+	testkit.NoError(t, os.RemoveAll(filepath.Join(r.Dir, "folder")))
+	if err := exec.Command("mkfifo", filepath.Join(r.Dir, "folder")).Run(); err != nil {
+		t.Skip(err)
+	}
+	sourcetest.Equal(t, "contents", sourcetest.Contents(t, discover(t, r.Dir).At(head)), map[string]string{"folder/file": "x"})
 }
 
 func TestSHA256(t *testing.T) {

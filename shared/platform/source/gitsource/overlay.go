@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tome/tome/shared/platform/source"
-	"github.com/tome/tome/shared/platform/source/internal/workdir"
 )
 
 // An overlay is a commit's tree with some paths taken from the worktree.
@@ -39,24 +38,4 @@ func (o overlay) Since(ctx context.Context, commit string) (map[string]source.En
 		maps.Copy(changed, o.changed)
 	}
 	return changed, err
-}
-
-func (o overlay) Read(ctx context.Context, entries []source.Entry, limit int64, each func(source.Blob) error) error {
-	var committed, working []source.Entry
-	for _, entry := range entries {
-		if o.changed[entry.Path].Hash == entry.Hash {
-			working = append(working, entry)
-		} else {
-			committed = append(committed, entry)
-		}
-	}
-	if err := o.tree.Read(ctx, committed, limit, each); err != nil || len(working) == 0 {
-		return err
-	}
-	dir, err := workdir.Open(o.checkout.Root, o.checkout.sha256)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Read(ctx, working, limit, each)
 }

@@ -9,9 +9,33 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/platform/source"
+	"github.com/tome/tome/shared/platform/source/internal/workdir"
 )
 
+// Read takes a blob from the worktree if the file there has its hash, which costs half of unpacking it.
+// One that is uncommitted is nowhere else.
 func (t tree) Read(ctx context.Context, entries []source.Entry, limit int64, each func(source.Blob) error) error {
+	dir, err := workdir.Open(t.checkout.Root, t.checkout.sha256)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	var stored []source.Entry
+	err = dir.Read(ctx, entries, limit, func(b source.Blob) error {
+		if b.Err == nil || b.Uncommitted {
+			return each(b)
+		}
+		stored = append(stored, b.Entry)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.unpack(ctx, stored, limit, each)
+}
+
+// unpack is Read from git's own objects.
+func (t tree) unpack(ctx context.Context, entries []source.Entry, limit int64, each func(source.Blob) error) error {
 	sizes, err := t.checkout.blobSizes(ctx, entries)
 	if err != nil {
 		return err

@@ -23,10 +23,14 @@ import (
 // needs the hash of its source, to tell that it is unchanged.
 const maxHashed = client.MaxDocumentBytes
 
-// A Dir is an open folder. Paths are relative to it and cannot leave it.
+// A Dir is an open folder, for one goroutine. Paths are relative to it and cannot leave it.
 type Dir struct {
 	root   *os.Root
 	sha256 bool
+
+	// The folder of the last path is kept open, as a root opens each folder on a path in turn.
+	folder     *os.Root
+	folderName string
 }
 
 // Open opens a folder whose blobs are named by SHA-1, or else by SHA-256.
@@ -35,16 +39,38 @@ func Open(path string, sha256 bool) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dir{root, sha256}, nil
+	return &Dir{root: root, sha256: sha256}, nil
 }
 
 // Close releases the folder.
-func (d *Dir) Close() error { return d.root.Close() }
+func (d *Dir) Close() error {
+	d.leaveFolder()
+	return d.root.Close()
+}
+
+func (d *Dir) leaveFolder() {
+	if d.folder != nil {
+		_ = d.folder.Close() // it was only read
+		d.folder = nil
+	}
+}
+
+// lstat also makes the path's folder the open one.
+func (d *Dir) lstat(path string) (_ fs.FileInfo, err error) {
+	if name := filepath.Dir(path); d.folder == nil || name != d.folderName {
+		d.leaveFolder()
+		if d.folder, err = d.root.OpenRoot(name + "/."); err != nil { // with the dot, it opens only a folder, and no pipe
+			return nil, err
+		}
+		d.folderName = name
+	}
+	return d.folder.Lstat(filepath.Base(path))
+}
 
 // Entry describes the file or link at path; ok is false if there is neither.
 // A file that is huge or unreadable gets a stand-in for its hash.
 func (d *Dir) Entry(path string) (entry source.Entry, ok bool) {
-	info, err := d.root.Lstat(path)
+	info, err := d.lstat(path)
 	if errors.Is(err, fs.ErrPermission) {
 		return d.Unreadable(path), true
 	}
@@ -55,7 +81,7 @@ func (d *Dir) Entry(path string) (entry source.Entry, ok bool) {
 	if info.Mode().Type() == fs.ModeSymlink {
 		entry.Kind = source.Symlink
 	}
-	if data, err := d.content(path, info, maxHashed); err == nil {
+	if data, err := d.content(info, maxHashed); err == nil {
 		entry.Hash = d.hash("blob", data)
 	} else {
 		entry.Hash = d.standIn(path, info)
@@ -95,29 +121,30 @@ func (d *Dir) Read(ctx context.Context, entries []source.Entry, limit int64, eac
 }
 
 func (d *Dir) load(path string, limit int64) ([]byte, fs.FileInfo, error) {
-	info, err := d.root.Lstat(path)
+	info, err := d.lstat(path)
 	if err != nil {
 		return nil, nil, source.ErrMissing
 	}
-	data, err := d.content(path, info, limit)
+	data, err := d.content(info, limit)
 	return data, info, err
 }
 
-func (d *Dir) content(path string, info fs.FileInfo, limit int64) ([]byte, error) {
+// content reads what [Dir.lstat] last described.
+func (d *Dir) content(info fs.FileInfo, limit int64) ([]byte, error) {
 	switch {
 	case info.Mode().Type()&^fs.ModeSymlink != 0:
 		return nil, source.ErrMissing
 	case info.Size() > limit:
 		return nil, source.ErrTooLarge
 	case info.Mode().Type() == fs.ModeSymlink:
-		target, err := d.root.Readlink(path)
+		target, err := d.folder.Readlink(info.Name())
 		if err != nil {
 			return nil, source.ErrMissing
 		}
 		return []byte(filepath.ToSlash(target)), nil
 	}
 	// A pipe or a link may have taken the file's place since it was examined.
-	file, err := d.root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := d.folder.OpenFile(info.Name(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, source.ErrMissing
 	}
