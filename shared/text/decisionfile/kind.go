@@ -93,9 +93,8 @@ func isTopical(file string) bool {
 // governs returns the folder that a rule file speaks for, which is empty for the
 // whole repository, and whether the path is a rule file's.
 func governs(file string) (folder string, ok bool) {
-	parts := strings.Split(file, "/")
-	for i := range parts {
-		rest := strings.ToLower(strings.Join(parts[i:], "/"))
+	for below, more := file, true; more; _, below, more = strings.Cut(below, "/") {
+		rest := strings.ToLower(below)
 		switch rest {
 		case "agents.md", "claude.md", "gemini.md", "qwen.md", ".claude/claude.md", ".gemini/gemini.md", ".qwen/qwen.md",
 			".cursorrules", ".windsurfrules", ".clinerules", ".github/copilot-instructions.md":
@@ -105,7 +104,7 @@ func governs(file string) (folder string, ok bool) {
 			ok = ok || strings.HasPrefix(rest, dir) && (path.Ext(rest) == ".md" || path.Ext(rest) == ".mdc")
 		}
 		if ok || strings.HasPrefix(rest, ".github/instructions/") && strings.HasSuffix(rest, ".instructions.md") {
-			return strings.Join(parts[:i], "/"), true
+			return strings.TrimSuffix(file[:len(file)-len(below)], "/"), true
 		}
 	}
 	return "", false

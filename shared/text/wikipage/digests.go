@@ -1,6 +1,9 @@
 package wikipage
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,7 +56,13 @@ func Describe(key string) string {
 func FileDigest(hash string) string { return fmt.Sprintf("%.12s", hash) }
 
 // SourceDigest is the same for a text whatever line ends a checkout gives it.
-func SourceDigest(data []byte) string { return Digest(string(data)) }
+func SourceDigest(data []byte) string {
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}
 
 // Sorted returns a copy in the order that pages use, which no ranking moves.
 func Sorted(items []string) []string { return slices.Sorted(slices.Values(items)) }

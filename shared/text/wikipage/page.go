@@ -4,8 +4,6 @@ package wikipage
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"strings"
 
@@ -69,10 +67,7 @@ const (
 )
 
 // Digest returns a short digest of some texts. Line ends do not count.
-func Digest(texts ...string) string {
-	sum := sha256.Sum256([]byte(strings.ReplaceAll(strings.Join(texts, "\x00"), "\r\n", "\n")))
-	return hex.EncodeToString(sum[:6])
-}
+func Digest(texts ...string) string { return SourceDigest([]byte(strings.Join(texts, "\x00"))) }
 
 // Encode returns a page's text, sealed so that an edit shows.
 func Encode(m Matter, body string) ([]byte, error) {

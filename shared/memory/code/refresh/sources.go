@@ -16,8 +16,10 @@ func (r *Refresher) noteCommitted(ctx context.Context, t Target, before, d *draf
 			added[path] = true
 		}
 	}
-	for _, f := range d.Files {
-		note(f.Path)
+	for i, f := range d.Files {
+		if before.head.Name != d.head.Name || i >= len(before.Files) || before.Files[i].Path != f.Path { // most are where they were
+			note(f.Path)
+		}
 	}
 	for _, s := range d.Skipped {
 		note(s.Path)

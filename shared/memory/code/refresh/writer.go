@@ -25,11 +25,18 @@ const (
 	// segmentSource is how much source goes into one new segment. It bounds
 	// the memory of a refresh, and the work that a crash can lose.
 	segmentSource = 24 << 20
+	// After smallSegments, each takes largeSource. That makes it full, where small ones would have to be merged.
+	smallSegments = 6
+	largeSource   = 96 << 20
 	// maxParsers bounds the syntax trees that are in memory at once.
 	maxParsers = 8
 	// queuedBlobs is how many may wait for a parser, so that the reader and the parsers do
 	// not take turns at every blob.
 	queuedBlobs = 32
+	// ballastPerFile and maxBallast size a block that a refresh holds and never touches. Parsing makes
+	// much garbage and keeps little, and with the block the collector runs a third as often.
+	ballastPerFile = 16 << 10
+	maxBallast     = 64 << 20
 )
 
 // extractProgress lets an extraction stop between segments and go on in a later run.
@@ -58,12 +65,13 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 	if len(entries) == 0 {
 		return nil
 	}
+	defer runtime.KeepAlive(make([]byte, min(len(entries)*ballastPerFile, maxBallast)))
 	w.builder = index.NewBuilder()
 	tick, started := w.ticker(len(entries)), w.progress.Cards
 	parsers := min(runtime.GOMAXPROCS(0)+1, maxParsers, len(entries))
 	queue, wait := w.startParsers(parsers, tick)
 	err := filetext.ReadBlobs(ctx, tree, entries, func(b source.Blob) error {
-		if w.bytes >= segmentSource {
+		if w.bytes >= largeSource || w.bytes >= segmentSource && len(w.progress.Done) < smallSegments {
 			if err := w.flush(ctx, wait); err != nil {
 				return err
 			}
