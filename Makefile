@@ -51,7 +51,7 @@ dist/venv-%/ready:
 	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $(firstword $^) && touch $@
 
 install:
-	go install $(VCS) -ldflags "$(STAMP)" ./cmd/tome
+	go install $(VCS) -ldflags "-s -w $(STAMP)" ./cmd/tome
 	@tome=$$(go list $(VCS) -f '{{.Target}}' ./cmd/tome); found=$$(command -v tome); \
 	echo "Installed $$("$$tome" --version) as $$tome"; \
 	if [ -z "$$found" ]; then echo "That folder is not on your PATH. Add it: export PATH=\"$${tome%/*}:\$$PATH\"" >&2; \

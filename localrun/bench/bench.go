@@ -52,14 +52,8 @@ func (b *bench) newBaseline(ctx context.Context) (*baseline, error) {
 		return nil, err
 	}
 	b.table.note("A repository of %s files and %s, from %s", count(len(c.paths)), megabytes(c.bytes), c.dir)
-	r, err := b.newRepository(ctx, false, c.copies(1))
+	r, err := b.newCheckout(ctx, c)
 	if err != nil {
-		return nil, err
-	}
-	if err := r.checkOut(ctx); err != nil {
-		return nil, err
-	}
-	if err := r.settle(ctx); err != nil {
 		return nil, err
 	}
 	in, err := r.install(ctx)

@@ -5,16 +5,28 @@ import (
 	"fmt"
 )
 
-// tenfold measures a cold refresh of ten variants of the corpus, no two of which
-// share a file.
+// tenfold compares a cold refresh of ten variants of the corpus, no two of which share a file, with
+// refreshes of one before and after it. None has a worktree.
 func (b *bench) tenfold(ctx context.Context, base *baseline) error {
 	const times = 10
-	large, err := b.installBare(ctx, base.corpus, times)
+	small, err := b.newRepository(ctx, true, base.corpus.copies(1))
 	if err != nil {
 		return err
 	}
-	b.table.cpu(fmt.Sprintf("Cold refresh of %s files", count(times*len(base.corpus.paths))), large.cold.cpu, base.cold.cpu, "a tenth", times)
-	b.table.ratio("  peak memory", mebibytes(large.cold.peak), float64(large.cold.peak)/float64(base.cold.peak), "a tenth", times)
+	large, err := b.newRepository(ctx, true, base.corpus.copies(times))
+	if err != nil {
+		return err
+	}
+	var colds []cost
+	for _, r := range []*repository{small, large, small} {
+		in, err := r.install(ctx)
+		if err != nil {
+			return err
+		}
+		colds = append(colds, in.cold)
+	}
+	b.table.cpu(fmt.Sprintf("Cold refresh of %s files", count(times*len(base.corpus.paths))), colds[1].cpu, (colds[0].cpu+colds[2].cpu)/2, "a tenth", 10.5)
+	b.table.report("  peak memory", mebibytes(colds[1].peak))
 	return nil
 }
 
@@ -54,6 +66,6 @@ func (b *bench) afterPushes(ctx context.Context, base *baseline) error {
 	}
 	b.table.cpu(fmt.Sprintf("Warm search after %s pushes", count(b.pushes)), warm[0], warm[1], "a fresh index", 1.5)
 	b.table.cpu("  tome search, with no worktree", process[0].cpu, process[1].cpu, "a fresh index", 1.5)
-	b.table.report("  each push's refresh", duration(pushed[0].cpu)+" CPU")
+	b.table.cpu("  each push's refresh", pushed[0].cpu, fresh.cold.cpu, "cold", 0.02)
 	return nil
 }

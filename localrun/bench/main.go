@@ -42,7 +42,7 @@ func sections() []section {
 		{"refs", []program{ripgrep}, onBaseline((*bench).references)},
 		{"tenfold", nil, onBaseline((*bench).tenfold)},
 		{"pushes", nil, onBaseline((*bench).afterPushes)},
-		{"languages", nil, (*bench).languages},
+		{"languages", []program{ctags}, (*bench).languages},
 		{"functions", nil, (*bench).coldStarts},
 		// This is last, as Linux counts what this process holds in a child's peak memory.
 		{"memories", nil, (*bench).manyMemories},

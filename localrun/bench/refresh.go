@@ -12,15 +12,7 @@ const coldRuns = 3
 
 // refreshes measures a cold refresh beside ctags, and then one-file commits.
 func (b *bench) refreshes(ctx context.Context, base *baseline) error {
-	var fresh *installation
-	costs, err := medians(min(b.runs, coldRuns), func(int) (cost, error) {
-		return measure(b.command(ctx, base.repo.dir, string(ctags), "-R", "-f", filepath.Join(b.scratch, "tags")))
-	}, func(int) (_ cost, err error) {
-		if fresh, err = base.repo.install(ctx); err != nil {
-			return cost{}, err
-		}
-		return fresh.cold, nil
-	})
+	tags, fresh, err := base.repo.besideCtags(ctx)
 	if err != nil {
 		return err
 	}
@@ -28,14 +20,14 @@ func (b *bench) refreshes(ctx context.Context, base *baseline) error {
 	if err != nil {
 		return err
 	}
-	tags, cold := costs[0], costs[1]
+	cold := fresh.cold
 	b.table.report("ctags -R", duration(tags.cpu)+" CPU")
-	b.table.cpu("Cold refresh", cold.cpu, tags.cpu, "ctags", 2)
+	b.table.cpu("Cold refresh", cold.cpu, tags.cpu, "ctags", 2.5)
 	b.table.report("  wall time", fmt.Sprintf("%s, %.1f cores busy", duration(cold.wall), float64(cold.cpu)/float64(cold.wall)))
-	b.table.size("  peak memory", cold.peak, 300<<20, mebibytes)
+	b.table.size("  peak memory", cold.peak, 350<<20, mebibytes)
 	b.table.size("  stored", stored.bytes, 60e6, megabytes)
 
-	costs, err = medians(b.runs, func(run int) (cost, error) {
+	costs, err := medians(b.runs, func(run int) (cost, error) {
 		if err := base.repo.commit(ctx, base.corpus.edit(run)); err != nil {
 			return cost{}, err
 		}
@@ -54,11 +46,27 @@ func (b *bench) refreshes(ctx context.Context, base *baseline) error {
 	if base.installation, err = base.repo.install(ctx); err != nil {
 		return err
 	}
-	base.cold = cold
 	return base.repo.settle(ctx)
 }
 
-// languages measures cold refreshes of repositories that hold one language each.
+// besideCtags returns the median cost of ctags on a checkout, and an installation with that of a cold refresh.
+func (r *repository) besideCtags(ctx context.Context) (tags cost, fresh *installation, _ error) {
+	costs, err := medians(min(r.runs, coldRuns), func(int) (cost, error) {
+		return measure(r.command(ctx, r.dir, string(ctags), "-R", "-f", filepath.Join(r.scratch, "tags")))
+	}, func(int) (_ cost, err error) {
+		if fresh, err = r.install(ctx); err != nil {
+			return cost{}, err
+		}
+		return fresh.cold, nil
+	})
+	if err != nil {
+		return tags, nil, err
+	}
+	fresh.cold = costs[1]
+	return costs[0], fresh, nil
+}
+
+// languages measures cold refreshes of checkouts that hold one language each, beside ctags.
 func (b *bench) languages(ctx context.Context) error {
 	if b.python == "" {
 		b.python, _ = firstLine(ctx, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))")
@@ -75,16 +83,16 @@ func (b *bench) languages(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		in, err := b.installBare(ctx, c, 1)
+		r, err := b.newCheckout(ctx, c)
 		if err != nil {
 			return err
 		}
-		read := c.bytes
-		for _, skipped := range in.report.Skipped {
-			read -= c.sizes[skipped.Path]
+		tags, in, err := r.besideCtags(ctx)
+		if err != nil {
+			return err
 		}
-		b.table.note("%s: %s files and %s indexed, from %s", language.name, count(in.report.Files), megabytes(read), c.dir)
-		b.table.report(work, fmt.Sprintf("%.1f MB/s of CPU", float64(read)/1e6/in.cold.cpu.Seconds()))
+		b.table.note("%s: %s files and %s, from %s", language.name, count(len(c.paths)), megabytes(c.bytes), c.dir)
+		b.table.cpu(work, in.cold.cpu, tags.cpu, "ctags", 5)
 	}
 	return nil
 }

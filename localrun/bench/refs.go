@@ -23,7 +23,7 @@ func (b *bench) references(ctx context.Context, base *baseline) error {
 		return err
 	}
 	b.table.report("ripgrep, for a function's name", duration(costs[0].cpu)+" CPU")
-	b.table.cpu("tome refs, whole process", costs[1].cpu, costs[0].cpu, "ripgrep", 1)
+	b.table.cpu("tome refs, whole process", costs[1].cpu, costs[0].cpu, "ripgrep", 0.25)
 	return nil
 }
 

@@ -30,6 +30,18 @@ func (b *bench) newRepository(ctx context.Context, bare bool, files iter.Seq2[fi
 	return r, r.commit(ctx, files)
 }
 
+// newCheckout returns a repository of a corpus, with a worktree.
+func (b *bench) newCheckout(ctx context.Context, c *corpus) (*repository, error) {
+	r, err := b.newRepository(ctx, false, c.copies(1))
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkOut(ctx); err != nil {
+		return nil, err
+	}
+	return r, r.settle(ctx)
+}
+
 // commit adds a commit to the branch. It leaves a worktree as it was.
 func (r *repository) commit(ctx context.Context, files iter.Seq2[file, error]) error {
 	cmd := r.command(ctx, r.dir, "git", "fast-import", "--quiet", "--depth=0")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,8 +12,7 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
-// searches measures the command and the server beside ripgrep, which is asked the
-// same: how often each file has any of the query's words, in any letter case.
+// searches measures the command and the server beside ripgrep's scan for the query's first word.
 func (b *bench) searches(ctx context.Context, base *baseline) error {
 	queries, err := base.corpus.queries(b.runs)
 	if err != nil {
@@ -28,8 +28,8 @@ func (b *bench) searches(ctx context.Context, base *baseline) error {
 		return c, err
 	}
 	costs, err := medians(b.runs,
+		func(run int) (cost, error) { return scan("--word-regexp", strings.Fields(queries[run])[0]) },
 		func(run int) (cost, error) { return scan("--ignore-case", strings.ReplaceAll(queries[run], " ", "|")) },
-		func(int) (cost, error) { return scan("--fixed-strings", "NoFileHoldsThis") },
 		base.search(ctx, queries),
 		func(int) (cost, error) { return measure(b.command(ctx, base.repo.dir, b.tome, "--version")) },
 		func(int) (cost, error) {
@@ -43,11 +43,15 @@ func (b *bench) searches(ctx context.Context, base *baseline) error {
 	if err != nil {
 		return err
 	}
+	binary, err := os.Stat(b.tome)
+	if err != nil {
+		return err
+	}
 	scanned := costs[0].cpu
-	b.table.report("ripgrep, for the query's words", duration(scanned)+" CPU")
-	b.table.report("  for one string that is absent", duration(costs[1].cpu)+" CPU")
+	b.table.report("ripgrep, for one word", duration(scanned)+" CPU")
+	b.table.report("  for all of the query's, in any case", duration(costs[1].cpu)+" CPU")
 	b.table.cpu("tome search, whole process", costs[2].cpu, scanned, "ripgrep", 0.25)
-	b.table.report("  tome --version alone", duration(costs[3].cpu)+" CPU")
+	b.table.report("  starting a binary of "+megabytes(binary.Size()), duration(costs[3].cpu)+" CPU")
 	b.table.report("  git status alone", duration(costs[4].cpu)+" CPU")
 	b.table.cpu("Warm search over HTTP", warm[0], scanned, "ripgrep", 0.01)
 	return nil
