@@ -15,16 +15,17 @@ const (
 
 // A Matrix is stored as panels of [Lanes] columns, each of them row-major.
 type Matrix struct {
-	data   []float32
-	rows   int
-	panels int
-	stride int // from one panel to the next
+	data    []float32
+	rows    int
+	columns int // the rest of the last panel is padding, which a kernel may pass over
+	panels  int
+	stride  int // from one panel to the next
 }
 
 // NewMatrix returns zeros, with the columns rounded up to whole panels.
 func NewMatrix(rows, columns int) Matrix {
 	panels := (columns + Lanes - 1) / Lanes
-	return Matrix{data: make([]float32, panels*rows*Lanes), rows: rows, panels: panels, stride: rows * Lanes}
+	return Matrix{data: make([]float32, panels*rows*Lanes), rows: rows, columns: columns, panels: panels, stride: rows * Lanes}
 }
 
 // Rows returns n rows of m, which share its storage.
@@ -98,7 +99,7 @@ func (s *Set) MulAdd(dst Matrix, w Weights, src Matrix) { s.mul(dst, w, src, tru
 
 func (s *Set) mul(dst Matrix, w Weights, src Matrix, add bool) {
 	last := (dst.rows-1)*w.RowStride + (src.rows-1)*w.ColumnStride
-	if dst.panels != src.panels || src.rows == 0 || last >= len(w.Data) {
+	if dst.columns != src.columns || src.rows == 0 || last >= len(w.Data) {
 		panic("kernel: shapes do not agree")
 	}
 	for row := 0; row < dst.rows; row += TileRows {

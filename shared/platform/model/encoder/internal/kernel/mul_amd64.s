@@ -71,6 +71,69 @@ store:
 	VZEROUPPER
 	RET
 
+// HALFSTEP adds a weight times Y8 to a sum.
+#define HALFSTEP(weight, sum) \
+	VBROADCASTSS weight, Y9; \
+	VFMADD231PS  Y8, Y9, sum
+
+// func mul8x8(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
+TEXT ·mul8x8(SB), NOSPLIT, $0-57
+	MOVQ dst+0(FP), DI
+	MOVQ w+8(FP), AX
+	MOVQ src+16(FP), SI
+	MOVQ bias+24(FP), DX
+	MOVQ depth+32(FP), CX
+	MOVQ rowStride+40(FP), R8
+	MOVQ columnStride+48(FP), R10
+	STRIDES
+	VBROADCASTSS 0(DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 12(DX), Y3
+	VBROADCASTSS 16(DX), Y4
+	VBROADCASTSS 20(DX), Y5
+	VBROADCASTSS 24(DX), Y6
+	VBROADCASTSS 28(DX), Y7
+
+loop:
+	VMOVUPS (SI), Y8
+	HALFSTEP((AX), Y0)
+	HALFSTEP((AX)(R8*1), Y1)
+	HALFSTEP((AX)(R8*2), Y2)
+	HALFSTEP((AX)(R9*1), Y3)
+	HALFSTEP((BX), Y4)
+	HALFSTEP((BX)(R8*1), Y5)
+	HALFSTEP((BX)(R8*2), Y6)
+	HALFSTEP((BX)(R9*1), Y7)
+	ADDQ $64, SI
+	ADDQ R10, AX
+	ADDQ R10, BX
+	DECQ CX
+	JNZ loop
+
+	CMPB add+56(FP), $0
+	JEQ store
+	VADDPS 0(DI), Y0, Y0
+	VADDPS 64(DI), Y1, Y1
+	VADDPS 128(DI), Y2, Y2
+	VADDPS 192(DI), Y3, Y3
+	VADDPS 256(DI), Y4, Y4
+	VADDPS 320(DI), Y5, Y5
+	VADDPS 384(DI), Y6, Y6
+	VADDPS 448(DI), Y7, Y7
+
+store:
+	VMOVUPS Y0, 0(DI)
+	VMOVUPS Y1, 64(DI)
+	VMOVUPS Y2, 128(DI)
+	VMOVUPS Y3, 192(DI)
+	VMOVUPS Y4, 256(DI)
+	VMOVUPS Y5, 320(DI)
+	VMOVUPS Y6, 384(DI)
+	VMOVUPS Y7, 448(DI)
+	VZEROUPPER
+	RET
+
 // func mul8x16(dst, w, src, bias *float32, depth, rowStride, columnStride int, add bool)
 TEXT ·mul8x16(SB), NOSPLIT, $0-57
 	MOVQ dst+0(FP), DI
