@@ -37,6 +37,13 @@ type onnxRun struct {
 	State   []float32     `json:"state"` // of the first token
 }
 
+// modelFolder returns where the local model is, given that it has loaded.
+func modelFolder() string {
+	chosen, _ := local.Chosen(os.Getenv)
+	pulled, _ := local.Default().Dir(os.Getenv)
+	return cmp.Or(chosen, pulled)
+}
+
 // localEncoder compares the local encoder with ONNX Runtime, each on one thread.
 func (b *bench) localEncoder(ctx context.Context) (err error) {
 	const work = "The local encoder"
@@ -50,10 +57,8 @@ func (b *bench) localEncoder(ctx context.Context) (err error) {
 		return err
 	}
 	defer e.Close()
-	chosen, _ := local.Chosen(os.Getenv)
-	pulled, _ := local.Default().Dir(os.Getenv) // if this fails, the model is the chosen one
 
-	cmd := exec.CommandContext(ctx, "python3", "-c", onnxScript, cmp.Or(chosen, pulled))
+	cmd := exec.CommandContext(ctx, "python3", "-c", onnxScript, modelFolder())
 	cmd.Stderr = new(strings.Builder)
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()

@@ -44,8 +44,9 @@ func sections() []section {
 		{"pushes", nil, onBaseline((*bench).afterPushes)},
 		{"languages", []program{ctags}, (*bench).languages},
 		{"functions", nil, (*bench).coldStarts},
-		// This is last, as Linux counts what this process holds in a child's peak memory.
+		// These are last, as Linux counts what this process holds in a child's peak memory.
 		{"memories", nil, (*bench).manyMemories},
+		{"meaning", nil, (*bench).meaning},
 		{"encoder", nil, (*bench).localEncoder},
 	}
 }
