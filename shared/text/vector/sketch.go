@@ -29,7 +29,7 @@ const (
 	factorsSize = 8
 
 	// margin is how far a bound lies above its estimate, in scales times the length of the query's
-	// residual. That is about two and a half standard deviations of the estimate's error.
+	// residual. That is over two standard deviations of the estimate's error.
 	margin = 1.8
 
 	// tiny stands for a divisor of zero.
@@ -111,7 +111,7 @@ func rotate(values []float32) {
 	}
 }
 
-// A probe is a query's residual at two bits a dimension: each is one step or three, with a sign.
+// A probe is a query's residual with each value as a step up, a step down, or nothing.
 type probe struct {
 	words []probeWord
 	step  float32
@@ -119,7 +119,10 @@ type probe struct {
 	start float32 // query·centre
 }
 
-type probeWord struct{ signs, large uint64 }
+type probeWord struct{ signs, steps uint64 }
+
+// leastStep is the share of the mean square below which a value counts as nothing. It loses least of a normal distribution.
+const leastStep = 0.375
 
 func newProbe(query Vector, centre []float32) *probe {
 	r := newResidual(len(query))
@@ -130,30 +133,29 @@ func newProbe(query Vector, centre []float32) *probe {
 	}
 	var steps, product float32
 	for i, x := range r.values {
-		word, size := &p.words[i/64], float32(1)
-		if word.signs = r.signs[i/64]; x*x*float32(len(r.values)) > r.squares {
-			word.large, size = word.large|1<<(i%64), 3
+		if word := &p.words[i/64]; x*x*float32(len(r.values)) > leastStep*r.squares {
+			word.signs, word.steps = r.signs[i/64], word.steps|1<<(i%64)
+			steps, product = steps+1, product+abs(x)
 		}
-		steps, product = steps+size, product+size*abs(x)
 	}
 	p.step = r.squares / max(product, tiny)
 	p.most = p.step*steps + margin*float32(math.Sqrt(float64(r.squares)))
 	return p
 }
 
-// bound returns a number that the cosine of the query and a row's vector seldom exceeds.
-func (p *probe) bound(row []byte) float32 {
-	along, scale := math.Float32frombits(le.Uint32(row)), math.Float32frombits(le.Uint32(row[4:]))
-	return p.start + along + scale*(p.most-p.step*float32(2*opposed(p.words, row[factorsSize:])))
-}
-
-// opposed returns how many of a probe's steps go against some signs.
-func opposed(probe []probeWord, signs []byte) (steps int) {
-	for i, word := range probe {
-		differ := le.Uint64(signs[8*i:]) ^ word.signs
-		steps += bits.OnesCount64(differ) + 2*bits.OnesCount64(differ&word.large)
+// appendBounds appends, for each row, the level that the cosine of its vector and the query seldom exceeds.
+func (p *probe) appendBounds(levels []level, rows []byte) []level {
+	for len(rows) > 0 {
+		along, scale := math.Float32frombits(le.Uint32(rows)), math.Float32frombits(le.Uint32(rows[4:]))
+		rows = rows[factorsSize:]
+		against := 0
+		for i, word := range p.words {
+			against += bits.OnesCount64((le.Uint64(rows[8*i:8*i+8:8*i+8]) ^ word.signs) & word.steps)
+		}
+		rows = rows[8*len(p.words):]
+		levels = append(levels, levelOf(float64(p.start+along+scale*(p.most-p.step*float32(2*against)))))
 	}
-	return steps
+	return levels
 }
 
 // bounds returns the level of the bound of each row in a range.
@@ -162,11 +164,7 @@ func (s sketch) bounds(query Vector, start, end int) ([]level, error) {
 	if err := binary.Read(io.NewSectionReader(s.data, 0, s.offset(0)), le, centre); err != nil {
 		return nil, err
 	}
-	p, size, levels := newProbe(query, centre), s.rowSize(), make([]level, 0, end-start)
-	err := readRows(s.data, s.offset(start), size, end-start, func(rows []byte) {
-		for ; len(rows) > 0; rows = rows[size:] {
-			levels = append(levels, levelOf(float64(p.bound(rows))))
-		}
-	})
+	p, levels := newProbe(query, centre), make([]level, 0, end-start)
+	err := readRows(s.data, s.offset(start), s.rowSize(), end-start, func(rows []byte) { levels = p.appendBounds(levels, rows) })
 	return levels, err
 }
