@@ -22,7 +22,7 @@ func plainForms() []string {
 		"use § as the password", "the username and password are bob and §", "credentials: bob / §", "the client secret is §", "the default password is still §",
 		"machine h login bob password §", "the wifi pwd is §",
 
-		"密码是§", "密码§", "密码 §", "密码：§", "数据库密码为 §，请保密", "把密码改成§吧", "密码默认是§。", "用户名root，密码§", "密码是「§」", "口令设置为§",
+		"**密码：** §", "**账号**：bob，密码是**§**", "密码是§", "密码§", "密码 §", "密码：§", "数据库密码为 §，请保密", "把密码改成§吧", "密码默认是§。", "用户名root，密码§", "密码是「§」", "口令设置为§",
 		"账号密码是 bob/§", "用户名和密码分别是bob和§", "密碼為§", "password是§", "密码用§就行",
 
 		"mysql -p§", "mariadb -u root -p§ shop", "psql --password §", "run --db-password § --v", "run --password=§", "sshpass -p § ssh h", "redis-cli -h h -a § ping",
@@ -87,6 +87,7 @@ func harmlessWords() []string {
 		"reset the password to default", "set a password to unlock", "use a password manager", "Email-based password recovery.", "密码修改时间", "无密码：离线展示", "the password is write-only", "DB_PASSWORD: missing", "user bob password wrong",
 		"The password is sanitized.", "the password is persisted and then hashed", "The password is immutable.", "The client secret is injected.", "Password: unmasked",
 		"use password masking for logs", "Use password hints.", "use password auth for now", `password: "请输入口令"`,
+		"输入**密码**和**6位**验证码", "**密码**和**6位", "点击**忘记密码**，再点**下一步**", "**密码：**至少**8位**",
 		"密码为八位", "密码是关键", "密码是后端返回", "密码是个问题", "密码为纯文本", "密码是同一个",
 		"密码为空", "密码是否正确", "密码是加密存储的", "密码：至少8位", "密码是多少", "密码改成明文", "密码为6位数字", "password: 用户密码", "密码是手机号后六位", "密码用环境变量",
 		"docker run -p 80:80 web", "mysql -u root -p shop", "the tests pass now", "Your password has been set!", "the password is required!", "the password is **not** optional",

@@ -24,6 +24,10 @@ const valueWindow = 256
 
 // value redacts the value that starts at at, if it is a secret.
 func (s *search) value(at int, m mention) {
+	if s.closesBold(at, m) {
+		at += len("**")
+		at += len(s.ahead(at, 8)) - len(bytes.TrimLeft(s.ahead(at, 8), " \t"))
+	}
 	opener := opening().FindSubmatch(s.ahead(at, 12))
 	if opener == nil {
 		if !s.wholeLine(at, m) && !s.otherScript(at, m) {
@@ -51,6 +55,15 @@ func (s *search) value(at int, m mention) {
 		n, _ = quotedLength(s.text[at:], quote)
 		s.add(at, at+n)
 	}
+}
+
+// closesBold reports whether the marks at at end bold text that holds a name, and so open no value.
+func (s *search) closesBold(at int, m mention) bool {
+	if !bytes.HasPrefix(s.text[at:], []byte("**")) || strings.HasSuffix(m.link, " ") {
+		return false
+	}
+	line := s.behind(at, valueWindow)
+	return bytes.Count(line[bytes.LastIndexByte(line, '\n')+1:], []byte("**"))%2 == 1
 }
 
 var (
