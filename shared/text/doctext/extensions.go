@@ -46,7 +46,9 @@ var rewrites = []struct {
 	{lazy.Regexp(`\[![A-Za-z]+\][-+]? *`), ""},
 	// Wikis.
 	{lazy.Regexp(`(?m)!\[\[[^\]\n]*\]\]|(?:^| )\^[A-Za-z0-9-]+$`), ""},
-	{lazy.Regexp(`\[\[(?:[^\]\n]*[|#])?([^\]\n]*)\]\]|==([^=\s][^=\n]*)==`), "$1$2"},
+	{lazy.Regexp(`\[\[([^\]\n|\\]*)\\?\|([^\]\n]*)\]\]`), "[$2](<$1>)"},
+	{lazy.Regexp(`\[\[((?:[^\]\n]*[#/])?([^\]\n]*))\]\]`), "[$2](<$1>)"},
+	{lazy.Regexp(`==([^=\s][^=\n]*)==`), "$1"},
 	// The row of a page's tabs.
 	{lazy.Regexp(`(?s)<ul\s[^>]*role="tablist".*?</ul>`), ""},
 	// HTML that says something.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -48,10 +49,7 @@ func (o *outline) walk(n *html.Node) {
 		o.open(int(n.Data[1]-'0'), text)
 		return
 	case atom.Data:
-		body := o.body.String()
-		if address := bareAddress(textOf(n)); !strings.HasSuffix(strings.TrimSpace(body), address) {
-			o.writeWords(" (" + address + ")")
-		}
+		o.writeTarget(textOf(n))
 		return
 	case atom.Pre:
 		o.endLine("\n\n")
@@ -82,6 +80,18 @@ func (o *outline) walk(n *html.Node) {
 		o.walk(child)
 	}
 	o.endLine(after)
+}
+
+// writeTarget follows a link's words with its address, or else the name of its page, unless they end with that.
+func (o *outline) writeTarget(target string) {
+	body := strings.TrimSpace(o.body.String())
+	if absoluteURL().MatchString(target) {
+		if address := bareAddress(target); !strings.HasSuffix(body, address) {
+			o.writeWords(" (" + address + ")")
+		}
+	} else if page := Titles(nil).pageAt("", target); !saysName(body[max(0, len(body)-2*len(page)):], page) {
+		o.writeWords(seeAlso(body[max(0, len(body)-utf8.UTFMax):], page))
+	}
 }
 
 // isChrome reports whether an element is no part of what a page says.

@@ -2,6 +2,8 @@ package doctext
 
 import (
 	"bytes"
+	"fmt"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -29,12 +31,18 @@ func isMarkdown(name string) bool {
 
 // readMarkdown opens a section at each heading, and keeps the rest as it is written.
 func (o *outline) readMarkdown(source []byte) {
+	var base *url.URL
 	if m := frontMatter().FindSubmatch(source[:min(len(source), yamltext.MaxBytes)]); m != nil {
-		var front struct{ Title string }
+		var front struct {
+			Title                     string
+			URL, Canonical, Permalink any // its address, if one of them is that
+		}
 		if yamltext.Unmarshal(m[1], &front) == nil {
+			base = ownAddress(fmt.Sprint(front.URL), fmt.Sprint(front.Canonical), fmt.Sprint(front.Permalink))
 			o.Title, source = front.Title, source[len(m[0]):]
 		}
 	}
+	source = withTargets(base, source)
 	taken := 0
 	for block := parseBlocks(source).FirstChild(); block != nil && !o.full(); block = block.NextSibling() {
 		h, ok := block.(*ast.Heading)

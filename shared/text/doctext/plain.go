@@ -22,20 +22,19 @@ import (
 const maxPlainBytes = 16 << 10
 
 var (
-	absoluteURL = lazy.Regexp(`(?i)^(?:https?://|mailto:|tel:)`)
-	// A reference is left as text if its definition is in another section.
+	// A reference is left as text if it has no definition.
 	reference = lazy.Regexp(`\[([^\]\n]+)\]\[[^\]\n]*\]|\[\^[^\]\n]+\]:?`)
 	gap       = lazy.Regexp(`(\S)  +`)
 )
 
 // Plain returns text from a document as a person would write it in a message. Markdown loses its
-// marks, images, HTML and template tags, and keeps its steps, its commands and each link that
-// leads somewhere from outside the site. Text from any other kind of file is plain already.
-func Plain(name, source string) string {
+// marks, images, HTML and template tags, and keeps its steps, its commands and its links.
+// Text from any other kind of file is plain already.
+func Plain(name, source string, titles Titles) string {
 	if !isMarkdown(name) {
 		return source
 	}
-	p := plainWriter{source: []byte(withoutExtensions(strings.ToValidUTF8(source[:min(len(source), maxPlainBytes)], "")))}
+	p := plainWriter{name: name, titles: titles, source: []byte(withoutExtensions(strings.ToValidUTF8(source[:min(len(source), maxPlainBytes)], "")))}
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
 	return p.blocks(parser.Parse(text.NewReader(p.source)), "\n\n")
 }
@@ -45,10 +44,14 @@ func PlainHeading(name, heading string) string {
 	if !isMarkdown(name) {
 		return heading
 	}
-	return Plain(name, "# "+heading)
+	return Plain(name, "# "+heading, nil)
 }
 
-type plainWriter struct{ source []byte }
+type plainWriter struct {
+	name   string
+	titles Titles
+	source []byte
+}
 
 func (p plainWriter) blocks(parent ast.Node, separator string) string {
 	var parts []string
@@ -140,7 +143,7 @@ func (p plainWriter) inline(n ast.Node) string {
 	case *ast.AutoLink:
 		return string(n.Label(p.source))
 	case *ast.Link:
-		return withAddress(p.line(n), string(util.UnescapePunctuations(n.Destination)))
+		return p.titles.withAddress(p.name, p.line(n), string(util.UnescapePunctuations(n.Destination)))
 	case *ast.CodeSpan:
 		var code []byte
 		for t, ok := n.FirstChild().(*ast.Text); ok; t, ok = t.NextSibling().(*ast.Text) {
@@ -149,29 +152,6 @@ func (p plainWriter) inline(n ast.Node) string {
 		return string(code)
 	}
 	return p.line(n)
-}
-
-// withAddress writes a link as its words and then its address, if that can be followed from anywhere.
-func withAddress(words, url string) string {
-	address := bareAddress(url)
-	switch {
-	case !absoluteURL().MatchString(url):
-		return strings.TrimSuffix(words, ".md")
-	case strings.Contains(words, address):
-		return words
-	case strings.TrimSpace(words) == "", strings.Contains(words, ".") && strings.Contains(address, words):
-		return address
-	}
-	return words + " (" + address + ")"
-}
-
-// bareAddress returns a link's address as a person writes it: a mailbox has no scheme, subject or body.
-func bareAddress(url string) string {
-	if mailbox, ok := strings.CutPrefix(url, "mailto:"); ok {
-		mailbox, _, _ = strings.Cut(mailbox, "?")
-		return mailbox
-	}
-	return strings.TrimPrefix(url, "tel:")
 }
 
 func indent(text, first, rest string) string {

@@ -2,6 +2,8 @@ package doctext
 
 import (
 	"bytes"
+	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -17,12 +19,13 @@ const maxTags = 1_500_000
 // simplify returns HTML with the same words, whose tree has a bounded size. The
 // only attribute left is "hidden". Formatting is left out, because a parser
 // repeats every such element that is open in each paragraph that follows. A link's
-// address, if it is absolute, follows its words in a <data> element.
+// target, as seen from the page's own address, follows its words in a <data> element.
 func simplify(source []byte) ([]byte, error) {
 	const nothing = "<!>" // which keeps the text on its two sides from forming a tag
 	var out bytes.Buffer
 	var hiding atom.Atom // the formatting element that stands as a hidden span
 	var address string   // of the link that is open
+	var base *url.URL
 	for z, tags := html.NewTokenizer(bytes.NewReader(source)), 0; ; {
 		kind := z.Next()
 		switch kind {
@@ -37,12 +40,17 @@ func simplify(source []byte) ([]byte, error) {
 		}
 		name, attributes := z.TagName()
 		tag := atom.Lookup(name)
-		hidden, href := readAttributes(z, attributes)
-		if tag == atom.A {
-			if kind == html.EndTagToken && absoluteURL().MatchString(address) {
-				out.WriteString("<data>" + html.EscapeString(address) + "</data>")
+		hidden, href, rel := readAttributes(z, attributes)
+		switch {
+		case tag == atom.Base, tag == atom.Link && rel == "canonical" && base == nil:
+			base = cmp.Or(ownAddress(resolve(base, href)), base)
+		case tag == atom.A:
+			if kind == html.EndTagToken && address != "" && address[0] != '#' {
+				out.WriteString("<data>" + html.EscapeString(resolve(base, address)) + "</data>")
 			}
-			address = href
+			if address = href; out.Len() > len(source)+client.MaxDocumentBytes { // the addresses have outgrown the page
+				base = nil
+			}
 		}
 		switch formatting := isFormatting(tag); {
 		case formatting && kind == html.StartTagToken && hidden && hiding == 0:
@@ -82,8 +90,8 @@ func isFormatting(tag atom.Atom) bool {
 	return false
 }
 
-// readAttributes reports whether a tag's attributes make it no part of what a page says, and where it leads.
-func readAttributes(z *html.Tokenizer, more bool) (hidden bool, href string) {
+// readAttributes reports whether a tag's attributes make it no part of what a page says, where it leads, and how.
+func readAttributes(z *html.Tokenizer, more bool) (hidden bool, href, rel string) {
 	for more {
 		var key, value []byte
 		switch key, value, more = z.TagAttr(); string(key) {
@@ -95,7 +103,9 @@ func readAttributes(z *html.Tokenizer, more bool) (hidden bool, href string) {
 			hidden = hidden || slices.Contains([]string{"navigation", "banner", "contentinfo", "search"}, string(value))
 		case "href":
 			href = strings.TrimSpace(string(value))
+		case "rel":
+			rel = string(value)
 		}
 	}
-	return hidden, href
+	return hidden, href, rel
 }
