@@ -73,7 +73,6 @@ func findingOfFix(t client.Task, failures []client.Task) (finding, bool) {
 	if cure == "" || trouble == "" && len(deadEnds) == 0 {
 		return finding{}, false
 	}
-	f.Text = brief(cmp.Or(t.Goal, failed.Goal, t.Name), 120) + ":"
 	if trouble != "" {
 		f.Text += " " + trouble + "."
 	}
@@ -85,11 +84,22 @@ func findingOfFix(t client.Task, failures []client.Task) (finding, bool) {
 	} else {
 		f.Text += " Said to work, unverified: " + cure + "."
 	}
+	f.Text = afterGoal(cmp.Or(t.Goal, failed.Goal, t.Name), strings.TrimSpace(f.Text))
 	return f, true
 }
 
-// IsFix reports whether a lesson tells how a task that failed was made to pass.
-func IsFix(lesson client.Memory) bool { return strings.HasSuffix(lesson.SourceRef, ":"+fixKey) }
+// afterGoal puts a goal before what was learned. A colon parts them, unless the goal has one,
+// or what follows it would then be redacted as the value of a last word such as "password".
+func afterGoal(goal, learned string) string {
+	goal = brief(goal, 120)
+	if text := goal + ": " + learned; !strings.Contains(goal, ": ") && redact.String(text) == text {
+		return text
+	}
+	return goal + ". " + learned
+}
+
+// IsFix reports whether the lesson from a source tells how a task that failed was made to pass.
+func IsFix(sourceRef string) bool { return strings.HasSuffix(sourceRef, ":"+fixKey) }
 
 // sameWork reports whether e was an earlier attempt at t.
 func sameWork(t, e client.Task) bool {

@@ -20,33 +20,47 @@ const maxFindings = 3 // of one run
 func findingsOfRun(run client.Run) []finding {
 	var found []finding
 	for i, s := range run.Steps {
-		f := finding{Key: fmt.Sprint("step", s.Number), Topic: s.Tool}
-		tool := brief(s.Tool, 80)
-		switch s.State {
-		case client.StepDenied:
-			// Refusing to repeat a step that was cut off says nothing of the tool.
-			if n := len(s.Approvals); s.Attempts == 0 && n > 0 && s.Approvals[n-1].Reason != "" {
-				f.Text = fmt.Sprintf("%s was denied: \"%s\".", tool, brief(s.Approvals[n-1].Reason, 240))
-			}
-			f.Reason = fmt.Sprintf("step %d of run %s was denied", s.Number, run.ID)
-		case client.StepFailed:
-			next := slices.IndexFunc(run.Steps[i+1:], func(later client.Step) bool { return later.Tool == s.Tool })
-			if next < 0 || run.Steps[i+1+next].State != client.StepDone || s.Error == "" {
-				continue
-			}
-			f.Text = fmt.Sprintf("%s gave \"%s\". What worked: %s.", tool, brief(s.Error, 200), difference(s, run.Steps[i+1:i+2+next]))
-			f.Reason = fmt.Sprintf("step %d of run %s failed, and step %d then worked", s.Number, run.ID, run.Steps[i+1+next].Number)
+		f, ok := denialOf(run, s)
+		if !ok {
+			f, ok = recoveryOf(run, i)
 		}
-		if f.Text == "" {
-			continue
-		}
-		f.Text = brief(run.Contract.Goal, 120) + ": " + f.Text
-		if len(found) < maxFindings && !slices.ContainsFunc(found, func(other finding) bool { return other.Text == f.Text }) {
+		if ok && len(found) < maxFindings && !slices.ContainsFunc(found, func(other finding) bool { return other.Text == f.Text }) {
 			found = append(found, f)
 		}
 	}
 	return found
 }
+
+// WasDenied stands between a tool and the person's reason, in the lesson of a denial.
+const WasDenied = " was denied: "
+
+func denialOf(run client.Run, s client.Step) (finding, bool) {
+	// Refusing to repeat a step that was cut off says nothing of the tool.
+	if s.State != client.StepDenied || s.Attempts > 0 || len(s.Approvals) == 0 {
+		return finding{}, false
+	}
+	reason := brief(s.Approvals[len(s.Approvals)-1].Reason, 240)
+	return finding{
+		Key: stepKey(s), Topic: s.Tool, Text: afterGoal(run.Contract.Goal, brief(s.Tool, 80)+WasDenied+`"`+reason+`".`),
+		Reason: fmt.Sprintf("step %d of run %s was denied", s.Number, run.ID),
+	}, reason != ""
+}
+
+// recoveryOf finds what made the tool of a step that failed work the next time.
+func recoveryOf(run client.Run, i int) (finding, bool) {
+	s, later := run.Steps[i], run.Steps[i+1:]
+	next := slices.IndexFunc(later, func(other client.Step) bool { return other.Tool == s.Tool })
+	if s.State != client.StepFailed || s.Error == "" || next < 0 || later[next].State != client.StepDone {
+		return finding{}, false
+	}
+	text := fmt.Sprintf("%s gave \"%s\". What worked: %s.", brief(s.Tool, 80), brief(s.Error, 200), difference(s, later[:next+1]))
+	return finding{
+		Key: stepKey(s), Topic: s.Tool, Text: afterGoal(run.Contract.Goal, text),
+		Reason: fmt.Sprintf("step %d of run %s failed, and step %d then worked", s.Number, run.ID, later[next].Number),
+	}, true
+}
+
+func stepKey(s client.Step) string { return fmt.Sprint("step", s.Number) }
 
 // difference says what was done between a failed step and the last of after, which
 // is the same tool's and worked.

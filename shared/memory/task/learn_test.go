@@ -115,3 +115,14 @@ func TestLessonsOfRun(t *testing.T) {
 		t.Errorf("got receipts %+v, want one with every step", chain)
 	}
 }
+
+func TestALessonAfterAGoalAboutAPasswordKeepsItsTool(t *testing.T) {
+	w := newWorld(t)
+	w.end(task.Report{Run: &client.Run{ID: "r1", Name: "reset", Contract: client.Contract{Goal: "Reset Ada's password"}, Steps: []client.Step{
+		{Number: 1, Tool: "send_link", State: client.StepDenied, Approvals: []client.Approval{{By: "bo", Reason: "Ring her first"}}},
+	}}})
+	const want = `Reset Ada's password. send_link was denied: "Ring her first".`
+	if got := w.memories(); len(got) != 1 || got[0].Text != want {
+		t.Errorf("got %+v, want %q", got, want)
+	}
+}

@@ -66,6 +66,24 @@ func (s *Service) learn(ctx context.Context, at memory.Place, t Stored, findings
 	return lessons, nil
 }
 
+// LearnDenial stores the reason why a step was denied without waiting for its run to end, in the rules' words and with
+// keywords that find it. It writes the event that closing the run's task would, so that then finds it done, and so does a repeat.
+func (s *Service) LearnDenial(ctx context.Context, at memory.Place, run client.Run, step client.Step, keywords string) error {
+	f, ok := denialOf(run, step)
+	if !ok {
+		return nil
+	}
+	origin := decision.Origin{Session: IDOfRun(run.ID), Event: f.Key, ObservedAt: s.Now()}
+	_, err := s.Decisions.Record(ctx, at, origin, func(v *decision.View) (decision.Judgment, error) {
+		var err error
+		f.Text, err = v.ForEveryone(f.Text)
+		j := f.judgment()
+		j.Keywords = keywords
+		return *j, err
+	})
+	return err
+}
+
 // findFix compares a task with the earlier attempts at it, as anyone may read them, since
 // a lesson is everyone's.
 func (s *Service) findFix(ctx context.Context, p project.Project, t client.Task) (f finding, ok bool, err error) {
@@ -133,11 +151,15 @@ type proposal struct {
 	Text string `json:"text"`
 }
 
-// word returns the lesson in the model's words if they pass, or else the rules'.
-func (c lessonWriter) word(ctx context.Context, f finding) *decision.Judgment {
-	j := &decision.Judgment{MadeBy: memory.Keyless, Verdict: judge.Verdict{
+func (f finding) judgment() *decision.Judgment {
+	return &decision.Judgment{MadeBy: memory.Keyless, Verdict: judge.Verdict{
 		Relation: judge.New, Reason: f.Reason, Type: client.Lesson, Subject: subject(f), Text: f.Text,
 	}}
+}
+
+// word returns the lesson in the model's words if they pass, or else the rules'.
+func (c lessonWriter) word(ctx context.Context, f finding) *decision.Judgment {
+	j := f.judgment()
 	if c.session == nil {
 		return j
 	}
