@@ -43,7 +43,7 @@ func (r *Runs) ConfirmStep(ctx context.Context, req client.ConfirmStepRequest) (
 			return nil, conflict("step %d of run %s is idempotent, and is repeated without a person", st.Number, s.id)
 		case req.Attempts != nil && *req.Attempts != st.Attempts:
 			return nil, conflict("step %d of run %s has been tried again since it was seen; `tome run show %[2]s` prints it", st.Number, s.id)
-		case s.Agent == client.SupportAgent && st.Tool != client.ToolReply && st.Tool != client.ToolRefund:
+		case s.Agent != "" && ruleFor(defaults(), st.Tool).Effect == client.EffectRead:
 			return nil, conflict("step %d of run %s only reads, and the agent needs what it finds; approve it instead", st.Number, s.id)
 		}
 		return &entry{Kind: confirmed, Result: &res, Confirmation: &client.Confirmation{By: r.caller.Name, Reason: redact.String(req.Reason)}}, nil

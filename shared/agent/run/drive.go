@@ -15,13 +15,18 @@ import (
 	"github.com/tome/tome/shared/text/redact"
 )
 
-// An Agent does the work of a run that Tome drives. It is called from the top on
-// every resume, so it must take the same steps given the same results.
-//
-// It returns a step's error if it cannot go on. The run then waits, if the step
-// does, and otherwise fails. Any error that is neither a step's nor a refusal is
-// taken to be transient, and the agent is called again.
-type Agent func(context.Context, Assignment) (client.Outcome, error)
+// An Agent does the work of a run that Tome drives.
+type Agent struct {
+	// Work is called from the top on every resume, so it must take the same steps given the same results.
+	// Work that it abandons counts as escalated, since only a person can take it up.
+	//
+	// It returns a step's error if it cannot go on. The run then waits, if the step
+	// does, and otherwise fails. Any error that is neither a step's nor a refusal is
+	// taken to be transient, and it is called again.
+	Work func(context.Context, Assignment) (client.Outcome, error)
+	// SelfMasked are the reads from whose results the agent itself removes personal data, so that the governor need not.
+	SelfMasked []string
+}
 
 // An Assignment is what an agent works with.
 type Assignment struct {
@@ -35,7 +40,7 @@ type Assignment struct {
 func (r *Runner) Launch(
 	ctx context.Context, at memory.Place, caller access.Caller, agent string, req client.StartRunRequest, input json.RawMessage,
 ) (client.Run, error) {
-	if r.Agents[agent] == nil {
+	if r.Agents[agent].Work == nil {
 		return client.Run{}, memory.Invalid("no agent is named %.40q", agent)
 	}
 	if input != nil {
@@ -89,7 +94,7 @@ func (r *Runner) drive(ctx context.Context, j *job.Job) (err error) {
 		return err
 	}
 	agent := r.Agents[s.Agent]
-	if agent == nil {
+	if agent.Work == nil {
 		return job.Permanent(fmt.Errorf("this version of Tome has no agent named %q", s.Agent))
 	}
 	worker := "tome-" + record.NewID()
@@ -105,7 +110,7 @@ func (r *Runs) work(ctx context.Context, s *state, worker string, agent Agent) e
 	if err != nil || w.Run().Status != client.RunRunning {
 		return err
 	}
-	outcome, err := agent(ctx, Assignment{Worker: w, At: s.place(r.at.Project), Input: s.Input})
+	outcome, err := agent.Work(ctx, Assignment{Worker: w, At: s.place(r.at.Project), Input: s.Input})
 	if err == nil {
 		_, err = w.Complete(ctx, outcome)
 	}

@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ type clerk struct {
 func launch(w *world) *clerk {
 	c := &clerk{world: w, runner: new(*w.app.Runs)}
 	c.runner.Agents = map[string]run.Agent{}
-	c.runner.Agents["clerk"] = c.answer
+	c.runner.Agents["clerk"] = run.Agent{Work: c.answer}
 	w.id = testkit.Must(c.runner.Launch(w.Context(), w.at, token("bot", client.PermitWrite), "clerk", request(""), []byte(`{"id":7}`))).ID
 	return c
 }
@@ -79,7 +80,7 @@ func TestDeniedDrivenRunFails(t *testing.T) {
 func TestAgentThatPanicsIsParked(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := launch(w)
-		c.runner.Agents["clerk"] = func(context.Context, run.Assignment) (client.Outcome, error) { panic("broken") }
+		c.runner.Agents["clerk"] = run.Agent{Work: func(context.Context, run.Assignment) (client.Outcome, error) { panic("broken") }}
 		for range job.MaxAttempts {
 			_ = c.work()
 		}
@@ -125,5 +126,21 @@ func TestSweepMarksAbandonedRun(t *testing.T) {
 		want(w, "listed", len(w.list(client.RunRunning)), 1)
 		time.Sleep(client.LeaseTime)
 		want(w, "swept once more", w.sweep(), run.Recovered{Interrupted: 1})
+	})
+}
+
+func TestAnAgentMayMaskAReadItself(t *testing.T) {
+	inWorld(t, func(w *world) {
+		c := launch(w)
+		c.runner.Agents["clerk"] = run.Agent{SelfMasked: []string{"get_ticket"}, Work: func(ctx context.Context, a run.Assignment) (_ client.Outcome, err error) {
+			do := func(context.Context, client.Step) (any, error) { return "help@shop.example", nil }
+			for _, tool := range []string{"get_ticket", "get_order"} {
+				result, stepErr := a.Step(ctx, tool, nil, client.StepOptions{}, do)
+				c.calls, err = append(c.calls, string(result)), errors.Join(err, stepErr)
+			}
+			return client.Outcome{}, err
+		}}
+		want(w, "work", c.work(), nil)
+		want(w, "results", strings.Join(c.calls, " "), `"help@shop.example" "[EMAIL]"`)
 	})
 }

@@ -30,13 +30,17 @@ func matches(pattern, tool string) bool {
 	return ok
 }
 
+// ruleFor returns the first rule that matches a tool, of rules that end with the defaults.
+func ruleFor(rules []client.Rule, tool string) client.Rule {
+	return rules[slices.IndexFunc(rules, func(rule client.Rule) bool { return matches(rule.Tool, tool) })]
+}
+
 // ruleOn rules on one attempt at a tool.
 func ruleOn(contract client.Contract, policy client.Policy, tool string, approved bool) intent {
 	if !slices.ContainsFunc(contract.AllowedTools, func(pattern string) bool { return matches(pattern, tool) }) {
 		return intent{Effect: client.EffectBlock, State: client.StepBlocked, Reason: tool + " is not among the contract's tools"}
 	}
-	rules := slices.Concat(policy.Rules, policy.Defaults)
-	rule := rules[slices.IndexFunc(rules, func(rule client.Rule) bool { return matches(rule.Tool, tool) })]
+	rule := ruleFor(slices.Concat(policy.Rules, policy.Defaults), tool)
 	ruling := intent{Effect: rule.Effect, State: client.StepRunning}
 	switch {
 	case rule.Effect == client.EffectBlock:

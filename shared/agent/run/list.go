@@ -93,10 +93,10 @@ func (r *Runs) ListRuns(ctx context.Context, req client.ListRunsRequest) (list c
 	return list, nil
 }
 
-// listedStatus asks the log about a failed run of the support agent, since earlier
-// versions listed its escalations as failures.
+// listedStatus asks the log about a failed run that Tome drove, since earlier
+// versions listed escalations as failures.
 func (r *Runs) listedStatus(ctx context.Context, v client.Run) (client.RunStatus, error) {
-	if v.Agent != client.SupportAgent || v.Status != client.RunFailed {
+	if v.Agent == "" || v.Status != client.RunFailed {
 		return v.Status, nil
 	}
 	s, err := r.load(ctx, v.ID)

@@ -185,7 +185,7 @@ func (s *state) apply(e entry) {
 	case ended:
 		s.cutOff()
 		s.end = e.End
-		if s.Agent == client.SupportAgent && s.end.Status == client.Abandoned { // as earlier versions stored an escalation
+		if s.Agent != "" && s.end.Status == client.Abandoned { // as earlier versions stored an escalation
 			s.end.Status = client.Escalated
 		}
 	case logged:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/tome/tome/shared/client"
@@ -127,9 +128,7 @@ func (r *Runs) FinishStep(ctx context.Context, req client.FinishStepRequest) (cl
 	}
 	st := s.steps[req.Number-1]
 	err = r.change(ctx, s, func(time.Time) (*entry, error) {
-		// The support agent's passages and drafts have the company's own contacts. It masks all else in them itself.
-		quotesHelp := s.Agent == client.SupportAgent && (st.Tool == client.ToolSearch || st.Tool == client.ToolPlan)
-		res := resultOf(req, st.effect == client.EffectRead && !quotesHelp)
+		res := resultOf(req, st.effect == client.EffectRead && !slices.Contains(r.Agents[s.Agent].SelfMasked, st.Tool))
 		if st.settled() && st.executor == req.Worker {
 			if !bytes.Equal(st.Result, res.Value) || st.Error != res.Error {
 				return nil, conflict("step %d of run %s already has another result", st.Number, s.id)
