@@ -1,17 +1,23 @@
 package support
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	mimemessage "github.com/emersion/go-message"
 
 	"github.com/tome/tome/shared/platform/helpdesk"
 	"github.com/tome/tome/shared/text/lazy"
 )
 
-// historyStart is how a mail client introduces an earlier mail: a sentence, perhaps wrapped, or its header.
-var historyStart = lazy.Regexp(`(?m)^(?:(?:On|Am|Le|El|在) ?.*\d.*(?:\n.*)??(?:wrote|schrieb.*|a écrit|escribió|写道) ?[:：]` +
-	`|(?:-{2,} ?(?:Original Message|原始邮件) ?-{2,}\n+|_{5,}\n+)?(?:From|Von|De|发件人) ?[:：].+` +
-	`(?:\n(?:Sent|Date|To|Cc|Subject|Gesendet|An|Betreff|Envoyé|À|Objet|发送时间|收件人|抄送|主题) ?[:：].*){2,})$`)
+// historyStart is how a mail client introduces an earlier mail: a sentence, perhaps wrapped, or its header, which is the group.
+// No standard says how, so the mail library cannot find it.
+var historyStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:(?:On|Am|Le|El|在) ?.*\d.*(?:\n.*)??(?:wrote|schrieb.*|a écrit|escribió|写道) ?[:：]` +
+		`|(?:-{2,} ?\pL[\pL ']* ?-{2,}\n+|_{5,}\n+)?(` + fieldPattern("From") + `(?:\n` + fieldPattern("Date", "To", "Cc", "Subject") + `){2,}))$`)
+})
 
 // ofMail is what tells such an introduction from a customer's "On line 3 I wrote:". That is an
 // address, a time, a year or a second field.
@@ -22,7 +28,7 @@ var ofMail = lazy.Regexp(`@|\d:\d\d|20\d\d|[:：].*\n.*[:：]`)
 func threadIn(text string, from helpdesk.Contact) (thread []helpdesk.Message) {
 	fromCustomer := true
 	for range maxMailDepth {
-		at := historyStart().FindStringIndex(text)
+		at := historyStart().FindStringSubmatchIndex(text)
 		if at == nil || !isMarked(text[at[1]:]) && !ofMail().MatchString(text[at[0]:at[1]]) {
 			break
 		}
@@ -32,11 +38,15 @@ func threadIn(text string, from helpdesk.Contact) (thread []helpdesk.Message) {
 			break
 		}
 		thread = append(thread, helpdesk.Message{Text: own, FromCustomer: fromCustomer, Public: true})
-		author, _, _ := strings.Cut(text[at[0]:at[1]], "\nTo:")
-		if address := mailbox().FindStringSubmatch(author); address != nil {
-			fromCustomer = strings.EqualFold(address[1], from.Email)
-		} else {
-			fromCustomer = from.Name != "" && strings.Contains(author, from.Name)
+		author := contactIn(text[at[0]:at[1]])
+		if at[2] >= 0 {
+			if m, _ := mimemessage.Read(strings.NewReader(tidyHeader(text[at[2]:at[3]]))); m != nil {
+				author = senderOf(m.Header)
+			}
+		}
+		fromCustomer = strings.EqualFold(author.Email, from.Email)
+		if author.Email == "" {
+			fromCustomer = from.Name != "" && strings.Contains(author.Name, from.Name)
 		}
 		text = earlier
 	}

@@ -91,9 +91,11 @@ func TestQuotedHistoryIsNotTheCustomersWords(t *testing.T) {
 		"On 3 Aug, Help wrote:\n> Try a month.\n\nNo luck.":                                                                      "false Try a month.|true No luck.|",
 		"No luck.\n\n-----Original Message-----\nFrom: Help\nSent: Monday\nTo: ada@example.com\nSubject: Export\n\nTry a month.": "false Try a month.|true No luck.|",
 
-		"还是不行。\n\n在 2026年8月3日，客服 写道：\n> 请重试。": "false 请重试。|true 还是不行。|",
-		"Hi.\nOn line 3 I wrote:\nx = 1":      "true Hi.\nOn line 3 I wrote:\nx = 1|",
-		"It says:\n> timeout":                 "true It says:\n> timeout|",
+		"还是不行。\n\n发件人：客服\n发送时间：周一\n收件人：ada@example.com\n\n请重试。":                                             "false 请重试。|true 还是不行。|",
+		"Nada.\n\n-----Mensaje original-----\nDe: <ada@example.com>\nPara: Ayuda\nAsunto: Export\n\nFalla.": "true Falla.|true Nada.|",
+		"还是不行。\n\n在 2026年8月3日，客服 写道：\n> 请重试。":                                                               "false 请重试。|true 还是不行。|",
+		"Hi.\nOn line 3 I wrote:\nx = 1": "true Hi.\nOn line 3 I wrote:\nx = 1|",
+		"It says:\n> timeout":            "true It says:\n> timeout|",
 	} {
 		var got strings.Builder
 		for _, m := range testkit.Must(parseTicket(t.Context(), head+given)).Messages {
