@@ -111,7 +111,7 @@ train-ranking: dist/venv-ranking/ready
 train-support: dist/venv-ranking/ready
 	go build $(VCS) -o dist/train/sections ./localrun/train/sections
 	dist/train/sections dist/train/help "$(or $(EVAL_REPOS),$(error Give EVAL_REPOS, where the clones are))" \
-		$(patsubst %,testdata/eval/support/tickets_%.jsonl,tuning more small) >dist/train/sections.jsonl
+		$(patsubst %,testdata/eval/support/tickets_%.jsonl,tuning small) >dist/train/sections.jsonl
 	dist/venv-ranking/bin/python localrun/train/support.py dist/train/sections.jsonl
 
 train-judge: dist/venv-train/ready

@@ -17,8 +17,8 @@ import (
 	"github.com/tome/tome/shared/platform/job"
 )
 
-// supportTickets has the support agent work each ticket. A draft is right if the section that it
-// leads with is a labelled one. Of tickets that are held out it prints only the totals.
+// supportTickets has the support agent work each ticket. A draft is right if it quotes
+// a labelled section. Of tickets that are held out it prints only the totals.
 func supportTickets(ctx context.Context, b *evaluation, path string) error {
 	all, places, err := tickets.Load(ctx, b.app, path, b.repos)
 	if errors.Is(err, tickets.ErrNoClones) {
@@ -27,7 +27,7 @@ func supportTickets(ctx context.Context, b *evaluation, path string) error {
 	} else if err != nil {
 		return err
 	}
-	type tally struct{ tickets, right, wrong, near int }
+	type tally struct{ tickets, right, leads, wrong, near int }
 	byKind, wrong := map[string]tally{}, 0
 	var missed []string
 	for _, t := range all {
@@ -37,8 +37,10 @@ func supportTickets(ctx context.Context, b *evaluation, path string) error {
 		}
 		n, p := byKind[t.Kind], got.Proposal
 		switch n.tickets++; {
-		case p.Draft != "" && len(p.Citations) > 0 && t.AnsweredBy(p.Citations[0]):
-			n.right++
+		case p.Draft != "" && slices.ContainsFunc(p.Citations, t.AnsweredBy):
+			if n.right++; t.AnsweredBy(p.Citations[0]) {
+				n.leads++
+			}
 		case p.Draft != "":
 			n.wrong, wrong = n.wrong+1, wrong+1
 			missed = append(missed, fmt.Sprintf("%s (%s) %q: %s\n", t.ID, t.Kind, t.Text, p.Diagnosis))
@@ -47,15 +49,15 @@ func supportTickets(ctx context.Context, b *evaluation, path string) error {
 		}
 		byKind[t.Kind] = n
 	}
-	fmt.Fprintln(b.out, "\ttickets\twrong draft\tright draft\tescalated with the answer among its passages")
+	fmt.Fprintln(b.out, "\ttickets\twrong draft\tright draft\tthat leads with the answer\tescalated with the answer among its passages")
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		n, right, near := byKind[kind], "-", "-"
+		n, right, leads, near := byKind[kind], "-", "-", "-"
 		if kind == "answerable" {
-			right, near = share(n.right, n.tickets), share(n.near, n.tickets)
+			right, leads, near = share(n.right, n.tickets), share(n.leads, n.tickets), share(n.near, n.tickets)
 		}
-		fmt.Fprintf(b.out, "%s\t%d\t%s\t%s\t%s\n", kind, n.tickets, share(n.wrong, n.tickets), right, near)
+		fmt.Fprintf(b.out, "%s\t%d\t%s\t%s\t%s\t%s\n", kind, n.tickets, share(n.wrong, n.tickets), right, leads, near)
 	}
-	fmt.Fprintf(b.out, "all\t%d\t%s\t-\t-\n", len(all), share(wrong, len(all)))
+	fmt.Fprintf(b.out, "all\t%d\t%s\t-\t-\t-\n", len(all), share(wrong, len(all)))
 	if b.misses && !strings.Contains(path, "heldout") {
 		fmt.Fprint(b.out, strings.Join(missed, ""))
 	}

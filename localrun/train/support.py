@@ -1,7 +1,7 @@
 """Fits the weights by which the support agent judges whether a section answers a ticket. `make train-support` runs it.
 
 One model reads words alone, and one meaning too. Each ranks a ticket's candidates by a softmax, and then gives the chance that
-the first is right. Its threshold comes from tickets whose help centre was left out of the fit.
+the draft for the first has the answer. Its threshold comes from tickets whose help centre was left out of the fit.
 """
 
 import argparse
@@ -16,16 +16,15 @@ from scipy.optimize import minimize
 
 WEIGHTS = Path(__file__).parents[2] / "shared/agent/support/answer/weights.json"
 
-RANK = ["words", "coverage", "topic_words", "article_words", "article_coverage", "opening", "article_size"]
-RANK_MEANING = ["meaning", "topic_meaning"]
-ANSWERS = ["words", "coverage", "topic_coverage", "article_coverage", "shared", "known", "ticket_size", "library_size", "attempt", "for_staff"]
-ANSWERS_MEANING = ["meaning", "topic_meaning", "rivals", "background"]
+# For the model that reads words alone, and for the one that reads meaning too.
+RANK = {False: ["words", "topic_words", "article_words", "article_coverage", "article_size"], True: ["words", "article_coverage", "article_size", "meaning"]}
+OF_ANY = ["share", "library_size", "attempt", "whether", "for_staff"]
+ANSWERS = {False: [*OF_ANY, "words", "coverage", "topic_coverage"], True: [*OF_ANY, "article_words", "meaning", "rivals"]}
 
+MAX_LIKELY, LIKELY = 4, 0.02  # as in excerpt.go
 DECAY = 0.003  # pulls each weight towards 0
-# The share of tickets that may get a wrong draft. The target is 5%, and a set of 60 tickets must meet it too.
-MOST_WRONG = {"public": 0.025, "cut down": 0.025, "small": 0.05}
-# Meaning also finds the sections that are on a ticket's subject and do not answer it, so it needs a wider margin.
-MOST_WRONG_BY_MEANING = MOST_WRONG | {"public": 0.015}
+# The share of tickets that may get a wrong draft. The target is 5%, and new tickets must meet it too.
+MOST_WRONG = {"public": 0.02, "cut down": 0.025, "small": 0.05}
 
 Floats = NDArray[np.float64]
 Weights = dict[str, float]
@@ -48,18 +47,31 @@ class Model:
     answers: Weights
 
     def judge(self, ticket: Ticket) -> tuple[float, bool]:
-        """Returns the chance that the first candidate is right, or 0 if the agent would not quote it, and whether it is."""
+        """Returns the chance that the draft is right, or 0 if the agent would make none, and whether it is."""
         if not ticket.candidates:
             return 0, False
-        first, signals = first_of(self.rank, ticket)
-        logit = sum(weight * signals[name] for name, weight in self.answers.items())
-        return 0 if first["ruled_out"] else float(1 / (1 + np.exp(-logit))), first["right"]
+        draft = draft_of(self.rank, ticket)
+        logit = sum(weight * draft.signals[name] for name, weight in self.answers.items())
+        return 0 if draft.ruled_out else float(1 / (1 + np.exp(-logit))), draft.right
 
 
-def first_of(rank: Weights, ticket: Ticket) -> tuple[dict[str, Any], Weights]:
+@dataclass(frozen=True)
+class Draft:
+    signals: Weights
+    right: bool
+    ruled_out: bool
+
+
+def draft_of(rank: Weights, ticket: Ticket) -> Draft:
+    """Returns what the agent would quote, as answer.Excerpt chooses it."""
     scores = ticket.signals(list(rank)) @ np.array(list(rank.values()))
-    first = ticket.candidates[int(scores.argmax())]
-    return first, first["signals"] | {"share": float(1 / np.exp(scores - scores.max()).sum()), "bias": 1.0}
+    ranked = [(ticket.candidates[i], np.exp(scores[i] - scores.max())) for i in np.argsort(-scores, kind="stable")]
+    first = ranked[0][0]
+    likely = [c for c, odds in ranked if c["article"] == first["article"] and odds >= LIKELY][:MAX_LIKELY]
+    quoted = {*first["context"], *(c["id"] for c in likely)}
+    share = sum(odds for c, odds in ranked if c["id"] in quoted) / sum(odds for _, odds in ranked)
+    signals = first["signals"] | {"share": float(-np.log(1.02 - share)), "bias": 1.0}
+    return Draft(signals, first["holds"] or any(c["right"] for c in likely), first["ruled_out"])
 
 
 def fit_rank(tickets: list[Ticket], names: list[str]) -> Weights:
@@ -80,9 +92,8 @@ def fit_rank(tickets: list[Ticket], names: list[str]) -> Weights:
 
 
 def fit_answers(tickets: list[Ticket], rank: Weights, names: list[str]) -> Weights:
-    firsts = [first_of(rank, t) for t in tickets if t.candidates]
-    firsts = [(first, signals) for first, signals in firsts if not first["ruled_out"]]
-    signals, right = np.array([[s[name] for name in names] for _, s in firsts]), np.array([first["right"] for first, _ in firsts])
+    drafts = [draft_of(rank, t) for t in tickets if t.candidates]  # those that are ruled out too, since the rules miss others like them
+    signals, right = np.array([[d.signals[name] for name in names] for d in drafts]), np.array([d.right for d in drafts])
     centre, spread = signals.mean(0), signals.std(0)
     x = (signals - centre) / spread
 
@@ -96,8 +107,8 @@ def fit_answers(tickets: list[Ticket], rank: Weights, names: list[str]) -> Weigh
 
 
 def fit(tickets: list[Ticket], meaning: bool) -> Model:
-    rank = fit_rank(tickets, RANK + RANK_MEANING * meaning)
-    return Model(rank, fit_answers(tickets, rank, [*ANSWERS, *ANSWERS_MEANING * meaning, "share"]))
+    rank = fit_rank(tickets, RANK[meaning])
+    return Model(rank, fit_answers(tickets, rank, ANSWERS[meaning]))
 
 
 def choose_threshold(tickets: list[Ticket], meaning: bool) -> float:
@@ -108,14 +119,13 @@ def choose_threshold(tickets: list[Ticket], meaning: bool) -> float:
     def drafts(library: str, threshold: float, right: bool) -> int:
         return sum(chance >= threshold and is_right == right for chance, is_right in judged[library])
 
-    bounds = MOST_WRONG_BY_MEANING if meaning else MOST_WRONG
-    threshold = next(t / 100 for t in range(50, 101) if all(drafts(k, t / 100, False) <= most * len(judged[k]) for k, most in bounds.items()))
+    threshold = next(t / 100 for t in range(50, 101) if all(drafts(k, t / 100, False) <= most * len(judged[k]) for k, most in MOST_WRONG.items()))
     print(f"{'With' if meaning else 'Without'} the local model, on help centres left out of the fit, at a threshold of {threshold}:")
     for library, rows in judged.items():
         answerable = sum(t.answerable for t in tickets if t.library == library)
         print(
             f"  {library}: wrong drafts {drafts(library, threshold, False)}/{len(rows)}, right drafts {drafts(library, threshold, True)}/{answerable},",
-            f"right section first {drafts(library, 0, True)}/{answerable}",
+            f"right with no threshold {drafts(library, 0, True)}/{answerable}",
         )
     return threshold
 

@@ -18,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tome/tome/localrun/eval/tickets"
 	"github.com/tome/tome/shared/agent/support/answer"
@@ -38,8 +39,12 @@ type row struct {
 }
 
 type candidate struct {
+	ID       string             `json:"id"`
 	Topic    string             `json:"topic"`
+	Article  string             `json:"article"`
 	Right    bool               `json:"right"`
+	Context  []string           `json:"context"`   // the ids of the sections that it brings into a draft
+	Holds    bool               `json:"holds"`     // one of those is right
 	RuledOut bool               `json:"ruled_out"` // the agent escalates if it comes first
 	Signals  map[string]float64 `json:"signals"`
 }
@@ -108,12 +113,18 @@ func librariesOf(t tickets.Ticket, whole []answer.Section, random *rand.Rand) []
 func rowOf(t tickets.Ticket, sections []answer.Section, whole bool, compare answer.Comparer) row {
 	text := t.Subject + "\n" + t.Text
 	r := row{ID: t.ID, Centre: t.Centre, Kind: t.Kind, Whole: whole, Meaning: compare != nil, Candidates: []candidate{}}
-	r.Answerable = slices.ContainsFunc(sections, func(s answer.Section) bool { return t.AnsweredBy(s.Source) })
+	isRight := func(s answer.Section) bool { return t.AnsweredBy(s.Source) }
+	r.Answerable = slices.ContainsFunc(sections, isRight)
 	if compare == nil {
 		sections = lists.Map(sections, func(s answer.Section) answer.Section { s.Nearness = 0; return s })
 	}
 	for _, c := range answer.Candidates(text, sections, compare) {
-		r.Candidates = append(r.Candidates, candidate{c.Topic, t.AnsweredBy(c.Source), answer.Incident(text) != "" || answer.Tried(text, c.Text), c.Signals})
+		advice := strings.Join(lists.Map(c.Context, func(s answer.Section) string { return s.Topic + "\n" + s.Text }), "\n")
+		r.Candidates = append(r.Candidates, candidate{
+			ID: c.Source.ID, Topic: c.Topic, Article: c.Article, Right: isRight(c.Section), Signals: c.Signals,
+			Context: lists.Map(c.Context, func(s answer.Section) string { return s.Source.ID }), Holds: slices.ContainsFunc(c.Context, isRight),
+			RuledOut: answer.Incident(text) != "" || answer.Tried(text, advice),
+		})
 	}
 	return r
 }

@@ -63,7 +63,8 @@ func TestAModelCannotAnswerWhatNeedsAPerson(t *testing.T) {
 func TestADraftReadsAsAReply(t *testing.T) {
 	w := newWorld(t, "How do I connect to wifi?")
 	w.publish(helpPages)
-	want := letterOf(" under “Connect to Wi-Fi”", "1. Hold Pair.\n2. Run:\n       speaker join --ssid my_net\n\nSee the list (https://a.example/routers) and tips.")
+	want := letterOf(" under “Connect to Wi-Fi”",
+		"1. Hold Pair.\n2. Run:\n       speaker join --ssid my_net\n\nSee the list (https://a.example/routers) and “tips”.")
 	if got := w.investigate().Draft; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

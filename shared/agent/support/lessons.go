@@ -3,7 +3,6 @@ package support
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -15,16 +14,13 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/decision"
-	"github.com/tome/tome/shared/memory/decision/judge"
 	"github.com/tome/tome/shared/memory/task"
-	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/redact"
 )
 
 const (
 	// goalPrefix opens a run's goal, and so each lesson that is drawn from it.
 	goalPrefix = "Support ticket: "
-	wasDenied  = " was denied: "
 
 	maxLessons = 3
 	// minShared is how many terms two texts must share to be about one thing.
@@ -43,38 +39,17 @@ type lesson struct {
 }
 
 // denies reports whether the lesson is that a tool was denied.
-func (l lesson) denies(tool string) bool { return strings.Contains(l.Text, tool+wasDenied) }
+func (l lesson) denies(tool string) bool { return strings.Contains(l.Text, tool+task.WasDenied) }
 
 // reason is what the person said.
 func (l lesson) reason() string {
-	_, reason, _ := strings.Cut(l.Text, wasDenied)
+	_, reason, _ := strings.Cut(l.Text, task.WasDenied)
 	return strings.Trim(cmp.Or(reason, l.Text), `".`)
 }
 
-// learn stores the reason for a denial without waiting for the run to end. It writes the event
-// that closing the run's task would, so that then finds it done, and so does a repeat.
+// learn stores the reason for a denial at once, with the words of its ticket.
 func (q *investigation) learn(ctx context.Context, step client.Step) error {
-	if step.State != client.StepDenied || step.Attempts > 0 || len(step.Approvals) == 0 {
-		return nil
-	}
-	brief := func(text string, n int) string {
-		return prose.Clip(strings.TrimSuffix(prose.OneLine(redact.Personal(text)), "."), n)
-	}
-	reason, run := brief(step.Approvals[len(step.Approvals)-1].Reason, 240), q.run.Run()
-	// After a colon, the tool's name would be redacted as the value of a subject such as "Forgot my password".
-	text := fmt.Sprintf(`%s. %s%s"%s".`, brief(run.Contract.Goal, 120), step.Tool, wasDenied, reason)
-	if reason == "" || slices.ContainsFunc(q.found.Lessons, func(l lesson) bool { return l.Text == text }) {
-		return nil
-	}
-	origin := decision.Origin{Session: task.IDOfRun(run.ID), Event: fmt.Sprint("step", step.Number), ObservedAt: q.Now()}
-	_, err := q.Decisions.Record(ctx, q.run.At, origin, func(v *decision.View) (decision.Judgment, error) {
-		text, err := v.ForEveryone(text)
-		return decision.Judgment{MadeBy: memory.Keyless, Verdict: judge.Verdict{
-			Relation: judge.New, Type: client.Lesson, Subject: strings.ReplaceAll(step.Tool, "_", " "), Text: text,
-			Keywords: strings.Join(problemWords(q.found.Ticket), " "), Reason: fmt.Sprintf("step %d of run %s was denied", step.Number, run.ID),
-		}}, err
-	})
-	return err
+	return q.Runs.Tasks.LearnDenial(ctx, q.run.At, q.run.Run(), step, strings.Join(problemWords(q.found.Ticket), " "))
 }
 
 // problemWords returns the first of a ticket's words that say what its problem is.
@@ -111,32 +86,34 @@ func likeness(a, b answer.Terms) float64 {
 // lessons returns the lessons that hold and are about a ticket's problem, the closest first.
 // A fix is about work on the code, whatever words its output shares with a customer.
 func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) ([]lesson, error) {
-	all, err := a.Decisions.List(ctx, at, client.ListMemoriesRequest{Type: client.Lesson, Limit: math.MaxInt})
-	if err != nil {
-		return nil, err
-	}
 	problem, closeness := topicOf(problemIn(t)), map[string]float64{}
 	related, err := decision.Read(ctx, a.Decisions, at, func(v *decision.View) (related []lesson, _ error) {
-		for _, m := range all.Memories {
-			if task.IsFix(m) {
+		ids, err := v.Newest(decision.Keys, math.MaxInt)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			m, err := v.Active(id)
+			if err != nil {
+				return nil, err
+			} else if m == nil || m.Type != client.Lesson || task.IsFix(m.SourceRef) {
 				continue
 			}
-			// A denial is about the ticket that was denied, and its reason may be about anything.
-			about := m.Text
-			if subject, _, denied := strings.Cut(m.Text, wasDenied); denied {
-				about = strings.NewReplacer(client.ToolReply, "", client.ToolRefund, "").Replace(subject)
-				if stored, err := decision.Load(v.Logged, m.ID); err != nil {
-					return nil, err
-				} else if stored != nil && stored.Keywords != "" {
-					about = stored.Keywords
-				}
-			}
-			if closeness[m.ID] = likeness(problem, topicOf(about)); closeness[m.ID] > 0 {
-				related = append(related, lesson{client.UsedLesson{ID: m.ID, Text: m.Text}, m.ObservedAt})
+			if closeness[id] = likeness(problem, topicOf(subjectOf(m))); closeness[id] > 0 {
+				related = append(related, lesson{client.UsedLesson{ID: id, Text: m.Text}, m.ObservedAt})
 			}
 		}
 		return related, nil
 	})
 	slices.SortStableFunc(related, func(a, b lesson) int { return cmp.Compare(closeness[b.ID], closeness[a.ID]) })
 	return related[:min(len(related), maxLessons)], err
+}
+
+// subjectOf returns what a lesson is about. A denial is about the ticket that was denied, and its reason may be about anything.
+func subjectOf(m *decision.Stored) string {
+	subject, _, denied := strings.Cut(m.Text, task.WasDenied)
+	if !denied {
+		return m.Text
+	}
+	return cmp.Or(m.Keywords, strings.NewReplacer(client.ToolReply, "", client.ToolRefund, "").Replace(subject))
 }

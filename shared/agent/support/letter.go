@@ -10,11 +10,12 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/prose"
 )
 
 // wording is what the fixed plan says in its own words.
-type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, more, closing string }
+type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, top, more, closing string }
 
 var blankLines = lazy.Regexp(`\n{3,}`)
 
@@ -23,13 +24,13 @@ var (
 		hello: "Hello,", helloTo: "Hello %s,",
 		refunded: "We have refunded %s %s on order %s.", notRefunded: "We have looked into your request, and have not issued a refund.",
 		thanks: "Thank you for writing to us.", quoting: "Here is what our help pages say:", quotingTopic: "Here is what our help pages say under “%s”:",
-		more: "That page also has these parts: %s", closing: "If that does not settle it, just reply to this message.",
+		top: "At the top of that page", more: "That page also has these parts: %s", closing: "If that does not settle it, just reply to this message.",
 	}
 	chinese = wording{
 		hello: "您好：", helloTo: "%s，您好：",
 		refunded: "订单 %[3]s 的 %[1]s %[2]s 已退款。", notRefunded: "我们已查看您的申请，此次未予退款。",
 		thanks: "感谢您的来信。", quoting: "帮助文档中的说明如下：", quotingTopic: "帮助文档「%s」中的说明如下：",
-		more: "该文档还有以下部分：%s", closing: "如果问题仍未解决，请直接回复本消息。",
+		top: "该文档的开头", more: "该文档还有以下部分：%s", closing: "如果问题仍未解决，请直接回复本消息。",
 	}
 )
 
@@ -61,50 +62,48 @@ func (d findings) refundSentence() string {
 	return fmt.Sprintf(d.wording().refunded, d.Refunded.Amount, d.Refunded.Currency, d.Refunded.OrderID)
 }
 
-// isLeadIn reports whether a section's text, if it has subsections, only leads up to them.
-func isLeadIn(text string) bool {
-	const short = 300 // bytes
-	return len(text) < short || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
-
-// subsections returns those to quote after a passage, in their document's order, and the headings of those that do not fit.
-// They are the likely answers, or all of them after a lead-in.
-func (d findings) subsections(best passage, found []passage) (quoted []passage, left []string) {
-	const (
-		likely   = 0.1 // of the best one's chance
-		maxBytes = 4000
-	)
-	size := len(best.Text)
-	for _, p := range found { // the likeliest first
-		under := p.Source.Path == best.Source.Path && strings.HasPrefix(p.Topic, best.Topic+" > ")
+// fitting returns what a draft quotes of a search's passages, and what does not fit. The likeliest always does.
+func (d findings) fitting(found []passage) (quoted, left []passage) {
+	const maxBytes = 4000
+	size := len(found[0].Text)
+	for _, p := range excerptOf(found) {
 		switch {
-		case !under || d.objection(p) != "" || p.Chance < likely*best.Chance && !isLeadIn(best.Text):
+		case p.Source.ID == found[0].Source.ID:
+			quoted = append(quoted, p)
+		case d.objection(p) != "":
 		case size+len(p.Text) > maxBytes:
-			left = append(left, subheading(best, p))
+			left = append(left, p)
 		default:
 			quoted, size = append(quoted, p), size+len(p.Text)
 		}
 	}
-	slices.SortStableFunc(quoted, func(a, b passage) int { return cmp.Compare(a.Number, b.Number) })
 	return quoted, left
 }
 
-func subheading(of, p passage) string {
-	return strings.ReplaceAll(strings.TrimPrefix(p.Topic, of.Topic+" > "), " > ", " – ")
+// subheading returns the headings of a passage that it does not share with the first of a draft.
+func (w wording) subheading(first, p passage) string {
+	if p.Topic != first.Topic && shownTopic(p) == "" {
+		return w.top
+	}
+	names, shared := strings.Split(p.Topic, " > "), strings.Split(first.Topic, " > ")
+	for len(shared) > 0 && len(names) > 0 && names[0] == shared[0] && (len(names) > 1 || len(shared) == 1) {
+		names, shared = names[1:], shared[1:]
+	}
+	return strings.Join(names, " – ")
 }
 
-// quoting returns the letter that quotes a passage and its subsections, and what it cites.
-func (d findings) quoting(best passage, found []passage) (draft string, cited []client.Source) {
-	w, body, cited := d.wording(), d.quote(best), []client.Source{best.Source}
-	quoted, left := d.subsections(best, found)
+// quoting returns the letter that quotes the likeliest of a search's passages with those that go with it, and what it cites.
+func (d findings) quoting(found []passage) (draft string, cited []client.Source) {
+	w, body := d.wording(), ""
+	quoted, left := d.fitting(found)
 	for _, p := range quoted {
-		body, cited = prose.Join("\n\n", body, subheading(best, p), d.quote(p)), append(cited, p.Source)
+		body, cited = prose.Join("\n\n", body, w.subheading(quoted[0], p), d.quote(p)), append(cited, p.Source)
 	}
 	if len(left) > 0 {
-		body += "\n\n" + fmt.Sprintf(w.more, strings.Join(left, "; "))
+		body += "\n\n" + fmt.Sprintf(w.more, strings.Join(lists.Map(left, func(p passage) string { return w.subheading(quoted[0], p) }), "; "))
 	}
 	opening, lead := w.thanks, w.quoting
-	if topic := shownTopic(best); topic != "" {
+	if topic := shownTopic(quoted[0]); topic != "" {
 		lead = fmt.Sprintf(w.quotingTopic, topic)
 	}
 	if d.RefundRefused != "" {

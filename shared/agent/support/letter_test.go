@@ -48,3 +48,16 @@ func TestARefundThatIsNotWantedIsNotProposed(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortArticleIsQuotedWholeAndAHandbookIsNot(t *testing.T) {
+	w := newWorld(t, "How do I stop a recurring invoice?")
+	others := helpPages + strings.Repeat("# Parcels\n\nBy rail.\n\n# Letters\n\nBy air.\n\n", 5)
+	w.publish(others + "# Recurring invoices\n\nThey are under Billing.\n\n" +
+		"## Stop one\n\nTo stop a recurring invoice, choose Stop.\n\n## Afterwards\n\nNothing more is due.\n")
+	contains(t, w.investigate().Draft, "under “Recurring invoices – Stop one”:\n\nTo stop a recurring invoice, choose Stop.\n\n"+
+		"Recurring invoices\n\nThey are under Billing.\n\nAfterwards\n\nNothing more is due.\n\nIf")
+	w.publish(others + "# Invoices\n\n## Step 1: Sign in\n\nOpen Billing.\n\n## Step 2: Stop it\n\nTo stop a recurring invoice, choose Stop.\n")
+	contains(t, w.another().Draft, "Step 1: Sign in”:\n\nOpen Billing.\n\nStep 2: Stop it")
+	w.publish("# Handbook\n\n" + strings.ReplaceAll(helpPages, "# ", "## "))
+	contains(t, w.ask("", "I forgot my password. How do I reset it?").Draft, ":\n\nIf you forgot your password, use the reset link on the sign-in page.\n\nIf")
+}

@@ -49,9 +49,9 @@ func TestAnEditDoesNotHideAReplyThatMayHaveGone(t *testing.T) {
 // Earlier versions ended an escalation as abandoned.
 func TestAnOldEscalationIsStillOne(t *testing.T) {
 	w := newWorld(t, timeout)
-	old := w.app.Runs.Driving(client.SupportAgent, func(context.Context, run.Assignment) (client.Outcome, error) {
+	old := w.app.Runs.Driving(client.SupportAgent, run.Agent{Work: func(context.Context, run.Assignment) (client.Outcome, error) {
 		return client.Outcome{Status: client.Abandoned}, nil
-	})
+	}})
 	req := client.StartRunRequest{Key: "k", Contract: client.Contract{Goal: "Answer"}}
 	testkit.Must(old.Launch(t.Context(), w.at, access.Owner("ann"), client.SupportAgent, req, nil))
 	for _, j := range testkit.Must(w.app.Jobs.List(t.Context(), w.at.Project.ID)) {
@@ -62,5 +62,16 @@ func TestAnOldEscalationIsStillOne(t *testing.T) {
 	listed := testkit.Must(old.For(w.at, access.Owner("ann")).ListRuns(t.Context(), client.ListRunsRequest{Status: client.RunEscalated}))
 	if len(listed.Runs) != 1 {
 		t.Errorf("got %d escalated runs, want 1", len(listed.Runs))
+	}
+}
+
+func TestAReplyIsVerifiedUnlessItWasEdited(t *testing.T) {
+	for edit, want := range map[string]bool{"": true, `{"text": "Try a week."}`: false} {
+		w := newWorld(t, timeout)
+		w.investigate()
+		w.approve(edit)
+		if got := testkit.Must(w.app.Tasks.Get(t.Context(), w.at, w.run.TaskID)); got.Verified != want || got.Status != client.Passed {
+			t.Errorf("with the edit %q, got %s and verified %v", edit, got.Status, got.Verified)
+		}
 	}
 }

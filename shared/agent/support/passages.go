@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tome/tome/shared/agent/support/answer"
@@ -15,7 +14,6 @@ import (
 
 const (
 	maxPassages     = 5 // of one search
-	maxSubsections  = 8 // that follow a lead-in
 	maxPassageBytes = 6 << 10
 )
 
@@ -24,7 +22,7 @@ type passage struct {
 	Source client.Source `json:"source"`
 	Topic  string        `json:"topic,omitempty"`
 	Text   string        `json:"text"`
-	Number int           `json:"number,omitempty"`  // its place in its document
+	Place  int           `json:"place,omitempty"`   // in the draft that a sure passage leads to, from 1
 	Saved  time.Time     `json:"saved_at,omitzero"` // tells the versions of its document apart
 	// Chance is how likely it is to answer the query that found it, and Sure whether that is enough to quote it.
 	Chance float64 `json:"chance,omitempty"`
@@ -51,7 +49,7 @@ func (q *investigation) search(ctx context.Context, query string) error {
 	return optional(err)
 }
 
-// passagesFor returns the likeliest answers to a query, and then the subsections that the first leads up to,
+// passagesFor returns the likeliest answers to a query, and then the rest of what a draft would quote with the first,
 // and any others that hosted models rank among the best.
 func (q *investigation) passagesFor(ctx context.Context, query string) (found []passage, _ error) {
 	saved, err := q.served(ctx)
@@ -67,23 +65,32 @@ func (q *investigation) passagesFor(ctx context.Context, query string) (found []
 		return nil
 	})
 	answer.Fitted().Judge(best)
+	var excerpt []answer.Section
+	if len(best) > 0 && best[0].Sure {
+		excerpt = answer.Excerpt(best)
+	}
 	best = best[:min(len(best), maxPassages)]
 	for _, s := range sections {
-		had := slices.ContainsFunc(best, func(c answer.Candidate) bool { return c.Source.ID == s.Source.ID })
+		had := slices.ContainsFunc(best, func(c answer.Candidate) bool { return c.Is(s) })
 		ranked := (q.Hosted.Embedder != nil || q.Hosted.Reranker != nil) && s.Rank > 0 && s.Rank <= maxPassages
-		follows := len(best) > 0 && len(best) < maxPassages+maxSubsections && best[0].Sure && isLeadIn(best[0].Text) &&
-			s.Source.Path == best[0].Source.Path && strings.HasPrefix(s.Topic, best[0].Topic+" > ")
-		if (ranked || follows) && !had && !answer.Unwanted(query, s.Topic) {
+		if (ranked || slices.ContainsFunc(excerpt, s.Is)) && !had && !answer.Unwanted(query, s.Topic) {
 			best = append(best, answer.Candidate{Section: s})
 		}
 	}
 	for _, c := range best {
 		found = append(found, passage{
-			Source: c.Source, Topic: c.Topic, Number: c.Number, Text: prose.Clip(c.Text, maxPassageBytes), Saved: saved[redact.Personal(c.Source.Path)],
-			Chance: float64(int(c.Chance*100)) / 100, Sure: c.Sure,
+			Source: c.Source, Topic: c.Topic, Text: prose.Clip(c.Text, maxPassageBytes), Saved: saved[redact.Personal(c.Source.Path)],
+			Chance: float64(int(c.Chance*100)) / 100, Sure: c.Sure, Place: slices.IndexFunc(excerpt, c.Is) + 1,
 		})
 	}
 	return found, cmp.Or(err, ctx.Err())
+}
+
+// excerptOf returns those of a search's passages that a draft would quote, in its order.
+func excerptOf(found []passage) []passage {
+	excerpt := slices.DeleteFunc(slices.Clone(found), func(p passage) bool { return p.Place == 0 && p.Source.ID != found[0].Source.ID })
+	slices.SortFunc(excerpt, func(a, b passage) int { return cmp.Compare(a.Place, b.Place) })
+	return excerpt
 }
 
 // forStaff returns the passages nearest to the ticket, for the person who takes it over.

@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/text/lazy"
+	"github.com/tome/tome/shared/text/lists"
 	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/redact"
 )
@@ -33,7 +34,8 @@ func (d findings) needsPerson() string {
 		return fmt.Sprintf("This may be a security incident: the customer wrote %q.", words)
 	}
 	// A customer who asks for a refund wants no advice, whatever they have tried.
-	if _, asked := d.refundAsked(); !asked && len(d.nearest) > 0 && answer.Tried(d.problem(), d.nearest[0].Text) {
+	advice := lists.Map(excerptOf(d.nearest), func(p passage) string { return p.Topic + "\n" + p.Text })
+	if _, asked := d.refundAsked(); !asked && len(advice) > 0 && answer.Tried(d.problem(), strings.Join(advice, "\n")) {
 		return "The customer seems to have tried what the nearest passage says: " + citation(d.nearest[0].Source) + "."
 	}
 	return ""
@@ -79,7 +81,7 @@ func (d findings) settle(p *client.Proposal, mayRefund bool) {
 		p.Diagnosis = why
 	default:
 		p.Action, p.Diagnosis = client.ToolReply, "The likeliest answer in the knowledge base is "+citation(found[0].Source)+"."
-		p.Draft, p.Citations = d.quoting(found[0], found)
+		p.Draft, p.Citations = d.quoting(found)
 		if asked {
 			p.Diagnosis += " The customer asks for a refund, and none is proposed."
 		}

@@ -51,7 +51,10 @@ type Agent struct {
 }
 
 // Runner returns a runner that can drive the agent.
-func (a *Agent) Runner() *run.Runner { return a.Runs.Driving(client.SupportAgent, a.work) }
+func (a *Agent) Runner() *run.Runner {
+	// Passages and drafts keep the company's own contacts.
+	return a.Runs.Driving(client.SupportAgent, run.Agent{Work: a.work, SelfMasked: []string{client.ToolSearch, client.ToolPlan}})
+}
 
 // An input is what a run is launched with.
 type input struct {

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -49,30 +48,8 @@ var (
 		`(` + destroy + `(?: (?:my|our|the) \w+)?)`)
 	notAnAction = lazy.Regexp(`(?i)^(?:know|see|have|understand|get|think|remember|recall|find|received?|mind|a|an|the|my|any)\b`)
 
-	clauseEnd = lazy.Regexp(`[.?!;]\s+|[\n。？！；]`)
-	// attempt is the report of something done, outright is one that says so in as many words, and failure says that it did not help.
-	attempt = lazy.Regexp(`(?i)\b(?:tried|already|followed|(?:re)?(?:start|install|boot|load)ed|cleared|clicked|pressed|checked|turned|switched|removed|` +
-		`(?:dis|en)abled|(?:un)?ticked|toggled|looked|searched|entered|typed|used|blocked|held|(?:signed|logged) out|replaced|updated|added|changed|` +
-		`ran|did the|went (?:to|through)|made the|(?:I|I've|have) (?:re)?(?:set|put|done)|after \w+ing|been \w+ing)\b|已经|试过|` +
-		`试了|[点按删清装换改]过|重启|重装|按照?说明|[都也]\p{Han}{1,2}了`)
-	outright = lazy.Regexp(`(?i)\b(?:tried|followed|already (?:did|done|used|set|reset|\w+ed)|\w+ed [^.]{0,30}already)\b|试过|试了|已经?\p{Han}{1,2}过`)
-	failure  = lazy.Regexp(`(?i)\b(?:still|no (?:luck|joy|change|difference|effect|avail)|regardless|anyway|the same|` +
-		`same (?:error|thing|problem|result)|nothing|never|` +
-		`twice|(?:two|three|four|several|many|\d+) times|(?:did|does)(?:n't| not) (?:help|work|fix)|(?:like|as) it says|` +
-		`as (?:suggested|instructed|described))\b|` +
-		`还是|依旧|依然|仍然|照样|没用|也不行|一直`)
-	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
-	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
-		`never (?:work|arriv|c[ao]me)|(?:has |is |had )?(?:expired|broken|invalid))`)
-	trouble = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
-	// wish opens what the customer has yet to do.
-	wish = lazy.Regexp(`(?i)\b(?:need|want|like|wish) to\b`)
-	// triedTo opens the problem itself, as in "I tried to log in".
-	triedTo      = lazy.Regexp(`(?i)\btried to (?:log|sign|pay|buy|order|open|connect)\b`)
-	followedHelp = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|` +
-		`(?:tried|followed|did|done|went through|been through) (?:all )?(?:of )?(?:the|your|those|these) (?:\w+ )?` +
-		`(?:steps|instructions|guide|article|checklist|advice|suggestions?|troubleshooting)|before you send me)\b|都试过|按照?(?:说明|教程|文档|帮助|步骤)`)
-
+	// whether asks if something can be done at all, which a page on its subject often leaves open.
+	whether = lazy.Regexp(`(?i)\b(?:is there|is it possible|can (?:I|we|you|it)|do you|any (?:chance|plans|way))\b|有没有|能不能`)
 	// forStaff asks a person to look at one account.
 	forStaff = lazy.Regexp(`(?i)\b(?:(?:can|could) (?:someone|somebody|a \w+) \w+|(?:can|could|would) you (?:please )?(?:check|look|reissue|trace|review)|` +
 		`please (?:check|look|review|sort|investigate|fix)|speak to|are you down|on your end|50[0-4]|outage|who can help)\b|帮我查|核实|查一下|挂了`)
@@ -117,32 +94,5 @@ func Unwanted(ticket, heading string) bool {
 	return slices.ContainsFunc(refusals(ticket), func(r refused) bool {
 		verb, about, terms := index.QueryTerms(r.action), TermsOf(heading), TermsOf(r.action)
 		return len(verb) > 0 && about[verb[0]] && (!TermsOf(Wanted(ticket))[verb[0]] || len(terms) > 1 && terms.Shared(about) == len(terms))
-	})
-}
-
-// Tried reports whether a ticket says that what a section advises has been done, and did not help.
-func Tried(ticket, advice string) bool {
-	ticket = straighten(ticket)
-	if followedHelp().MatchString(ticket) {
-		return true
-	}
-	advised, failed := TermsOf(advice), failure().MatchString(ticket)
-	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(straighten(advice)) {
-		return true
-	}
-	return slices.ContainsFunc(clauseEnd().Split(ticket, -1), func(clause string) bool {
-		clause = triedTo().ReplaceAllString(clause, "")
-		at := attempt().FindStringIndex(clause)
-		if at == nil {
-			return false
-		}
-		// What follows a failure or a wish is the problem again, which any section on it shares.
-		for _, mark := range []*regexp.Regexp{failure(), wish()} {
-			if end := mark.FindStringIndex(clause[at[1]:]); end != nil {
-				clause = clause[:at[1]+end[0]]
-			}
-		}
-		shared := TermsOf(clause).Shared(advised)
-		return shared > 0 && outright().MatchString(clause) || shared > 1 && failed
 	})
 }

@@ -29,19 +29,24 @@ func TestIncident(t *testing.T) {
 func TestTried(t *testing.T) {
 	const advice = "If you cannot log in, choose Forgot password and use the reset link. 点击忘记密码，用验证码重置。"
 	for ticket, want := range map[string]bool{
-		"I already tried the reset link":                        true,
-		"Clicked the reset link twice and nothing happens.":     true,
-		"I followed your instructions, no luck":                 true,
-		"已经点过忘记密码了，还是不行":                                        true,
-		"The reset link doesn't work":                           true,
-		"My password reset link has expired":                    true,
-		"The share button doesn't work":                         false,
-		"I changed phones and need to reset my password, still": false,
-		"I forgot my password":                                  false,
-		"I tried another browser. I still cannot log in.":       false,
-		"I tried to log in but I forgot my password":            false,
-		"I already have an account, but cannot log in":          false,
-		"密码忘了怎么办":                                               false,
+		"I already tried the reset link":                                        true,
+		"Clicked the reset link twice and nothing happens.":                     true,
+		"I followed your instructions, no luck":                                 true,
+		"已经点过忘记密码了，还是不行":                                                        true,
+		"The reset link doesn't work":                                           true,
+		"My password reset link has expired":                                    true,
+		"Requested a reset link from two browsers. Zero emails.":                true,
+		"Despite choosing Forgot password I am locked out. How do I get in?":    true,
+		"点了忘记密码，没有收到验证码":                                                        true,
+		"I changed my password last week and cannot log in. How do I reset it?": false,
+		"密码忘了，登录不了":                                                             false,
+		"The share button doesn't work":                                         false,
+		"I changed phones and need to reset my password, still":                 false,
+		"I forgot my password":                                                  false,
+		"I tried another browser. I still cannot log in.":                       false,
+		"I tried to log in but I forgot my password":                            false,
+		"I already have an account, but cannot log in":                          false,
+		"密码忘了怎么办":                                                               false,
 	} {
 		if got := Tried(ticket, advice); got != want {
 			t.Errorf("%q: got %v, want %v", ticket, got, want)

@@ -20,6 +20,7 @@ const (
 // A Candidate is a section that may answer a ticket.
 type Candidate struct {
 	Section
+	Context []Section // what is quoted with it, itself included
 	Signals map[string]float64
 	// Chance is how likely it is to be the answer, and Sure whether that is enough for a draft. [Weights.Judge] sets them.
 	Chance float64
@@ -39,12 +40,14 @@ func Candidates(ticket string, sections []Section, compare Comparer) []Candidate
 		return cmp.Or(lists.TrueFirst(isNear(a), isNear(b)), cmp.Compare(b.Signals["words"], a.Signals["words"]))
 	})
 	all = all[:min(len(all), maxCandidates)]
-	for _, c := range all {
-		c.Signals["opening"] = number(c.Number == 1)
+	ofTicket := map[string]float64{
+		"attempt": number(len(deeds(straighten(ticket))) > 0 && inVain(straighten(ticket))), "whether": number(whether().MatchString(ticket)),
+		"for_staff": number(forStaff().MatchString(ticket)), "library_size": math.Log(float64(min(len(sections), 100))),
+	}
+	for i, c := range all {
+		maps.Copy(c.Signals, ofTicket)
+		all[i].Context = slices.DeleteFunc(contextOf(c.Section, sections), func(s Section) bool { return Unwanted(ticket, s.Topic) })
 		c.Signals["article_size"] = math.Log(float64(min(c.Of, 30)))
-		c.Signals["library_size"] = math.Log(float64(min(len(sections), 100)))
-		c.Signals["attempt"] = number(attempt().MatchString(ticket))
-		c.Signals["for_staff"] = number(forStaff().MatchString(ticket))
 	}
 	if len(all) == 0 || compare != nil && addMeaning(asked, all, compare) {
 		return all
@@ -61,16 +64,14 @@ var unrelated = []string{
 // addMeaning reports whether there is a model to add those signals.
 func addMeaning(ticket string, all []Candidate, compare Comparer) bool {
 	texts := lists.Map(all, func(c Candidate) string { return c.Topic + "\n" + c.Text })
-	cosines := compare(ticket, slices.Concat(texts, lists.Map(all, func(c Candidate) string { return c.Topic }), unrelated))
+	cosines := compare(ticket, slices.Concat(texts, unrelated))
 	if cosines == nil {
 		return false
 	}
-	whole, topics, background := cosines[:len(all)], cosines[len(all):2*len(all)], mean(cosines[2*len(all):])
 	// In a small library, what is unrelated stands in for the rivals that there would be.
-	rivals := mean(slices.Concat(whole, slices.Repeat([]float64{background}, maxCandidates-len(all))))
+	rivals := mean(slices.Concat(cosines[:len(all)], slices.Repeat([]float64{mean(cosines[len(all):])}, maxCandidates-len(all))))
 	for i, c := range all {
-		c.Signals["meaning"], c.Signals["topic_meaning"] = whole[i], topics[i]
-		c.Signals["background"], c.Signals["rivals"] = background, rivals
+		c.Signals["meaning"], c.Signals["rivals"] = cosines[i], rivals
 	}
 	return true
 }
@@ -87,18 +88,13 @@ func withWordSignals(ticket string, sections []Section) (all []Candidate) {
 			articles[articleOf[s.Source.Path]][term] += n
 		}
 	}
-	asked := TermsOf(ticket)
-	terms := slices.Sorted(maps.Keys(asked))
+	terms := slices.Sorted(maps.Keys(TermsOf(ticket)))
 	inText, inTopic, inArticle := match(terms, texts), match(terms, topics), match(terms, articles)
-	known := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return holders(articles, term) == 0 })
 	for i, s := range sections {
 		article := inArticle[articleOf[s.Source.Path]]
 		all = append(all, Candidate{Section: s, Signals: map[string]float64{
-			"words": inText[i].score, "coverage": inText[i].coverage,
-			"topic_words": inTopic[i].score, "topic_coverage": inTopic[i].coverage,
+			"words": inText[i].score, "coverage": inText[i].coverage, "topic_words": inTopic[i].score, "topic_coverage": inTopic[i].coverage,
 			"article_words": article.score, "article_coverage": article.coverage,
-			"shared": math.Log1p(inText[i].shared), "known": float64(len(known)) / float64(max(1, len(terms))),
-			"ticket_size": math.Log1p(float64(min(len(terms), 40))),
 		}})
 	}
 	return all
@@ -128,7 +124,6 @@ func holders(texts []counts, term string) (n int) {
 type overlap struct {
 	score    float64 // the logarithm of BM25, in units of one rare term
 	coverage float64 // their share of the weight
-	shared   float64 // their number
 }
 
 func match(terms []string, texts []counts) []overlap {
@@ -152,7 +147,6 @@ func match(terms []string, texts []counts) []overlap {
 			if o, n := &overlaps[i], c[term]; n > 0 {
 				o.score += weight * n * (k1 + 1) / (n + k1*(1-b+b*lengths[i]/average))
 				o.coverage += weight
-				o.shared++
 			}
 		}
 	}

@@ -28,7 +28,7 @@ type Weights struct {
 }
 
 // A Model takes two steps. A softmax over the signals, weighed by Rank, gives each candidate its share. A logistic
-// function of the first one's signals and share, weighed by Answers, then gives the chance that it is the answer.
+// function of the first one's signals and its excerpt's share, weighed by Answers, then gives the chance that the excerpt has the answer.
 type Model struct {
 	Rank      map[string]float64 `json:"rank"`
 	Answers   map[string]float64 `json:"answers"`
@@ -50,7 +50,14 @@ func (w Weights) Judge(candidates []Candidate) {
 		candidates[i].Chance = math.Exp(dot(m.Rank, c.Signals) - dot(m.Rank, first.Signals))
 		total += candidates[i].Chance
 	}
-	chance := 1 / (1 + math.Exp(-dot(m.Answers, first.Signals)-m.Answers["share"]/total-m.Answers["bias"]))
+	excerpt, share := Excerpt(candidates), 0.0
+	for _, c := range candidates {
+		if slices.ContainsFunc(excerpt, c.Is) {
+			share += c.Chance / total
+		}
+	}
+	// The last hundredths of the share say the most.
+	chance := 1 / (1 + math.Exp(-dot(m.Answers, first.Signals)+m.Answers["share"]*math.Log(1.02-share)-m.Answers["bias"]))
 	for i := range candidates {
 		candidates[i].Chance *= chance
 	}

@@ -1,0 +1,89 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tome/tome/shared/text/lazy"
+)
+
+const (
+	adverbs = `(?:(?:already|also|just|even|then|both|now|all|definitely|\w+ly) )*`
+	// pastVerb is a regular past tense or participle, or an irregular one of something that a person does.
+	pastVerb = `(?:\w+[^e\W]ed|(?:re|un)?-?(?:did|done|made|set|put|ran|run|sent|went|gone|took|taken|gave|hit|held|chose|wrote|kept|left|shut|built))\b`
+)
+
+var (
+	clauseEnd = lazy.Regexp(`[.?!;]\s+|[\n。？！；]`)
+	// deed is the grammar of something that the customer has done or seen to.
+	deed = lazy.Regexp(`(?i)` + strings.Join([]string{
+		`(?:^|[,:] |\b(?:and|but|so) |\b(?:I|we|s?he|they)(?:'ve|'d| have| has| had)? )` + adverbs + pastVerb,  // "Cleared the cache", "I have reset it"
+		`\b(?:is|are|been) ` + adverbs + `(?:on|off|right|correct|up to date|` + pastVerb + `)`,                // "Sync is turned on"
+		`\b(?:after|despite|been) \w+ing\b|\beven (?:with|after|though)\b|\balready (?:in|on|off)\b|\btried\b`, // "after restarting"
+		`已经?|\p{Han}[过了着好]|[按照]照?(?:说明|教程|文档|帮助|步骤)`,
+	}, "|"))
+	// mishap is a past tense that tells the problem, and no remedy.
+	mishap = lazy.Regexp(`(?i)\b(?:tried to (?:log|sign|pay|buy|order|open|connect)|used to|already have|` +
+		`(?:accidentally|mistakenly) \w+|wanted|needed|noticed|received|realised|realized|stopped|expired|locked out|charged|billed)\b|` +
+		`[忘丢]记?了|不了|不过|错了|太\p{Han}了`)
+	// outright says in as many words that it was an attempt.
+	outright = lazy.Regexp(`(?i)\b(?:tried|followed|already ` + pastVerb + `|\w+ed [^.]{0,30}already)\b|试过|试了|已经?\p{Han}{1,2}过`)
+	// persists says that the problem has outlasted something, and fails only that there is one.
+	persists = lazy.Regexp(`(?i)\b(?:still|regardless|despite|even (?:with|after)|(?:the|just|very) same|same (?:error|thing|problem|result)|` +
+		`no (?:luck|joy|change|difference|effect|avail)|twice|(?:both|two|three|four|five|few|several|many|\d+) times|` +
+		`(?:did|does)(?:n't| not) (?:help|fix)|(?:like|as) (?:before|it says|suggested|instructed|described))\b|还是|依旧|依然|仍|照样|没用|无效|也不行|[两三四五六几][次遍回]`)
+	fails = lazy.Regexp(`(?i)n't\b|\b(?:not?|never|none|nothing|zero|cannot|without|only|but|yet|again|anyway|keeps?|stays?|remains?|` +
+		`errors?|fail\w*|invalid|wrong|reject\w*|bounce\w*|blank|empty)\b|[不没无又]|一直|失败|报错|损坏`)
+	// asks is a question that a help page may answer, unlike "What now?". request is any at all, and wish opens what the customer has yet to do.
+	asks = lazy.Regexp(`(?i)\b(?:how (?:do|can|to|am|long)|where|what is|(?:can|could|do|should|will|am) (?:I|we)|(?:is|does|did|can|will) (?:it|there)|` +
+		`I(?:'d| would) like|(?:want|need) to)\b|\b(?:which\b[^.]*|why)\?|怎么(?:[^办]|$)|如何|哪|能不能|是不是|要不要|可以|吗|不$|想`)
+	request = lazy.Regexp(`(?i)[?？请]|\b(?:please|pls|help|can|could|want|need)\b`)
+	wish    = lazy.Regexp(`(?i)\b(?:need|want|like|wish) to\b`)
+
+	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
+	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
+		`never (?:work|arriv|c[ao]me)|(?:has |is |had )?(?:expired|broken|invalid))`)
+	trouble      = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
+	followedHelp = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|` +
+		`(?:tried|followed|did|done|went through|been through) (?:all )?(?:of )?(?:the|your|those|these) (?:\w+ )?` +
+		`(?:steps|instructions|guide|article|checklist|advice|suggestions?|troubleshooting)|before you send me)\b|都试过|(?:按照?|照着)(?:说明|教程|文档|帮助|步骤)`)
+)
+
+// deeds returns the clauses in which a customer says what they have done.
+func deeds(ticket string) (done []string) {
+	for _, clause := range clauseEnd().Split(mishap().ReplaceAllString(ticket, "…"), -1) {
+		at := deed().FindStringIndex(clause)
+		if at == nil {
+			continue
+		}
+		// What follows is the problem again, which any section on it shares.
+		for _, mark := range [][]int{persists().FindStringIndex(clause[at[1]:]), wish().FindStringIndex(clause[at[1]:])} {
+			if mark != nil {
+				clause = clause[:min(len(clause), at[1]+mark[0])]
+			}
+		}
+		done = append(done, clause)
+	}
+	return done
+}
+
+// inVain reports whether what a ticket tells of did not help: the problem goes on, or the customer
+// reports it and has no question left.
+func inVain(ticket string) bool {
+	return persists().MatchString(ticket) || !asks().MatchString(ticket) && (fails().MatchString(ticket) || !request().MatchString(ticket))
+}
+
+// Tried reports whether a ticket says that what some advice says has been done, and did not help.
+func Tried(ticket, advice string) bool {
+	ticket = straighten(ticket)
+	if followedHelp().MatchString(ticket) {
+		return true
+	}
+	advised := TermsOf(advice)
+	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(straighten(advice)) {
+		return true
+	}
+	done := deeds(ticket)
+	return slices.ContainsFunc(done, func(clause string) bool { return outright().MatchString(clause) && TermsOf(clause).Shared(advised) > 0 }) ||
+		inVain(ticket) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
+}
