@@ -128,7 +128,8 @@ func TestNearestInALargeTable(t *testing.T) {
 		damaged[10_000]++
 		table, _ := open(damaged)
 		var last error
-		for _, last = range table.Nearest("e", query, 0, 2*large) {
+		for _, err := range table.Nearest("e", query, 0, 2*large) {
+			last = err
 		}
 		if !errors.Is(last, container.ErrCorrupt) {
 			t.Errorf("got %v", last)
