@@ -90,20 +90,3 @@ func TestAnEscalationKeepsItsNearestPassages(t *testing.T) {
 		want(w, "a secret is stored", strings.Contains(w.stored(), "s3cr3tPassw0rd"), false)
 	})
 }
-
-func TestATaskIsVerifiedByCriteriaThatTomeChecked(t *testing.T) {
-	for tool, verified := range map[string]bool{"get_order": true, "": false} {
-		inWorld(t, func(w *world) {
-			req := request("a")
-			if req.Contract.SuccessCriteria = []string{"It works"}; tool != "" {
-				req.Contract.Checks = []client.CriterionCheck{{Criterion: "It works", Tool: tool}}
-			}
-			w.id = testkit.Must(w.bot.StartRun(w.Context(), req)).ID
-			testkit.Must(w.begin("a", 1, "get_order", "{}"))
-			testkit.Must(w.finish("a", 1, "{}"))
-			said := []client.CriterionResult{{Criterion: "It works", State: client.CriterionMet, CheckedBy: client.CheckedByTome}}
-			r := testkit.Must(w.bot.CompleteRun(w.Context(), client.CompleteRunRequest{RunID: w.id, Worker: "a", Criteria: said}))
-			want(w, "verified", testkit.Must(w.app.Tasks.Get(w.Context(), w.at, r.TaskID)).Verified, verified)
-		})
-	}
-}

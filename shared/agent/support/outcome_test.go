@@ -64,14 +64,3 @@ func TestAnOldEscalationIsStillOne(t *testing.T) {
 		t.Errorf("got %d escalated runs, want 1", len(listed.Runs))
 	}
 }
-
-func TestAReplyIsVerifiedUnlessItWasEdited(t *testing.T) {
-	for edit, want := range map[string]bool{"": true, `{"text": "Try a week."}`: false} {
-		w := newWorld(t, timeout)
-		w.investigate()
-		w.approve(edit)
-		if got := testkit.Must(w.app.Tasks.Get(t.Context(), w.at, w.run.TaskID)); got.Verified != want || got.Status != client.Passed {
-			t.Errorf("with the edit %q, got %s and verified %v", edit, got.Status, got.Verified)
-		}
-	}
-}

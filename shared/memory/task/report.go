@@ -80,15 +80,8 @@ func (r Report) Clean() (_ Report, err error) {
 }
 
 // verified reports whether a check settled the status, and no unmet criterion overruled it.
-// With no check, a run that passed is verified if Tome itself found each of its criteria met.
 func (r Report) verified() bool {
-	if r.Check != nil {
-		return (r.Check.ExitStatus == 0) == (r.Status == client.Passed)
-	}
-	unproven := func(c client.CriterionResult) bool {
-		return c.State != client.CriterionMet || c.CheckedBy != client.CheckedByTome
-	}
-	return r.Status == client.Passed && r.Run != nil && len(r.Run.Criteria) > 0 && !slices.ContainsFunc(r.Run.Criteria, unproven)
+	return r.Check != nil && (r.Check.ExitStatus == 0) == (r.Status == client.Passed)
 }
 
 func word(text string) string { return strings.ToLower(strings.TrimSpace(text)) }

@@ -29,7 +29,7 @@ export const standing = state => badge(states[state]?.[0] ?? sentence(state), to
 
 /** How a task ended, and whether a command settled that. */
 export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ',
-  h('span', {class: 'muted'}, task.verified ? 'by a check' : 'as reported'));
+  h('span', {class: 'muted'}, task.verified ? 'by a check' : task.run_id ? 'as its run ended' : 'as reported'));
 
 /** Whether a success criterion was met, and who says so. */
 export const criterionState = ({state, checked_by: by}) =>
