@@ -49,9 +49,13 @@ const maxConnections = 8
 // A Store is a [store.Store] in a SQLite file.
 type Store struct {
 	db *sql.DB
+	// Parsing a statement costs more than running it.
+	selectOne, selectRange, selectRevision, upsert *sql.Stmt
 	// writing holds a token during a write, so that goroutines queue in order
 	// and only processes have to poll for SQLite's lock.
 	writing chan struct{}
+	// joining hands a write to the goroutine that has the token.
+	joining chan *change
 }
 
 var _ store.Store = (*Store)(nil)
@@ -82,8 +86,11 @@ func open(path string) (*Store, error) {
 	}
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
-	s := &Store{db: db, writing: make(chan struct{}, 1)}
-	if err := whileBusy(context.Background(), s.prepare); err != nil {
+	s := &Store{db: db, writing: make(chan struct{}, 1), joining: make(chan *change)}
+	if err = whileBusy(context.Background(), s.setUp); err == nil {
+		err = whileBusy(context.Background(), s.prepare)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
@@ -106,8 +113,17 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-// prepare checks the schema, and sets it up in a new file.
-func (s *Store) prepare() error {
+func (s *Store) prepare() (err error) {
+	for stmt, text := range map[**sql.Stmt]string{&s.selectOne: selectOne, &s.selectRange: selectRange, &s.selectRevision: selectRevision, &s.upsert: upsert} {
+		if *stmt, err = s.db.Prepare(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setUp checks the schema, and sets it up in a new file.
+func (s *Store) setUp() error {
 	if ready, err := hasSchema(s.db.QueryRow); ready || err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ const (
 const (
 	selectRows  = `SELECT name, revision, saved_at, ttl_days, format, summary_json FROM records WHERE partition_key = ?`
 	selectOne   = selectRows + ` AND name = ?`
-	selectRange = selectRows + ` AND name >= ? AND name < ? ORDER BY name LIMIT ?`
+	selectRange = selectRows + ` AND name >= ? AND name < ? ORDER BY name` // with LIMIT ? it would be parsed again for each value
 )
 
 // Get implements [store.Store].
@@ -54,18 +54,13 @@ func (s *Store) GetBatch(ctx context.Context, keys []store.Key) ([]store.Row, er
 }
 
 func (s *Store) lookUp(ctx context.Context, keys []store.Key) ([]store.Row, error) {
-	stmt, err := s.db.PrepareContext(ctx, selectOne)
-	if err != nil {
-		return nil, err
-	}
-	defer stmt.Close()
 	rows := make([]store.Row, 0, len(keys))
 	for _, key := range keys {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		// Passing ctx would start goroutines that cost more than the lookup.
-		row, err := decode(key.Partition, stmt.QueryRow(key.Partition, key.Name).Scan)
+		row, err := decode(key.Partition, s.selectOne.QueryRow(key.Partition, key.Name).Scan)
 		if errors.Is(err, sql.ErrNoRows) {
 			continue
 		}
@@ -112,13 +107,13 @@ func (s *Store) firstPage(r store.Range) (page []store.Row, more bool, err error
 		limit = min(limit, r.Limit)
 	}
 	// The least name above After ends in a zero byte, and 0xff is not in UTF-8.
-	rows, err := s.db.Query(selectRange, r.Partition, max(r.Prefix, r.After+"\x00"), r.Prefix+"\xff", limit)
+	rows, err := s.selectRange.Query(r.Partition, max(r.Prefix, r.After+"\x00"), r.Prefix+"\xff")
 	if err != nil {
 		return nil, false, err
 	}
 	defer rows.Close()
 	size := 0
-	for size < pageBytes && rows.Next() {
+	for len(page) < limit && size < pageBytes && rows.Next() {
 		row, err := decode(r.Partition, rows.Scan)
 		if err != nil {
 			return nil, false, err

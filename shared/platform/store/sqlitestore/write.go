@@ -17,6 +17,8 @@ const (
 	commitBytes = 4 << 20
 )
 
+const selectRevision = `SELECT revision FROM records WHERE partition_key = ? AND name = ?`
+
 const upsert = `INSERT INTO records (partition_key, name, revision, saved_at, ttl_days, format, summary_json)
 	VALUES (?, ?, ?, ?, ?, ?, ?)
 	ON CONFLICT DO UPDATE SET revision = excluded.revision, saved_at = excluded.saved_at,
@@ -32,11 +34,11 @@ func (s *Store) Put(ctx context.Context, row store.Row, cond store.Condition) (s
 		return "", err
 	}
 	revision := rand.Text()
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		if _, err := check(tx, row.Key, cond); err != nil {
+	err := s.write(ctx, s.joining, func(tx *sql.Tx) error {
+		if _, err := s.check(tx, row.Key, cond); err != nil {
 			return err
 		}
-		_, err := tx.Exec(upsert, upsertArgs(row, revision)...)
+		_, err := tx.Stmt(s.upsert).Exec(upsertArgs(row, revision)...)
 		return err
 	})
 	if err != nil {
@@ -50,8 +52,8 @@ func (s *Store) Delete(ctx context.Context, key store.Key, cond store.Condition)
 	if err := key.Check(); err != nil {
 		return err
 	}
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		missing, err := check(tx, key, cond)
+	err := s.write(ctx, s.joining, func(tx *sql.Tx) error {
+		missing, err := s.check(tx, key, cond)
 		if missing {
 			return nil
 		}
@@ -68,9 +70,9 @@ func (s *Store) Delete(ctx context.Context, key store.Key, cond store.Condition)
 
 // check returns [store.ErrConflict] unless cond holds. Either way it reports
 // whether the row is missing.
-func check(tx *sql.Tx, key store.Key, cond store.Condition) (missing bool, err error) {
+func (s *Store) check(tx *sql.Tx, key store.Key, cond store.Condition) (missing bool, err error) {
 	var revision string
-	err = tx.QueryRow(`SELECT revision FROM records WHERE partition_key = ? AND name = ?`, key.Partition, key.Name).Scan(&revision)
+	err = tx.Stmt(s.selectRevision).QueryRow(key.Partition, key.Name).Scan(&revision)
 	missing = errors.Is(err, sql.ErrNoRows)
 	if err != nil && !missing {
 		return false, err
@@ -93,7 +95,7 @@ func (s *Store) PutBatch(ctx context.Context, rows []store.Row) error {
 		for size := 0; n < min(len(rows), commitRows) && size < commitBytes; n++ {
 			size += len(rows[n].Value)
 		}
-		if err := s.write(ctx, func(tx *sql.Tx) error { return upsertAll(tx, rows[:n]) }); err != nil {
+		if err := s.write(ctx, nil, func(tx *sql.Tx) error { return upsertAll(tx.Stmt(s.upsert), rows[:n]) }); err != nil {
 			return fmt.Errorf("put the batch from %s on: %w", rows[0].Key, err)
 		}
 		rows = rows[n:]
@@ -101,12 +103,7 @@ func (s *Store) PutBatch(ctx context.Context, rows []store.Row) error {
 	return nil
 }
 
-func upsertAll(tx *sql.Tx, rows []store.Row) error {
-	stmt, err := tx.Prepare(upsert)
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
+func upsertAll(stmt *sql.Stmt, rows []store.Row) error {
 	for _, row := range rows {
 		if _, err := stmt.Exec(upsertArgs(row, rand.Text())...); err != nil {
 			return err
@@ -115,28 +112,3 @@ func upsertAll(tx *sql.Tx, rows []store.Row) error {
 	return nil
 }
 
-// write waits for the write lock and commits change, which may run again if the
-// store is busy.
-func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
-	select {
-	case s.writing <- struct{}{}:
-		defer func() { <-s.writing }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return whileBusy(ctx, func() error { return s.transact(change) })
-}
-
-// transact takes no context: a transaction is short, and one that is cancelled
-// rolls back in the background, still holding the lock after the call returns.
-func (s *Store) transact(change func(*sql.Tx) error) error {
-	tx, err := s.db.Begin()
-	if err != nil {
-		return err
-	}
-	if err := change(tx); err != nil {
-		_ = tx.Rollback() // SQLite may have rolled back already; err says why
-		return err
-	}
-	return tx.Commit()
-}
