@@ -15,14 +15,21 @@ type phrase struct {
 }
 
 func (t *Words) phrase(text string) *phrase {
-	p := &phrase{tokens: t.tokenize(text), stems: map[string]bool{}}
+	p := t.stemmed(text)
+	p.meanVector = meanVectorOf(p.tokens, true)
+	return p
+}
+
+// stemmed returns a phrase without its vector.
+func (t *Words) stemmed(text string) *phrase {
+	p := &phrase{tokens: t.tokenize(text)}
+	p.stems = make(map[string]bool, len(p.tokens))
 	for i, tok := range p.tokens {
 		for _, stem := range p.stemsAt(i) {
 			p.stems[stem] = true
 		}
 		p.stems[tok.stem] = true
 	}
-	p.meanVector = meanVectorOf(p.tokens, true)
 	return p
 }
 
@@ -54,19 +61,49 @@ type side struct {
 	marks []string // for each token: a common word itself, or else how it matches
 	own   []token  // those that the other lacks
 
-	total, shared, near float32 // the weight of all its words, of those that the other has, and of those it has a synonym for
-	rarest              float32 // the weight of the rarest shared word
-	sharedCount         int
-	ownContent          int
-	least               float32 // the similarity to the other of its most foreign word
+	overlap
+	near  float32 // the weight of the words that the other has a synonym for
+	least float32 // the similarity to the other of its most foreign word
+}
+
+// An overlap is how many of a phrase's words another has.
+type overlap struct {
+	total, shared           float32 // the weight of all its words, and of those that the other has
+	rarest                  float32 // the weight of the rarest shared word
+	sharedCount, ownContent int
+}
+
+func (o *overlap) add(t token, shared bool) {
+	if o.total += t.weight(); shared {
+		o.shared, o.rarest, o.sharedCount = o.shared+t.weight(), max(o.rarest, t.weight()), o.sharedCount+1
+	} else {
+		o.ownContent++
+	}
+}
+
+func (o overlap) coverage() float32 { return o.shared / max(o.total, 0.01) }
+
+// overlapWith is the part of [phrase.against] that needs no vectors.
+func (p *phrase) overlapWith(other *phrase) (o overlap) {
+	for i, t := range p.tokens {
+		if namesWork(t) {
+			o.add(t, p.shares(i, other))
+		}
+	}
+	return o
+}
+
+// shares reports whether another phrase has the token at i.
+func (p *phrase) shares(i int, other *phrase) bool {
+	t := p.tokens[i]
+	return other.stems[t.stem] || t.shape == plain && slices.ContainsFunc(p.stemsAt(i), func(stem string) bool { return other.stems[stem] }) ||
+		t.kind != 0 && slices.ContainsFunc(other.tokens, t.variantOf)
 }
 
 func (p *phrase) against(other *phrase) side {
-	s := side{phrase: p, least: 1}
+	s := side{phrase: p, least: 1, marks: make([]string, 0, len(p.tokens))}
 	for i, t := range p.tokens {
-		shared := other.stems[t.stem] || t.shape == plain && slices.ContainsFunc(p.stemsAt(i), func(stem string) bool { return other.stems[stem] })
-		shared = shared || t.kind != 0 && slices.ContainsFunc(other.tokens, t.variantOf)
-		best := float32(1)
+		shared, best := p.shares(i, other), float32(1)
 		if !shared {
 			s.own, best = append(s.own, t), nearest(t, other.tokens)
 		}
@@ -85,14 +122,9 @@ func (p *phrase) against(other *phrase) side {
 			sign = "~"
 		}
 		s.marks = append(s.marks, sign)
-		if !t.content() || t.shape == number {
-			continue
-		}
-		s.total, s.near, s.least = s.total+t.weight(), s.near+best*t.weight(), min(s.least, best)
-		if shared {
-			s.shared, s.rarest, s.sharedCount = s.shared+t.weight(), max(s.rarest, t.weight()), s.sharedCount+1
-		} else {
-			s.ownContent++
+		if namesWork(t) {
+			s.add(t, shared)
+			s.near, s.least = s.near+best*t.weight(), min(s.least, best)
 		}
 	}
 	return s
@@ -118,8 +150,6 @@ func nearest(t token, others []token) (best float32) {
 func (s side) hasAlternative(t token) bool {
 	return s.marks[slices.IndexFunc(s.tokens, func(o token) bool { return o.start == t.start })] == "/"
 }
-
-func (s side) coverage() float32 { return s.shared / max(s.total, 0.01) }
 
 func (s side) numbers() []float32 {
 	count := func(tokens []token, is func(token) bool) float32 {

@@ -38,7 +38,7 @@ func (j Judge) TaskOf(c Case, statement string) Task {
 	}
 	task, room := make(Task, taskBytes), taskWords
 	words := j.weights().words
-	own := words.phrase(statement).stems
+	own := words.stemmed(statement).stems
 	for i, text := range texts {
 		for _, t := range words.tokenize(OwnWords(text)) {
 			if a, b := bitsOf(t); namesWork(t) && !own[t.stem] && !task.has(t) {
@@ -75,7 +75,7 @@ type Goal struct {
 
 // NewGoal reads a goal.
 func NewGoal(text string) (g Goal) {
-	g.phrase = builtIn().words.phrase(text)
+	g.phrase = builtIn().words.stemmed(text)
 	for _, t := range g.phrase.tokens {
 		if namesWork(t) && !slices.ContainsFunc(g.words, func(o token) bool { return o.stem == t.stem }) {
 			g.words = append(g.words, t)
@@ -87,16 +87,23 @@ func NewGoal(text string) (g Goal) {
 // Overlap says how much a text's words and the goal's have in common, from 0 to 1. Rare
 // words count for more.
 func (g Goal) Overlap(text string) float64 {
-	p := builtIn().words.phrase(text)
-	return math.Sqrt(float64(p.against(g.phrase).coverage() * g.phrase.against(p).coverage()))
+	_, both := g.compare(text)
+	return both
+}
+
+// compare returns how many of a text's words the goal has, and their [Goal.Overlap].
+func (g Goal) compare(text string) (own overlap, both float64) {
+	p := builtIn().words.stemmed(text)
+	own = p.overlapWith(g.phrase)
+	return own, math.Sqrt(float64(own.coverage() * g.phrase.overlapWith(p).coverage()))
 }
 
 // Touches reports whether a text has more in common with the goal than chance gives: a
 // good part of their words or, however long the goal is, a rare word that matters to the text.
 func (g Goal) Touches(text string) bool {
 	const leastOverlap, leastRare, leastOfText = 0.12, 0.3, 0.1
-	own := builtIn().words.phrase(text).against(g.phrase)
-	return own.rarest > leastRare && own.coverage() > leastOfText || g.Overlap(text) > leastOverlap
+	own, both := g.compare(text)
+	return own.rarest > leastRare && own.coverage() > leastOfText || both > leastOverlap
 }
 
 // TakesOver returns by how much the goal is the work of a note, or 0.
@@ -104,7 +111,7 @@ func (g Goal) TakesOver(note string, task Task) float64 {
 	if len(task) != taskBytes {
 		return 0
 	}
-	own := builtIn().words.phrase(note).stems
+	own := builtIn().words.stemmed(note).stems
 	var shared, total float32
 	count := 0
 	for _, t := range g.words {

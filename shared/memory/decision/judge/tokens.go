@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"hash/crc32"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,7 +36,7 @@ type token struct {
 // tokenize cuts text into tokens. Chinese is cut into the longest words that the
 // table has.
 func (t *Words) tokenize(text string) []token {
-	var tokens []token
+	tokens := make([]token, 0, min(maxTokens, len(text)/4))
 	for at := 0; at < len(text) && len(tokens) < maxTokens; {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		next := token{start: at, shape: mark}
@@ -49,23 +51,37 @@ func (t *Words) tokenize(text string) []token {
 		if unicode.IsSpace(r) || strings.ContainsRune("`*\"“”", r) {
 			continue
 		}
-		next.end, next.low = at, strings.ToLower(apostrophes.Replace(text[next.start:at]))
+		next.end, next.low = at, strings.ToLower(withoutApostrophes(text[next.start:at]))
 		next.word, next.stem = t.find(next.low), next.low
 		switch {
 		case next.shape == number:
 			next.stem = next.quantity.String()
 		case next.shape == plain && r < utf8.RuneSelf && len(next.low) > 3:
-			if terms := index.Terms(next.low); len(terms) > 0 {
-				next.stem = terms[0]
-			}
+			next.stem = stemOf(next.low)
 		}
 		tokens = append(tokens, next)
 	}
 	return tokens
 }
 
-// People leave apostrophes out, so all are dropped.
-var apostrophes = strings.NewReplacer("'", "", "’", "")
+// recentStems has the last word that was stemmed of each hash. Stemming is most of the cost of reading a text.
+var recentStems [1 << 12]atomic.Pointer[struct{ word, stem string }]
+
+func stemOf(low string) string {
+	slot := &recentStems[crc32.ChecksumIEEE([]byte(low))%uint32(len(recentStems))]
+	if known := slot.Load(); known != nil && known.word == low {
+		return known.stem
+	}
+	low = strings.Clone(low) // so that its text is not kept
+	stem := append(index.Terms(low), low)[0]
+	slot.Store(&struct{ word, stem string }{low, stem})
+	return stem
+}
+
+// withoutApostrophes drops them all, as people leave them out.
+func withoutApostrophes(word string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(word, "'", ""), "’", "")
+}
 
 // wordLength returns the length of the word or identifier that text begins with.
 // Two plain words that a hyphen joins stay two.
