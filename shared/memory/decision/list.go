@@ -167,6 +167,23 @@ func (s *Service) Show(ctx context.Context, at memory.Place, id string) (client.
 	return Read(ctx, s, at, func(v *View) (client.Memory, error) { return v.show(id) })
 }
 
+// ShowActive is [Service.Show] for those of some memories that are active.
+func (s *Service) ShowActive(ctx context.Context, at memory.Place, ids []string) ([]client.Memory, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return Read(ctx, s, at, func(v *View) (active []client.Memory, _ error) {
+		for _, id := range ids {
+			if m, err := v.show(id); err != nil {
+				return nil, err
+			} else if m.Status == client.Active {
+				active = append(active, m)
+			}
+		}
+		return active, nil
+	})
+}
+
 // Find returns the memory that has an id or is shared under it, whatever its status and whoever's it is, or nil.
 func (v *View) Find(id string) (*client.Memory, error) {
 	if alias, ok, err := logindex.Value[string](v.Logged, aliasKeys+id); err != nil {

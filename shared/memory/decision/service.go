@@ -18,15 +18,9 @@
 package decision
 
 import (
-	"context"
-	"sync"
-
-	"golang.org/x/sync/semaphore"
-
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/code"
 	"github.com/tome/tome/shared/memory/log"
-	"github.com/tome/tome/shared/memory/project"
 )
 
 // A Service keeps the memories. It is safe for concurrent use.
@@ -35,20 +29,5 @@ type Service struct {
 	Logs *log.Service
 	Code *code.Service
 
-	judging sync.Map // a project's id, to a semaphore of one
-}
-
-// AwaitJudge waits until this process judges no other event of a project. When judgments
-// overlap, one is logged and the rest are made again, so n concurrent events would cost
-// n² judgments. With a chat model there is no queue, as one slow call would hold up all.
-func (s *Service) AwaitJudge(ctx context.Context, p project.Project) (done func(), err error) {
-	if s.HasChat() {
-		return func() {}, nil
-	}
-	held, _ := s.judging.LoadOrStore(p.ID, semaphore.NewWeighted(1))
-	queue := held.(*semaphore.Weighted)
-	if err := queue.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	return func() { queue.Release(1) }, nil
+	admitted, judging queues
 }

@@ -71,6 +71,11 @@ func (s *Service) Revise(ctx context.Context, at memory.Place, o Origin, decide 
 }
 
 func (s *Service) record(ctx context.Context, at memory.Place, o Origin, revise bool, decide func(*View) (Judgment, error)) (client.FinalResult, error) {
+	release, err := s.awaitTurn(ctx, at.Project)
+	if err != nil {
+		return client.FinalResult{}, err
+	}
+	defer release()
 	key := sourceKey(at.Reader.Name, o)
 	var j Judgment
 	v, err := s.Write(ctx, at, func(v *View) ([]logindex.Item, error) {

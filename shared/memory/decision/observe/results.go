@@ -52,19 +52,10 @@ func effect(r client.FinalResult) int {
 
 // near returns the memories that hold beside one that was told, and that it might be
 // meant to replace: those that it may reverse or amends, and then the judge's others.
-func (o *Observer) near(ctx context.Context, at memory.Place, others []string, told client.FinalResult) (near []client.Memory, _ error) {
+func (o *Observer) near(ctx context.Context, at memory.Place, others []string, told client.FinalResult) ([]client.Memory, error) {
 	if told.Memory == nil {
 		return nil, nil
 	}
 	ids := lists.With([]string{told.Memory.ID}, slices.Concat(told.Memory.ConflictsWith, told.Memory.Amends, others)...)
-	for _, id := range ids[1:] {
-		m, err := o.Decisions.Show(ctx, at, id)
-		if err != nil {
-			return nil, err
-		}
-		if m.Status == client.Active {
-			near = append(near, m)
-		}
-	}
-	return near, nil
+	return o.Decisions.ShowActive(ctx, at, ids[1:])
 }
