@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tome/tome/shared/ask/search"
 	"github.com/tome/tome/shared/client"
@@ -75,8 +76,8 @@ type packer struct {
 
 func (p *packer) compile(ctx context.Context) (client.Compiled, error) {
 	found, err := p.find(ctx)
-	if err == nil && (!p.req.Unasked || found.bearsOnGoal()) {
-		err = p.fill(found)
+	if err == nil {
+		err = p.fill(ctx, found)
 	}
 	if err != nil {
 		return client.Compiled{}, err
@@ -90,17 +91,28 @@ func (p *packer) compile(ctx context.Context) (client.Compiled, error) {
 	}
 	return client.Compiled{
 		Basis: p.Basis(), CompileID: blob.Digest([]byte(text)), Pack: contents, Text: text,
-		ExactTokenCount: tokens, Tokenizer: packtext.Tokenizer, Omitted: lists.NonNil(p.omitted[:min(maxOmissions, len(p.omitted))]),
+		ExactTokenCount: tokens, Tokenizer: packtext.Tokenizer, Omitted: lists.NonNil(p.omitted),
 	}, nil
 }
 
 // fill packs what was found. Code has its share, and then the repository's records and rules have
-// theirs. What room remains goes to the rest of each, in the same order.
-func (p *packer) fill(found findings) error {
-	if err := p.offerAll(slices.Concat(found.told, found.standing, found.notes)); err != nil {
+// theirs. What room remains goes to the rest of each, in the same order. A pack that was not asked
+// for stays empty unless something bears on the goal.
+func (p *packer) fill(ctx context.Context, found findings) error {
+	findCode := sync.OnceValues(func() ([]client.PackedFile, error) { return p.code(ctx) })
+	if p.req.Unasked && !found.bearsOnGoal() {
+		if code, err := findCode(); err != nil || len(code) == 0 {
+			return err
+		}
+	}
+	var code []client.PackedFile
+	err := p.offerAll(slices.Concat(found.told, found.standing, found.notes))
+	if err == nil && !p.closedTo(p.builder.Cost(packtext.Item{File: &client.PackedFile{Path: "a"}})) {
+		code, err = findCode()
+	}
+	if err != nil {
 		return err
 	}
-	code := found.code
 	left, start := p.req.BudgetTokens-p.builder.Used(), p.builder.Used()
 	first := min(firstFiles, len(code))
 	if err := cmp.Or(p.offerFiles(code[:first]), p.offerRecent()); err != nil {
@@ -118,6 +130,12 @@ func (p *packer) fill(found findings) error {
 		}
 	}
 	return cmp.Or(p.offerFiles(code), p.offerAll(stated), p.offerFiles(p.anchoredFiles()))
+}
+
+// closedTo reports whether what takes at least some tokens would change nothing: it
+// would not fit, and no more omissions are listed.
+func (p *packer) closedTo(tokens int) bool {
+	return p.packed && len(p.omitted) == maxOmissions && p.builder.Used()+tokens > p.req.BudgetTokens
 }
 
 // offerRecent adds the recent decisions, if they are few and the pack was asked for.
@@ -217,6 +235,8 @@ func (p *packer) add(it packtext.Item) bool {
 func (p *packer) omit(reason string, ids ...string) {
 	for _, id := range ids {
 		p.considered[id] = true
-		p.omitted = lists.With(p.omitted, client.Omission{ID: id, Reason: reason})
+		if len(p.omitted) < maxOmissions {
+			p.omitted = lists.With(p.omitted, client.Omission{ID: id, Reason: reason})
+		}
 	}
 }

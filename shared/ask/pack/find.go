@@ -12,19 +12,18 @@ import (
 	"github.com/tome/tome/shared/text/prose"
 )
 
-// findings are what may go into a pack. Each list has the best first.
+// findings are the memories that may go into a pack. Each list has the best first.
 type findings struct {
 	told     []string // memories that people gave, and that bear on the goal
 	standing []string // their preferences, and the rules that they have confirmed or qualified
 	notes    []string
-	code     []client.PackedFile
 	records  []string // the repository's decision records that bear on the goal
 	rules    []rankedRule
 }
 
-// bearsOnGoal reports whether anything was found but what holds for every goal.
+// bearsOnGoal reports whether any was found but what holds for every goal.
 func (f findings) bearsOnGoal() bool {
-	return len(f.told)+len(f.notes)+len(f.code)+len(f.records) > 0 ||
+	return len(f.told)+len(f.notes)+len(f.records) > 0 ||
 		slices.ContainsFunc(f.rules, func(r rankedRule) bool { return r.named || r.bears && !r.Scoped() })
 }
 
@@ -62,10 +61,7 @@ func (p *packer) find(ctx context.Context) (found findings, err error) {
 	if found.notes, err = search.NotesFor(ctx, p.View, p.assist, q); err != nil {
 		return found, err
 	}
-	if found.rules, err = p.rankRules(q, rules, matches); err != nil {
-		return found, err
-	}
-	found.code, err = p.code(ctx)
+	found.rules, err = p.rankRules(q, rules, matches)
 	return found, err
 }
 
