@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tome/tome/shared/client"
@@ -25,8 +26,16 @@ type overlaid struct {
 
 func overlay(snap *code.Snapshot, logged *logindex.Index, files []memoryfile.Placed, reader memory.Reader) (_ *overlaid, err error) {
 	made, cached := &overlaid{logged: logged, files: filesKey(files, reader)}, code.Attached[atomic.Pointer[overlaid]](snap)
-	if last := cached.Load(); last != nil && last.logged == logged && last.files == made.files {
-		return last, nil
+	if last := cached.Load(); last != nil && last.files == made.files && last.index != last.logged {
+		if last.logged == logged {
+			return last, nil
+		}
+		// Most entries have no bearing on the files, and laying those over the log again would cost more than a write.
+		if index, ok := last.index.Rebase(last.logged, logged, last.dependsOn); ok {
+			made.index, made.team = index, last.team
+			cached.Store(made)
+			return made, nil
+		}
 	}
 	if made.team, err = newTeam(logged, files, reader); err != nil {
 		return nil, err
@@ -38,6 +47,12 @@ func overlay(snap *code.Snapshot, logged *logindex.Index, files []memoryfile.Pla
 		cached.Store(made)
 	}
 	return made, err
+}
+
+// dependsOn reports whether the overlay may have read or hidden an item of the log.
+func (o *overlaid) dependsOn(key string) bool {
+	id := IDIn(key)
+	return FromFile(id) || o.team.read[id] || strings.HasPrefix(key, TeamKeys) || strings.HasPrefix(key, StatedVectorKeys)
 }
 
 // withStated adds the decision records and the rules that the snapshot's files state.

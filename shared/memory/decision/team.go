@@ -37,6 +37,7 @@ type team struct {
 	aliases    map[string]string            // from a file's id, where the two differ
 	newest     []*memoryfile.Entry          // those that are not logged, the newest first
 	uncompared []*memoryfile.Entry
+	read       map[string]bool // the ids that were looked up in the log
 }
 
 // here returns the id that a memory has in this store.
@@ -62,11 +63,11 @@ func filesKey(files []memoryfile.Placed, reader memory.Reader) string {
 }
 
 func newTeam(logged *logindex.Index, files []memoryfile.Placed, reader memory.Reader) (_ *team, err error) {
-	t := &team{entries: map[string]*memoryfile.Entry{}, aliases: map[string]string{}}
+	t := &team{entries: map[string]*memoryfile.Entry{}, aliases: map[string]string{}, read: map[string]bool{}}
 	files = slices.Clone(files)
 	for i, p := range files {
 		if p.Unreviewed {
-			if files[i], err = vouched(logged, p, reader); err != nil {
+			if files[i], err = t.vouched(logged, p, reader); err != nil {
 				return nil, err
 			}
 		}
@@ -92,11 +93,12 @@ func newTeam(logged *logindex.Index, files []memoryfile.Placed, reader memory.Re
 
 // vouched takes the mark off an unreviewed file that the reader shared, or that tells of what
 // holds everywhere in this store anyway. Any other cannot pass for a memory that was made here.
-func vouched(logged *logindex.Index, p memoryfile.Placed, reader memory.Reader) (memoryfile.Placed, error) {
+func (t *team) vouched(logged *logindex.Index, p memoryfile.Placed, reader memory.Reader) (memoryfile.Placed, error) {
 	by, sharedHere, err := logindex.Value[sharer](logged, sharerKeys+p.File.Digest())
 	if err != nil {
 		return p, err
 	} else if sharedHere {
+		t.read[by.Memory] = true
 		m, err := Load(logged, by.Memory)
 		p.Unreviewed = by.Name != reader.Name && m != nil && m.Scope.Branch != "" && m.waiting()
 		return p, err
