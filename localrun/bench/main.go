@@ -45,6 +45,8 @@ func sections() []section {
 		{"languages", []program{ctags}, (*bench).languages},
 		{"functions", nil, (*bench).coldStarts},
 		// These are last, as Linux counts what this process holds in a child's peak memory.
+		{"writers", nil, onBaseline((*bench).writers)},
+		{"hook", nil, onBaseline((*bench).hooks)},
 		{"memories", nil, (*bench).manyMemories},
 		{"meaning", nil, (*bench).meaning},
 		{"encoder", nil, (*bench).localEncoder},
