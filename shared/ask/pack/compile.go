@@ -107,7 +107,7 @@ func (p *packer) fill(ctx context.Context, found findings) error {
 	}
 	var code []client.PackedFile
 	err := p.offerAll(slices.Concat(found.told, found.standing, found.notes))
-	if err == nil && !p.closedTo(p.builder.Cost(packtext.Item{File: &client.PackedFile{Path: "a"}})) {
+	if err == nil && !p.closedTo(client.PackedFile{Path: "a"}) {
 		code, err = findCode()
 	}
 	if err != nil {
@@ -132,10 +132,10 @@ func (p *packer) fill(ctx context.Context, found findings) error {
 	return cmp.Or(p.offerFiles(code), p.offerAll(stated), p.offerFiles(p.anchoredFiles()))
 }
 
-// closedTo reports whether what takes at least some tokens would change nothing: it
-// would not fit, and no more omissions are listed.
-func (p *packer) closedTo(tokens int) bool {
-	return p.packed && len(p.omitted) == maxOmissions && p.builder.Used()+tokens > p.req.BudgetTokens
+// closedTo reports whether offering the shortest entry of its kind would change nothing, as it
+// would not fit and no more omissions are listed. Such entries need not be looked for.
+func (p *packer) closedTo(shortest client.PackedFile) bool {
+	return p.packed && len(p.omitted) == maxOmissions && p.builder.Used()+p.builder.Cost(packtext.Item{File: &shortest}) > p.req.BudgetTokens
 }
 
 // offerRecent adds the recent decisions, if they are few and the pack was asked for.

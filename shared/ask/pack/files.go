@@ -48,9 +48,13 @@ func (p *packer) code(ctx context.Context) (entries []client.PackedFile, _ error
 	}
 	excerpt.Add(ctx, p.tree, p.req.Goal, quoted)
 	results := lists.Map(found.All, func(p search.Pointer) client.Result { return p.Result })
-	test, ok, err := p.searcher.FindTest(ctx, p.View, p.req.Goal, found.All[0])
-	if ok && !slices.ContainsFunc(results, func(r client.Result) bool { return r.Path == test.Path && r.Symbol == test.Symbol }) {
-		results = slices.Insert(results, 1, test)
+	if !p.req.Unasked || !p.closedTo(client.PackedFile{Path: "a", Lines: []int{1, 1}, Text: "a test of a"}) {
+		test, ok, err := p.searcher.FindTest(ctx, p.View, p.req.Goal, found.All[0])
+		if err != nil {
+			return nil, err
+		} else if ok && !slices.ContainsFunc(results, func(r client.Result) bool { return r.Path == test.Path && r.Symbol == test.Symbol }) {
+			results = slices.Insert(results, 1, test)
+		}
 	}
 	for _, r := range results {
 		entry := client.PackedFile{Path: r.Path, Lines: r.Lines, Symbol: r.Symbol, Text: prose.Clip(r.Text, aboutBytes), Excerpt: r.Excerpt}
@@ -59,7 +63,7 @@ func (p *packer) code(ctx context.Context) (entries []client.PackedFile, _ error
 		}
 		entries = append(entries, entry)
 	}
-	return entries, err
+	return entries, nil
 }
 
 // isRemark reports whether a goal is a few plain words that do not name the code that they led to. Some

@@ -20,17 +20,13 @@ const subjectBytes = 40
 type teamOverlay struct {
 	*team
 	under    *logindex.Index
-	memories map[string]*Stored             // as they are to be seen; nil for one that this store does not have
-	rivals   map[*memoryfile.Entry][]string // of those that have been compared
+	memories map[string]*Stored // as they are to be seen; nil for one that this store does not have
 }
 
 // over returns an index with the shared memories, and with what the files have done to others.
 func (t *team) over(under *logindex.Index) (*logindex.Index, error) {
-	o := teamOverlay{t, under, map[string]*Stored{}, map[*memoryfile.Entry][]string{}}
+	o := teamOverlay{t, under, map[string]*Stored{}}
 	ids := slices.Sorted(maps.Keys(t.Entries))
-	if err := o.readComparisons(); err != nil {
-		return nil, err
-	}
 	for _, id := range ids {
 		if err := o.fill(t.Entries[id]); err != nil {
 			return nil, err
@@ -61,24 +57,6 @@ func (t *team) over(under *logindex.Index) (*logindex.Index, error) {
 		all = append(all, items...)
 	}
 	return under.With(under.Seq, all), nil
-}
-
-// readComparisons reads in order of key, so that each block of a checkpoint is decompressed once.
-func (o teamOverlay) readComparisons() error {
-	byKey := map[string]*memoryfile.Entry{}
-	for _, e := range o.Entries {
-		if e.File != nil {
-			byKey[comparedKey(e)] = e
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		if rivals, compared, err := logindex.Value[[]string](o.under, key); err != nil {
-			return err
-		} else if compared {
-			o.rivals[byKey[key]] = rivals
-		}
-	}
-	return nil
 }
 
 func (o teamOverlay) load(id string) (m *Stored, err error) {
@@ -158,11 +136,11 @@ func (o teamOverlay) link(m *Stored, e *memoryfile.Entry) error {
 	if e.File == nil {
 		return nil
 	}
-	rivals, compared := o.rivals[e]
+	rivals, compared, err := logindex.Value[[]string](o.under, comparedKey(e))
 	if !compared {
 		o.uncompared = append(o.uncompared, e)
 	}
-	return o.oppose([]string{m.ID}, lists.Map(rivals, o.here))
+	return cmp.Or(err, o.oppose([]string{m.ID}, lists.Map(rivals, o.here)))
 }
 
 // oppose puts each of some memories in conflict with each of the others.
