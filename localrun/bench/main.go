@@ -26,6 +26,8 @@ type options struct {
 	tome                       string
 	runs, requests             int
 	pushes, memories           int
+	months                     int
+	scale                      float64
 }
 
 // A section adds its rows to the table.
@@ -50,6 +52,8 @@ func sections() []section {
 		{"memories", nil, (*bench).manyMemories},
 		{"meaning", nil, (*bench).meaning},
 		{"encoder", nil, (*bench).localEncoder},
+		{"year-sqlite", nil, (*bench).yearOnSQLite},
+		{"year-cloud", nil, (*bench).yearInCloud},
 	}
 }
 
@@ -71,6 +75,8 @@ func main() {
 	flag.IntVar(&o.requests, "requests", 1000, "send `N` different requests to what is warm")
 	flag.IntVar(&o.pushes, "pushes", 1000, "age the index by `N` pushes")
 	flag.IntVar(&o.memories, "memories", 100_000, "compare `N` memories with a hundredth as many")
+	flag.IntVar(&o.months, "months", 12, "simulate a team for `N` months, in the sections year-sqlite and year-cloud")
+	flag.Float64Var(&o.scale, "scale", 1, "give that team this `share` of its work")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, o, os.Stdout, os.Stderr)
@@ -112,7 +118,7 @@ func run(ctx context.Context, o options, out, progress io.Writer) error {
 	return nil
 }
 
-// choose returns the sections that a list names, or all for an empty one.
+// choose returns the sections that a list names, or for an empty one all but the years.
 func choose(list string) ([]section, error) {
 	names := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' })
 	for _, name := range names {
@@ -120,5 +126,7 @@ func choose(list string) ([]section, error) {
 			return nil, fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ", "))
 		}
 	}
-	return slices.DeleteFunc(sections(), func(s section) bool { return len(names) > 0 && !slices.Contains(names, s.name) }), nil
+	return slices.DeleteFunc(sections(), func(s section) bool {
+		return !slices.Contains(names, s.name) && (len(names) > 0 || strings.HasPrefix(s.name, "year-"))
+	}), nil
 }

@@ -12,6 +12,11 @@ const (
 	memories = iota + 1
 	events
 	goals
+	prompts
+	rules
+	replies
+	sources
+	editions
 )
 
 // vocabulary is how many words there are. By Zipf's law the first is in about a

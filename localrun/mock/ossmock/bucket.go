@@ -68,6 +68,7 @@ func (b *bucket) setVersioning(body []byte) *reply {
 
 func (s *Server) put(b *bucket, key string, header http.Header, body []byte) *reply {
 	s.stats.Puts++
+	s.stats.Uploaded += int64(len(body))
 	old, exists := b.objects[key]
 	sum, claimed := md5.Sum(body), header.Get("Content-MD5")
 	switch {
@@ -89,6 +90,7 @@ func (s *Server) get(b *bucket, key string) *reply {
 	if !ok {
 		return refuse(http.StatusNotFound, "NoSuchKey", "The specified key does not exist.")
 	}
+	s.stats.Downloaded += int64(len(o.data))
 	header := o.header()
 	header.Set("Content-Length", strconv.Itoa(len(o.data)))
 	header.Set("Last-Modified", o.modified.Format(http.TimeFormat))
@@ -96,6 +98,7 @@ func (s *Server) get(b *bucket, key string) *reply {
 }
 
 func (s *Server) delete(b *bucket, key string) *reply {
+	s.stats.Deletes++
 	s.stats.Bytes -= int64(len(b.objects[key].data))
 	delete(b.objects, key)
 	return &reply{status: http.StatusNoContent}

@@ -26,11 +26,12 @@ type Config struct {
 	Chaos  *chaos.Plan // optional
 }
 
-// Stats counts the signed puts, gets and lists in a bucket that exists, whatever
+// Stats counts the signed requests for objects in a bucket that exists, whatever
 // came of them.
 type Stats struct {
-	Puts, Gets, Lists int
-	Bytes             int64 // held now
+	Puts, Gets, Lists, Deletes int
+	Uploaded, Downloaded       int64 // bytes of objects
+	Bytes                      int64 // held now
 }
 
 // A Server is one account in one region. It is safe for concurrent use.
