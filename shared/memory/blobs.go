@@ -44,8 +44,12 @@ func IsDamage(err error) bool {
 	return errors.Is(err, blob.ErrNotFound) || errors.Is(err, container.ErrCorrupt)
 }
 
-// ScrubDrivers has the drivers drop the bytes that no row or blob leads to any more.
-func (s *Core) ScrubDrivers(ctx context.Context) error {
+// ScrubDrivers ends an erasure. It deletes the project's expired rows, which no reader sees and so no
+// erasure has changed, and has the drivers drop the bytes that no row or blob leads to any more.
+func (s *Core) ScrubDrivers(ctx context.Context, p project.Project) error {
+	if _, err := record.Purge(ctx, s.DB, p.ID); err != nil {
+		return err
+	}
 	for _, driver := range []any{s.Cache.Bucket, s.DB.Store} {
 		if files, ok := driver.(store.Scrubber); ok {
 			if err := files.Scrub(ctx); err != nil {

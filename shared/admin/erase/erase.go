@@ -196,7 +196,7 @@ func (s *Service) erase(ctx context.Context, p project.Project, erasure *erasure
 		func() error { return s.eraseLogged(ctx, erasure, by) },
 		func() error { return s.rewriteHistory(ctx, erasure) },
 		func() error { return s.Pages.PurgeOld(ctx, memory.Place{Project: p}) },
-		func() error { return s.ScrubDrivers(ctx) },
+		func() error { return s.ScrubDrivers(ctx, p) },
 	} {
 		if err := step(); err != nil {
 			return err

@@ -45,7 +45,7 @@ func (s *Service) RedactAgain(ctx context.Context, p project.Project) error {
 		}
 	}
 	if r.changed {
-		if err := s.ScrubDrivers(ctx); err != nil {
+		if err := s.ScrubDrivers(ctx, p); err != nil {
 			return err
 		}
 	}

@@ -1,5 +1,6 @@
 // Package gc deletes expired rows, the blobs that no row names, and the remains of removed
-// projects. A blob goes only when two passes, an hour apart, both found it unreferenced.
+// projects, and takes expired notes and tasks out of the log. A pass reads only a share of the
+// rows. A blob goes only when two passes, an hour apart, both found it unreferenced.
 package gc
 
 import (
@@ -10,8 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tome/tome/shared/agent/run"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/code"
+	"github.com/tome/tome/shared/memory/decision"
 	"github.com/tome/tome/shared/memory/document"
 	"github.com/tome/tome/shared/memory/log"
 	"github.com/tome/tome/shared/memory/project"
@@ -25,8 +28,10 @@ type Service struct {
 	*memory.Core
 	Logs      *log.Service
 	Code      *code.Service
+	Decisions *decision.Service
 	Tasks     *task.Service
 	Documents *document.Service
+	Runs      *run.Runner
 }
 
 const (
@@ -36,6 +41,12 @@ const (
 	// maxCandidates keeps a pass to about a third of the largest row. The rest
 	// wait their turn.
 	maxCandidates = 10_000
+
+	// purgeRound is how long the passes take to read every row that may expire, and logRound
+	// every entry of the log. notesGap is the time between two searches for expired notes.
+	purgeRound = 7 * 24 * time.Hour
+	logRound   = 30 * 24 * time.Hour
+	notesGap   = 7 * 24 * time.Hour
 )
 
 // Reclaimed counts what a pass deleted.
@@ -53,7 +64,21 @@ type pass struct {
 	// Projects are the ids that the installation's pass found in use. A store
 	// cannot list partitions, so this is how one without blobs is found later.
 	Projects []string `json:"projects,omitempty"`
+
+	Rows record.Round `json:"rows,omitzero"`
+	Log  logState     `json:"log,omitzero"`
 }
+
+// purge deletes the expired rows in the share of a partition that is due since the last pass.
+func (s *Service) purge(ctx context.Context, partition string, last *pass, done *Reclaimed) error {
+	share := s.since(last).Hours() / purgeRound.Hours()
+	// These kinds grow for as long as a project lives, and none of their rows expires.
+	rows, err := last.Rows.Step(ctx, s.DB, partition, share, "log", "receipt", "receipt-number", "run", "run-log", "session")
+	done.Rows += rows
+	return err
+}
+
+func (s *Service) since(last *pass) time.Duration { return s.Now().Sub(last.Ended).Abs() }
 
 // confirm returns those of the unreferenced names that the last pass also found,
 // and keeps the others for the next.
@@ -87,7 +112,7 @@ func (s *Service) runPass(ctx context.Context, partition string, work func(*pass
 	return err
 }
 
-// Collect deletes a project's expired rows, and the index blobs that both this
+// Collect deletes a share of what has expired in a project, and the index blobs that both this
 // pass and the last found unreferenced. Within an hour of the last it reads one
 // row and does nothing. held returns the blobs that the project's jobs name.
 func (s *Service) Collect(ctx context.Context, p project.Project, held func() ([]string, error)) (Reclaimed, error) {
@@ -96,8 +121,10 @@ func (s *Service) Collect(ctx context.Context, p project.Project, held func() ([
 		if err := errors.Join(s.FoldTraces(ctx, p), s.Tasks.DropExpired(ctx, p), s.Documents.Rebundle(ctx, p)); err != nil {
 			return err
 		}
-		rows, err := record.Purge(ctx, s.DB, p.ID)
-		if done.Rows += rows; err != nil {
+		if err := s.purge(ctx, p.ID, last, &done); err != nil {
+			return err
+		}
+		if err := s.shrinkLog(ctx, p, &last.Log, s.since(last)); err != nil {
 			return err
 		}
 		unreferenced, err := s.BlobNames(ctx, project.Folder(p))
@@ -150,8 +177,7 @@ func (s *Service) References(ctx context.Context, p project.Project) ([]blob.Ref
 func (s *Service) CollectInstallation(ctx context.Context, busy func() ([]string, error), cancel func(id string) error) (Reclaimed, error) {
 	var done Reclaimed
 	err := s.runPass(ctx, record.Installation, func(last *pass) error {
-		rows, err := record.Purge(ctx, s.DB, record.Installation)
-		if done.Rows += rows; err != nil {
+		if err := s.purge(ctx, record.Installation, last, &done); err != nil {
 			return err
 		}
 		ids, err := busy()

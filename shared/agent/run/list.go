@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/person"
+	"github.com/tome/tome/shared/memory/project"
+	"github.com/tome/tome/shared/platform/access"
 	"github.com/tome/tome/shared/platform/record"
 )
 
@@ -45,6 +48,24 @@ func (r *Runs) updateListing(ctx context.Context, s *state) error {
 		return nil
 	})
 	return cmp.Or(err, r.undoIfErased(ctx, s))
+}
+
+// LastActive returns when each owner last had a run that had not ended.
+func (r *Runner) LastActive(ctx context.Context, p project.Project) (map[string]time.Time, error) {
+	last := map[string]time.Time{}
+	for l, err := range r.For(memory.Place{Project: p}, access.Caller{}).listings().All(ctx, "") {
+		if err != nil {
+			return nil, err
+		}
+		at := l.SavedAt
+		if !l.Value.Run.Status.Ended() {
+			at = r.Now()
+		}
+		if owner := l.Value.Run.Owner; at.After(last[owner]) {
+			last[owner] = at
+		}
+	}
+	return last, nil
 }
 
 // ShowRun implements [client.Runs].

@@ -135,7 +135,7 @@ func (s *Service) DeleteUnused(ctx context.Context, p project.Project, names map
 			return err
 		}
 	}
-	return s.ScrubDrivers(ctx)
+	return s.ScrubDrivers(ctx, p)
 }
 
 // BlobsInUse returns the blobs that a project's heads name, and that of a model's notes.

@@ -36,6 +36,11 @@ type note struct {
 	Whole   string `json:"whole,omitempty"`   // and its [Origin.Whole]
 }
 
+// end returns when a note's own life is over.
+func (n *note) end() time.Time {
+	return slices.MaxFunc([]time.Time{n.SaidAt, n.RenewedAt}, time.Time.Compare).Add(noteLife)
+}
+
 // NotesOf returns the prefix of the keys of an author's notes.
 func NotesOf(author string) string { return noteKeys + record.IDOf(author) + "/" }
 
@@ -112,7 +117,7 @@ func (v *View) expiry(m *Stored) (time.Time, error) {
 			return time.Time{}, err
 		}
 	}
-	end := slices.MaxFunc([]time.Time{m.Note.SaidAt, m.Note.RenewedAt}, time.Time.Compare).Add(noteLife)
+	end := m.Note.end()
 	if !m.Until.IsZero() && m.Until.Before(end) {
 		return m.Until, nil
 	}

@@ -148,8 +148,8 @@ func (s *Service) storeTier(ctx context.Context, p project.Project, open openInd
 	return err
 }
 
-// checkpoint stores the index of the log as one tier.
-func (s *Service) checkpoint(ctx context.Context, p project.Project) error {
+// Compact stores the index of the log as one tier, which holds nothing that has been deleted.
+func (s *Service) Compact(ctx context.Context, p project.Project) error {
 	open, err := s.latest(ctx, p)
 	if err != nil {
 		return err
@@ -161,7 +161,7 @@ func (s *Service) checkpoint(ctx context.Context, p project.Project) error {
 // One that is stored later and began earlier deletes itself. A reader that misses
 // one reads the log.
 func (s *Service) ReplaceCheckpoints(ctx context.Context, p project.Project) error {
-	if err := s.checkpoint(ctx, p); err != nil {
+	if err := s.Compact(ctx, p); err != nil {
 		return err
 	}
 	names, err := s.BlobNames(ctx, project.Folder(p))
@@ -189,5 +189,5 @@ func (s *Service) ReplaceCheckpoints(ctx context.Context, p project.Project) err
 // RebuildCheckpoint makes the checkpoint again after one of its tiers was deleted.
 func (s *Service) RebuildCheckpoint(ctx context.Context, p project.Project) error {
 	s.opened.Remove(p.ID)
-	return s.checkpoint(ctx, p)
+	return s.Compact(ctx, p)
 }

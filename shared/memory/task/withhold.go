@@ -87,3 +87,59 @@ func (s *Service) Public(ctx context.Context, p project.Project, ids []string) (
 		return tasks, nil
 	})
 }
+
+// Uncopied returns those of some notes that hide nothing in any task that has not expired.
+func (s *Service) Uncopied(idx *logindex.Index, notes []*decision.Stored) (free []*decision.Stored, _ error) {
+	keys, err := idx.Keys(Keys)
+	if err != nil {
+		return nil, err
+	}
+	visible, tasks, prompts := s.VisibleIn(idx, memory.Reader{}), map[string][]*Stored{}, map[string]bool{}
+	for _, key := range keys {
+		t, err := visible.Load(key)
+		if err != nil {
+			return nil, err
+		} else if t == nil {
+			continue
+		}
+		if tasks[t.Attester] = append(tasks[t.Attester], t); t.Prompt != nil {
+			prompts[t.Attester+" "+t.Prompt.SessionID+":"+t.Prompt.EventID] = true
+		}
+	}
+	byAuthor := map[string][]*decision.Stored{}
+	for _, m := range notes {
+		if !prompts[m.Author+" "+m.SourceRef] { // most that are needed are so found without comparing any text
+			byAuthor[m.Author] = append(byAuthor[m.Author], m)
+		}
+	}
+	for author, own := range byAuthor {
+		free = append(free, uncopied(own, tasks[author])...)
+	}
+	return free, nil
+}
+
+// uncopied tries the notes together, and halves them for as long as some task holds a copy.
+func uncopied(notes []*decision.Stored, tasks []*Stored) []*decision.Stored {
+	f := decision.NewCopyFinder(client.Withheld)
+	for _, m := range notes {
+		f.Add(m)
+	}
+	holders := slices.DeleteFunc(slices.Clone(tasks), func(t *Stored) bool { return !holdsCopy(f, t) })
+	switch half := len(notes) / 2; {
+	case len(holders) == 0:
+		return notes
+	case half == 0:
+		return nil
+	default:
+		return slices.Concat(uncopied(notes[:half], holders), uncopied(notes[half:], holders))
+	}
+}
+
+// holdsCopy reports whether [RemoveCopies] would change a task, which it leaves as it is.
+func holdsCopy(f *decision.CopyFinder, t *Stored) bool {
+	replace, found, same := f.From(t.Holder()), false, *t
+	return RemoveCopies(f, &same, func(text string) string {
+		found = found || replace(text) != text
+		return text
+	}) || found
+}

@@ -2,12 +2,10 @@
 // lifetime.
 //
 // Expiry is logical: a record past its time is absent to every reader at once,
-// and [Purge] reclaims the row later.
+// and a [Round] or [Purge] reclaims the row later.
 package record
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -70,46 +68,4 @@ func decode[T any](row store.Row, now time.Time) (Record[T], error) {
 	}
 	r.SavedAt, r.TTLDays, r.Exists = row.SavedAt, row.TTLDays, true
 	return r, nil
-}
-
-// Purge deletes a partition's expired rows and returns their number. A row
-// that is rewritten meanwhile stays. Like [Drop], it deletes nothing from a
-// partition that holds a newer format, whose rows may depend on the others.
-func Purge(ctx context.Context, db DB, partition string) (int, error) {
-	now := db.Now()
-	return deleteWhere(ctx, db, partition, func(row store.Row) bool { return Expired(row.SavedAt, row.TTLDays, now) })
-}
-
-// Drop deletes every row of a partition.
-func Drop(ctx context.Context, db DB, partition string) error {
-	_, err := deleteWhere(ctx, db, partition, func(store.Row) bool { return true })
-	return err
-}
-
-// CheckFormat returns an [ErrNewer] if any row of a partition is in a newer format.
-func CheckFormat(ctx context.Context, db DB, partition string) error {
-	_, err := deleteWhere(ctx, db, partition, func(store.Row) bool { return false })
-	return err
-}
-
-func deleteWhere(ctx context.Context, db DB, partition string, doomed func(store.Row) bool) (int, error) {
-	var rows []store.Row
-	for row, err := range db.Store.Scan(ctx, store.Range{Partition: partition}) {
-		if err = cmp.Or(err, Readable(row)); err != nil {
-			return 0, err
-		}
-		if doomed(row) {
-			rows = append(rows, store.Row{Key: row.Key, Revision: row.Revision})
-		}
-	}
-	deleted := 0
-	for _, row := range rows {
-		switch err := db.Store.Delete(ctx, row.Key, store.IfRevision(row.Revision)); {
-		case err == nil:
-			deleted++
-		case !errors.Is(err, store.ErrConflict):
-			return deleted, err
-		}
-	}
-	return deleted, nil
 }

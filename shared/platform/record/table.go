@@ -82,6 +82,14 @@ func (t Table[T]) After(ctx context.Context, name string) iter.Seq2[Record[T], e
 	return t.scan(ctx, store.Range{Partition: t.partition, Prefix: t.prefix, After: t.prefix + name})
 }
 
+// Next is [Table.After] for the next n rows.
+func (t Table[T]) Next(ctx context.Context, name string, n int) iter.Seq2[Record[T], error] {
+	if n <= 0 {
+		return func(func(Record[T], error) bool) {}
+	}
+	return t.scan(ctx, store.Range{Partition: t.partition, Prefix: t.prefix, After: t.prefix + name, Limit: n})
+}
+
 func (t Table[T]) scan(ctx context.Context, rows store.Range) iter.Seq2[Record[T], error] {
 	return func(yield func(Record[T], error) bool) {
 		now := t.db.Now()

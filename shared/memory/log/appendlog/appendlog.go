@@ -42,8 +42,17 @@ func (l Log[T]) Append(ctx context.Context, e Entry[T]) (bool, error) {
 
 // After yields the entries after a number, in order.
 func (l Log[T]) After(ctx context.Context, seq int64) iter.Seq2[Entry[T], error] {
+	return entries(l.rows.After(ctx, rowName(seq)), seq)
+}
+
+// Between is [Log.After] up to a last number, and reads no further.
+func (l Log[T]) Between(ctx context.Context, seq, last int64) iter.Seq2[Entry[T], error] {
+	return entries(l.rows.Next(ctx, rowName(seq), int(last-seq)), seq)
+}
+
+func entries[T any](rows iter.Seq2[record.Record[Entry[T]], error], seq int64) iter.Seq2[Entry[T], error] {
 	return func(yield func(Entry[T], error) bool) {
-		for r, err := range l.rows.After(ctx, rowName(seq)) {
+		for r, err := range rows {
 			// A scan is no snapshot, but an entry is only ever written after
 			// the one before it, so a gap is a lost row.
 			if seq++; err == nil && r.Value.Seq != seq {
@@ -56,7 +65,7 @@ func (l Log[T]) After(ctx context.Context, seq int64) iter.Seq2[Entry[T], error]
 	}
 }
 
-// Blank rewrites an entry in place. It is for erasure alone: the entry must mean
+// Blank rewrites an entry in place. It is for erasure and expiry alone: the log must mean
 // the same afterwards, less the text that was erased.
 func (l Log[T]) Blank(ctx context.Context, seq int64, blank func(*T)) error {
 	_, err := l.rows.Update(ctx, rowName(seq), func(r *record.Record[Entry[T]]) error {
