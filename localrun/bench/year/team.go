@@ -47,6 +47,7 @@ type member struct {
 	edits  map[string]string
 
 	session   string
+	began     time.Time
 	events    int64
 	left      int // prompts in the session
 	prompt    client.EventRef
@@ -54,6 +55,9 @@ type member struct {
 }
 
 func (m *member) scope() client.Scope { return client.Scope{ProjectID: projectName, Branch: m.branch} }
+
+// talking reports whether the member has a conversation that has not been given up.
+func (m *member) talking(now time.Time) bool { return now.Before(m.began.AddDate(0, 0, 14)) }
 
 func (t *team) next() int {
 	t.serial++
@@ -107,7 +111,7 @@ func (t *team) prompt(ctx context.Context) error {
 	m, n := t.anyone(), t.next()
 	t.Done.Prompts++
 	text := synthetic.Prompt(n)
-	if m.left == 0 {
+	if m.left == 0 || !m.talking(t.now()) {
 		if err := t.converse(ctx, m, synthetic.Goal(n)); err != nil {
 			return err
 		}
@@ -130,7 +134,7 @@ func (t *team) converse(ctx context.Context, m *member, goal string) error {
 	openErr := opening(ctx, m.tome, m.scope())
 	pack, packErr := m.tome.Compile(ctx, packRequest(m.scope(), goal))
 	_, err := m.tome.Search(ctx, client.SearchRequest{Scope: m.scope(), Query: goal})
-	m.compileID = pack.CompileID
+	m.compileID, m.began = pack.CompileID, t.now()
 	return errors.Join(openErr, packErr, err)
 }
 
@@ -178,7 +182,7 @@ func (t *team) task(ctx context.Context) error {
 	if t.random.IntN(8) == 0 {
 		report.Status = client.Failed
 	}
-	if m.session != "" {
+	if m.talking(t.now()) {
 		report.Prompt, report.CompileID = &m.prompt, m.compileID
 	}
 	_, err := m.tome.LogTask(ctx, report)

@@ -16,8 +16,13 @@ import (
 	"github.com/tome/tome/shared/text/outline"
 )
 
-// transientDays is the lifetime of a head that no live branch stands behind.
-const transientDays = 30
+const (
+	// transientDays is the lifetime of the head of a worktree or a folder.
+	transientDays = 30
+	// deletedDays is that of a deleted branch's head, which every listing of the heads has to read.
+	// If a writer is slower than that, the sweep finds the branch gone again.
+	deletedDays = 1
+)
 
 // A Head points at the latest snapshot of a branch or a worktree.
 type Head struct {
@@ -151,9 +156,13 @@ func (s *Service) updateHead(ctx context.Context, p project.Project, from Head, 
 			return ErrMoved
 		}
 		edit(&r.Value)
-		r.TTLDays = transientDays
-		if _, ok := from.Name.Branch(); ok && r.Value.Indexed() {
+		switch _, ofBranch := from.Name.Branch(); {
+		case !ofBranch:
+			r.TTLDays = transientDays
+		case r.Value.Indexed():
 			r.TTLDays = record.Forever
+		default:
+			r.TTLDays = deletedDays
 		}
 		return nil
 	})
