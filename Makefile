@@ -42,7 +42,7 @@ check: test check-python
 	golangci-lint run ./...
 
 check-python: dist/venv-check/ready
-	cd localrun/train && for check in "ruff check" "ruff format --check" mypy; do ../../dist/venv-check/bin/$$check . ../tests/llama || exit; done
+	cd localrun/train && for check in "ruff check" "ruff format --check" mypy; do ../../dist/venv-check/bin/$$check . ../tests/llama ../bench || exit; done
 
 dist/venv-check/ready: localrun/train/requirements-check.txt
 dist/venv-ranking/ready: localrun/train/requirements-ranking.txt localrun/train/requirements-check.txt
