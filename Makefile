@@ -98,7 +98,7 @@ microbench:
 eval:
 	go run ./localrun/eval $(if $(EVAL_DATA),-data "$(EVAL_DATA)") $(if $(EVAL_REPOS),-repos "$(EVAL_REPOS)")
 
-# Fits the ranking of code and the support agent's, and trains the judge; docs/code.md, support.md and judge.md say on what.
+# Fits the ranking of code and the support agent's, and trains the judge; docs/models.md says on what.
 # It needs Python 3.11 or later.
 train: train-ranking train-support train-judge
 train-ranking train-judge: DATA = --sets "$(or $(EVAL_DATA),$(error Give EVAL_DATA, the folder of the evaluation sets))" \

@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 )
 
 const stampedVersion = "v9.8.7"
@@ -23,6 +25,20 @@ func runMake(t *testing.T, args ...string) string {
 		t.Fatalf("make %s: %v\n%s", args[0], err, output)
 	}
 	return string(output)
+}
+
+// sampleShell returns a shell in the repository that `make localrun` starts from.
+func sampleShell(t *testing.T) func(command string) (output string) {
+	t.Helper()
+	archive, err := txtar.ParseFile(filepath.Join("..", "..", "testdata", "repo", "1-start.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := txtar.FS(archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return shellIn(t, files)
 }
 
 // firstAnswer runs an installed command as someone who has never run it.

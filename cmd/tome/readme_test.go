@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,13 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/tome/tome/localrun/mock/hubmock"
 )
 
-// TestReadme runs the README's console blocks, in order, in one copy of the
-// sample repository. A line that starts with "$ " goes to sh, and must succeed
+// TestReadme runs the README's console blocks, in order, in the copy of Cobra
+// that Tome is built with. A line that starts with "$ " goes to sh, and must succeed
 // and print the lines that follow it. A line of "…" stands for any lines, and
 // hashes and ids of seven or more hexadecimal digits match any others. So does
 // the size of a pack, which depends on the digits in it.
@@ -29,7 +28,15 @@ func TestReadme(t *testing.T) {
 	if len(blocks) == 0 {
 		t.Fatal("the README has no console block")
 	}
-	sh := sampleShell(t)
+	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Version}} {{.Dir}}", "github.com/spf13/cobra").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	version, dir, _ := strings.Cut(strings.TrimSpace(string(module)), " ")
+	if !strings.Contains(string(readme), version) {
+		t.Errorf("the README does not name Cobra's version, %s", version)
+	}
+	sh := shellIn(t, os.DirFS(dir))
 	for _, block := range blocks {
 		steps := regexp.MustCompile(`(?m)^\$ `).Split(block[1], -1)
 		if steps[0] != "" {
@@ -71,18 +78,10 @@ func TestTranscriptComparison(t *testing.T) {
 	}
 }
 
-// sampleShell commits the repository that `make localrun` starts from, and returns
-// a shell in it for a user named ada, who has nothing in her home.
-func sampleShell(t *testing.T) func(command string) (output string) {
+// shellIn commits files to a new repository, and returns a shell in it for a
+// user named ada, who has nothing in her home.
+func shellIn(t *testing.T, files fs.FS) func(command string) (output string) {
 	t.Helper()
-	archive, err := txtar.ParseFile(filepath.Join("..", "..", "testdata", "repo", "1-start.txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	files, err := txtar.FS(archive)
-	if err != nil {
-		t.Fatal(err)
-	}
 	home, hub := t.TempDir(), hubmock.Unused(t)
 	dir := filepath.Join(home, "shop")
 	if err := os.CopyFS(dir, files); err != nil {

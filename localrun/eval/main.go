@@ -1,6 +1,6 @@
 // Command eval measures Tome's quality on labelled sets, without the local model
 // and with it. It runs each set whose files are in the data folder.
-// docs/figures.md and docs/people.md give their formats.
+// docs/figures.md gives their formats.
 package main
 
 import (

@@ -20,13 +20,13 @@ import (
 	"github.com/tome/tome/shared/client"
 )
 
-// TestOpenSSLSteps runs the steps of docs/receipts.md as they are written.
+// TestOpenSSLSteps runs the steps of docs/tasks.md as they are written.
 func TestOpenSSLSteps(t *testing.T) {
 	version, _ := exec.CommandContext(t.Context(), "openssl", "version").Output()
 	if _, err := exec.LookPath("jq"); err != nil || !regexp.MustCompile(`^OpenSSL [3-9]`).Match(version) {
 		t.Skip("the steps need jq and OpenSSL 3")
 	}
-	steps := regexp.MustCompile("(?s)## Verifying with OpenSSL.*?```sh\n(.*?)```").FindSubmatch(testkit.Must(os.ReadFile("../../docs/receipts.md")))
+	steps := regexp.MustCompile("(?s)## Verifying with OpenSSL.*?```sh\n(.*?)```").FindSubmatch(testkit.Must(os.ReadFile("../../docs/tasks.md")))
 	if steps == nil {
 		t.Fatal("the page has no steps")
 	}

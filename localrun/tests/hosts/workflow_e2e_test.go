@@ -127,7 +127,7 @@ func checkReport(t *testing.T, report string) {
 
 // workflow returns the manual's.
 func workflow() string {
-	page := testkit.Must(os.ReadFile("../../../docs/references.md"))
+	page := testkit.Must(os.ReadFile("../../../docs/code.md"))
 	return string(regexp.MustCompile("(?ms)^```yaml\n(.*?)^```$").FindSubmatch(page)[1])
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/tome/tome/shared/platform/model/local"
 )
 
-// These were measured for the default model, as docs/concepts.md describes.
+// These were measured for the default model, as docs/figures.md describes.
 // Its cosines are about 0.5 for texts that have nothing in common, and higher in Chinese.
 const (
 	floor       = 0.65
