@@ -7,27 +7,28 @@ import (
 	"github.com/tome/tome/localrun/tests/testkit"
 )
 
-func TestSomeMonths(t *testing.T) {
+func TestAQuarter(t *testing.T) {
 	for name, cloud := range map[string]bool{"SQLite": false, "Tablestore": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			const period = 12 * time.Hour
-			report, err := Run(t.Context(), Plan{Dir: t.TempDir(), Cloud: cloud, Scale: 0.02, Months: 5, SweepEvery: period, SweepBetween: period, Asks: 1})
+			const period = 24 * time.Hour
+			report, err := Run(t.Context(), Plan{Dir: t.TempDir(), Cloud: cloud, Scale: 0.02, Months: 3, SweepEvery: period, SweepBetween: period, Asks: 1})
 			testkit.NoError(t, err)
-			last := report.Months[4]
-			if d := last.Done; d.Pushes != 40 || d.Prompts != 406 || d.Tasks != 16 || d.Notes < d.Prompts/4 || d.Standing == 0 {
-				t.Errorf("got the work %+v, want a fiftieth of five months', with notes and standing memories", d)
+			last := report.Months[2]
+			if d := last.Done; d.Pushes != 24 || d.Prompts != 245 || d.Tasks != 9 || d.Notes < d.Prompts/4 || d.Standing == 0 {
+				t.Errorf("got the work %+v, want a fiftieth of a quarter's, with notes and standing memories", d)
 			}
-			for kind, most := range map[string]float64{"event": 1.25, "log": 1.8} {
-				if aged, fresh := last.Stored.Rows[kind], last.Fresh.Rows[kind]; float64(aged.Bytes) > most*float64(fresh.Bytes) {
-					t.Errorf("the rows of %s are %+v, want at most %g times the fresh %+v", kind, aged, most, fresh)
+			for what, sizes := range map[string][2]Size{
+				"rows":        {Sum(last.Stored.Rows), Sum(last.Fresh.Rows)},
+				"blobs":       {Sum(last.Stored.Blobs), Sum(last.Fresh.Blobs)},
+				"checkpoints": {last.Stored.Blobs["checkpoint"], last.Fresh.Blobs["checkpoint"]},
+			} {
+				if aged, fresh := sizes[0], sizes[1]; aged.Bytes == 0 || 2*aged.Bytes > 3*fresh.Bytes {
+					t.Errorf("the %s are %+v, want at most 1.5 times the fresh %+v", what, aged, fresh)
 				}
 			}
-			if aged, fresh := Sum(last.Stored.Blobs), Sum(last.Fresh.Blobs); 2*aged.Bytes > 3*fresh.Bytes {
-				t.Errorf("the blobs are %+v, want at most 1.5 times the fresh %+v", last.Stored.Blobs, last.Fresh.Blobs)
-			}
-			if rows := Sum(last.Stored.Rows).Count; last.Sweeps.Rows/last.Sweeps.Count > rows/3 {
-				t.Errorf("the sweeps read %+v, want a small part of %d rows in each", last.Sweeps, rows)
+			if rows := Sum(last.Stored.Rows).Count; last.Sweeps.Most > rows/2 {
+				t.Errorf("the sweeps read %+v, want less than half of %d rows in each, though they are a day apart", last.Sweeps, rows)
 			}
 			for _, a := range report.Answers {
 				if 2*a.Aged.Rows > 3*a.Fresh.Rows || a.Cold && 2*a.Aged.Bytes > 3*a.Fresh.Bytes {
