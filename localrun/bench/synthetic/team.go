@@ -23,8 +23,8 @@ func Prompt(i int) string {
 	return w.pick("Go ahead.", "Run the tests again.", "Thanks, that works.", "Continue.")
 }
 
-// Rule returns the i-th decision or preference that a person tells outright.
-func Rule(i int) string {
+// Told returns the i-th decision or preference that a person tells outright.
+func Told(i int) string {
 	w := newWriter(rules, i)
 	if w.IntN(8) == 0 {
 		return w.preference(w.topic())

@@ -122,7 +122,7 @@ func (t *team) prompt(ctx context.Context) error {
 	if err != nil || t.random.IntN(toldOneIn) > 0 {
 		return err
 	}
-	told, err := m.tome.Remember(ctx, client.RememberRequest{Scope: m.scope(), Text: synthetic.Rule(n)})
+	told, err := m.tome.Remember(ctx, client.RememberRequest{Scope: m.scope(), Text: synthetic.Told(n)})
 	t.tally(told)
 	return err
 }
