@@ -76,7 +76,7 @@ archive: PLATFORM = $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 archive: LINUX = $(filter linux_%,$(PLATFORM))
 archive: STAGE = $(ARCHIVE_DIR)/tome
 archive:
-	rm -rf "$(STAGE)" && mkdir -p "$(STAGE)/completions" && cp -R LICENSE README.md docs "$(STAGE)"
+	rm -rf "$(STAGE)" && mkdir -p "$(STAGE)/completions" && cp -R LICENSE README.md .env.example docs "$(STAGE)"
 	GOOS= GOARCH= $(if $(filter linux_amd64,$(PLATFORM)),,CC=) CGO_ENABLED=1 go build $(VCS) -trimpath -tags netgo,osusergo,lambda.norpc \
 		-ldflags "-s -w $(STAMP) $(if $(LINUX),$(STATIC))" -o "$(STAGE)/tome" ./cmd/tome
 	cd "$(STAGE)/completions" && ../tome completion bash >tome.bash && ../tome completion zsh >_tome && ../tome completion fish >tome.fish
