@@ -104,7 +104,7 @@ func (b builder) entryFor(from string, m client.Memory) (entry, error) {
 		e.heading = b.componentLink(from, m.Scope.Component)
 	}
 	if m.NeedsReview {
-		e.line += " **The code has changed since.**"
+		e.line += " **It needs review.**"
 	}
 	if len(conflicts) > 0 {
 		e.line += " **It conflicts with " + strings.Join(lists.Map(conflicts, code), ", ") + ".**"
