@@ -86,12 +86,16 @@ func trunkInGit(ctx context.Context, at memory.Place, snap *Snapshot, here []mem
 	if err != nil {
 		return nil, err
 	}
+	unread, err := ignore.UnionOf(ledger.Rules)
+	if err != nil {
+		return nil, err
+	}
 	t := &trunk{
 		inherited: func(p memoryfile.Placed) bool { return found.Base[p.Path] == p.Blob },
 		own: func(path, blob string) bool {
 			committed := found.Head[path]
 			_, skipped := ledger.Skip(path)
-			return blob != committed && !skipped || committed != found.Base[path] && slices.Contains(found.Own[path], blob)
+			return blob != committed && !skipped && !unread.Has(path) || committed != found.Base[path] && slices.Contains(found.Own[path], blob)
 		},
 	}
 	read := map[string]*memoryfile.File{} // by blob
