@@ -56,18 +56,19 @@ var goTree = tree{
 }
 
 var pythonTree = tree{
-	"src/app/__init__.py":     "",
-	"src/app/json.py":         "",
-	"src/app/redis.py":        "redis",
-	"src/app/net/__init__.py": "",
-	"src/app/net/url.py":      "json, redis:Redis, twisted.web:server, ..:json, .:thing, app.db.url:parse, ....x:y",
-	"src/app/db/__init__.py":  "",
-	"src/app/db/url.py":       "",
-	"scripts/run.py":          "helper, app.net:url",
-	"scripts/helper.py":       "",
-	"tests/test_url.py":       "app.db.url",
-	"tests/test_net_url.py":   "app",
-	"tests/test_all.py":       "app.net.url:get",
+	"src/app/__init__.py":      "",
+	"src/app/json.py":          "",
+	"src/app/redis.py":         "redis",
+	"src/app/net/__init__.py":  "",
+	"src/app/net/url.py":       "json, redis:Redis, twisted.web:server, ..:json, .:thing, app.db.url:parse, ....x:y",
+	"src/app/db/__init__.py":   "",
+	"src/app/db/url.py":        "",
+	"scripts/run.py":           "helper, app.net:url",
+	"scripts/helper.py":        "",
+	"tests/neturl/__init__.py": "",
+	"tests/test_url.py":        "app.db.url",
+	"tests/test_net_url.py":    "app",
+	"tests/test_all.py":        "app.net.url:get",
 }
 
 func TestImports(t *testing.T) {

@@ -114,7 +114,7 @@ func (g *Graph) scoreTests(self node, scores map[node]int) {
 	qualified := subject(Dir(file.Path)) + own // test_utils_url.py, for utils/url.py
 	for i := range g.files {
 		f := &g.files[i]
-		if family(f.Language) != family(file.Language) {
+		if family(f.Language) != family(file.Language) || f.Role == outline.Test && len(f.Imports) == 0 && path.Base(f.Path) == "__init__.py" {
 			continue
 		}
 		switch about := subject(f.Path); {
