@@ -17,8 +17,9 @@ func (it Item) lines() string {
 			text += " " + f.Symbol
 		}
 		about := f.Purpose
-		// A purpose that lists names, or that was taken from this very symbol, adds nothing to it.
-		idle := f.Symbol != "" && (strings.HasPrefix(about, "Defines ") || f.Text != "" && strings.HasPrefix(about, f.Symbol+": "))
+		// A purpose that lists names, or that was taken from a symbol, adds nothing to this one and would pass for its own.
+		first, _, _ := strings.Cut(about, " ")
+		idle := f.Symbol != "" && (strings.HasPrefix(about, "Defines ") || f.Text != "" && strings.HasSuffix(first, ":"))
 		if it.Again || idle || strings.Contains(f.Text, about) {
 			about = ""
 		}

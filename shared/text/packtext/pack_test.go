@@ -80,6 +80,7 @@ func TestStripRemovesJSONAndAnswers(t *testing.T) {
 func TestASymbolsCommentComesOnce(t *testing.T) {
 	b := packtext.New(200, "0123456789")
 	b.Add(packtext.Item{File: &client.PackedFile{Path: "a.ts", Symbol: "POST", Purpose: "POST: Takes a push.", Text: "const POST — Takes a push."}})
+	b.Add(packtext.Item{File: &client.PackedFile{Path: "b.ts", Symbol: "GET", Purpose: "POST: Takes a push.", Text: "const GET"}})
 	if text, _ := b.Finish(); strings.Count(text, "Takes a push") != 1 {
 		t.Errorf("got %q", text)
 	}
