@@ -1,6 +1,8 @@
 package pack_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tome/tome/localrun/tests/fixture"
@@ -28,5 +30,17 @@ func TestAnUnaskedPackHasCodeOnlyOnASureMatch(t *testing.T) {
 		if got != want || want == "" && len(pack.Files) > 0 {
 			t.Errorf("%q: got %+v, want %q", goal, pack.Files, want)
 		}
+	}
+}
+
+func TestCodeTakesTheRoomThatManyLongMemoriesLeave(t *testing.T) {
+	f := fixture.Shop(t, "job/loop.go", "package job\n\n// DrainQueue runs until the queue is empty.\nfunc DrainQueue() {}\n",
+		"job/loop_test.go", "package job\n\nfunc TestDrainQueue() { DrainQueue() }\n")
+	for i := range 120 {
+		f.Decide(fmt.Sprint("DrainQueue keeps ", strings.Repeat("all ", 390), i))
+	}
+	got := compile(t, f, client.CompileRequest{Goal: "DrainQueue never ends", Unasked: true})
+	if len(got.Omitted) != 100 || !strings.Contains(got.Text, "- job/loop.go:") || !strings.Contains(got.Text, "- job/loop_test.go:") {
+		t.Errorf("got %d omissions, want 100, and the function and its test in:\n%s", len(got.Omitted), got.Text)
 	}
 }

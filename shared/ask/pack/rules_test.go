@@ -115,3 +115,13 @@ func TestAnUnaskedPackIsEmptyOnAWeakMatch(t *testing.T) {
 	wantMemories(t, compile(t, f, client.CompileRequest{Goal: "speed up refunds", Unasked: true}), "five days", "French")
 	wantMemories(t, compile(t, f, client.CompileRequest{Goal: "ok, continue"}), "five days", "French", "generated files")
 }
+
+func TestAWarmProcessSeesRulesAndLaterWritesTogether(t *testing.T) {
+	f := fixture.Shop(t, "AGENTS.md", "- Never change a ledger entry.\n")
+	pack := func() client.Compiled { return compile(t, f, client.CompileRequest{Goal: ledgerGoal}) }
+	rule := pack().Pack.Memories[0].ID
+	f.Decide("A ledger entry has one currency.")
+	wantMemories(t, pack(), "Never change", "one currency")
+	f.Decide("A ledger entry may be corrected.", rule)
+	wantMemories(t, pack(), "one currency", "may be corrected")
+}

@@ -28,7 +28,7 @@ func (s *Service) awaitTurn(ctx context.Context, p project.Project) (done func()
 	return s.await(ctx, &s.judging, p, 1)
 }
 
-// await does not wait if there is a chat model, as one slow call would hold up all.
+// await does not wait if there is a chat model, as one slow call would hold up all. done may be repeated.
 func (s *Service) await(ctx context.Context, in *queues, p project.Project, room int64) (done func(), err error) {
 	if s.HasChat() {
 		return func() {}, nil
@@ -38,5 +38,5 @@ func (s *Service) await(ctx context.Context, in *queues, p project.Project, room
 	if err := queue.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	return func() { queue.Release(1) }, nil
+	return sync.OnceFunc(func() { queue.Release(1) }), nil
 }

@@ -78,7 +78,7 @@ func (s *Service) record(ctx context.Context, at memory.Place, o Origin, revise 
 	defer release()
 	key := sourceKey(at.Reader.Name, o)
 	var j Judgment
-	v, err := s.Write(ctx, at, func(v *View) ([]logindex.Item, error) {
+	v, err := s.writeThen(ctx, at, release, func(v *View) ([]logindex.Item, error) {
 		e := &edit{view: v, now: s.Now()}
 		m := &Stored{ID: memoryID(v.Logged.Seq + 1)}
 		first, done, err := logindex.Value[written](v.Logged, key)

@@ -265,6 +265,11 @@ func (v *View) named(id string) (*Stored, error) {
 // that has them. If another writer takes the entry's number, plan runs again on
 // what that writer did. With no items nothing is written.
 func (s *Service) Write(ctx context.Context, at memory.Place, plan func(*View) ([]logindex.Item, error)) (*View, error) {
+	return s.writeThen(ctx, at, func() {}, plan)
+}
+
+// writeThen is [Service.Write], and calls written as soon as an entry is.
+func (s *Service) writeThen(ctx context.Context, at memory.Place, written func(), plan func(*View) ([]logindex.Item, error)) (*View, error) {
 	for {
 		var items []logindex.Item
 		v, err := Read(ctx, s, at, func(v *View) (_ *View, err error) {
@@ -274,7 +279,7 @@ func (s *Service) Write(ctx context.Context, at memory.Place, plan func(*View) (
 		if err != nil || len(items) == 0 {
 			return v, err
 		}
-		after, err := s.Logs.AppendItems(ctx, at.Project, v.Logged, items)
+		after, err := s.Logs.AppendThen(ctx, at.Project, v.Logged, items, written)
 		if err != nil {
 			return nil, err
 		} else if after != nil {

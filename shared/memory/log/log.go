@@ -75,10 +75,16 @@ func (s *Service) catchUp(ctx context.Context, p project.Project, open openIndex
 // AppendItems writes items as the entry after idx's last, and returns the index with them. It
 // returns nil if another writer has taken that entry's number.
 func (s *Service) AppendItems(ctx context.Context, p project.Project, idx *logindex.Index, items []logindex.Item) (*logindex.Index, error) {
+	return s.AppendThen(ctx, p, idx, items, func() {})
+}
+
+// AppendThen is [Service.AppendItems], and calls written as soon as the entry is, ahead of any checkpoint.
+func (s *Service) AppendThen(ctx context.Context, p project.Project, idx *logindex.Index, items []logindex.Item, written func()) (*logindex.Index, error) {
 	e := appendlog.Entry[Entry]{Seq: idx.Seq + 1, Value: Entry{At: s.Now(), Items: items}}
 	if won, err := s.Entries(p).Append(ctx, e); err != nil || !won {
 		return nil, err
 	}
+	written()
 	after := idx.With(e.Seq, items)
 	if after.Behind() >= checkpointEvery {
 		s.AdvanceCheckpoint(ctx, p)
