@@ -111,4 +111,3 @@ func upsertAll(stmt *sql.Stmt, rows []store.Row) error {
 	}
 	return nil
 }
-
