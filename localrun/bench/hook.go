@@ -46,7 +46,9 @@ My guess is that the error from reading the body never reaches the loop that wou
 Please find the cause, and write a test that fails before you fix it. Keep the change small, since it has to be backported.
 Always run the tests of net/http with the race detector before you say that you are done.
 `
-	laterPrompts = []string{"yes, go ahead", "Now run the tests again, and tell me what still fails", "Use a table for those cases, and keep the timeout at 5 seconds."}
+	laterPrompts = []string{
+		"yes, go ahead", "Now run the tests again, and tell me what still fails", "Use a table for those cases, and keep the timeout at 5 seconds.",
+	}
 )
 
 // hooks measures what an agent waits for, in a checkout with many memories and notes.

@@ -157,7 +157,8 @@ func (b *bench) serverWriters(ctx context.Context, in *installation, c *corpus) 
 	b.table.rows = append(b.table.rows, []string{
 		"remember from six clients of tome serve", perSecond(rate), "", "≥ " + perSecond(leastRate), verdict(rate >= leastRate),
 	})
-	b.table.report("  reads and pushes beside them", fmt.Sprintf("%.0f and %s", float64(reads.Load())/took.Seconds(), perSecond(float64(pushes.Load())/took.Seconds())))
+	b.table.report("  reads and pushes beside them",
+		fmt.Sprintf("%.0f and %s", float64(reads.Load())/took.Seconds(), perSecond(float64(pushes.Load())/took.Seconds())))
 	return nil
 }
 
