@@ -37,7 +37,7 @@ func question(ctx context.Context, tome Memory, ids []string) (string, error) {
 	var reversals, lasting []string
 	for _, id := range ids {
 		m, err := tome.ShowMemory(ctx, client.MemoryRequest{ID: id})
-		if err != nil {
+		if err != nil && client.CodeOf(err) != client.CodeNotFound { // a note goes some time after it expires
 			return "", err
 		}
 		if m.Status != client.Active {
