@@ -60,7 +60,8 @@ func (b *bench) monthsCost(at string, m year.Month, cloud bool) {
 	b.table.report("  invocations", count(bill.Invocations))
 	if cloud {
 		b.table.report("  capacity units", fmt.Sprintf("%s read, %s write", count(bill.ReadUnits), count(bill.WriteUnits)))
-		b.table.report("  OSS requests", fmt.Sprintf("%s put, %s get, %s list, %s delete", count(bill.Puts), count(bill.Gets), count(bill.Lists), count(bill.Deletes)))
+		b.table.report("  OSS requests",
+			fmt.Sprintf("%s put, %s get, %s list, %s delete", count(bill.Puts), count(bill.Gets), count(bill.Lists), count(bill.Deletes)))
 		b.table.report("  OSS traffic", megabytes(bill.Uploaded)+" up, "+megabytes(bill.Downloaded)+" down")
 	}
 }
@@ -68,7 +69,8 @@ func (b *bench) monthsCost(at string, m year.Month, cloud bool) {
 // stored adds a total, and each kind that is at least a hundredth of it.
 func (b *bench) stored(work string, aged, fresh map[string]year.Size) {
 	describe := func(aged, fresh year.Size) string {
-		return fmt.Sprintf("%s of %s; fresh, %s of %s", count(aged.Count), humanize.Bytes(uint64(aged.Bytes)), count(fresh.Count), humanize.Bytes(uint64(fresh.Bytes)))
+		return fmt.Sprintf("%s of %s; fresh, %s of %s",
+			count(aged.Count), humanize.Bytes(uint64(aged.Bytes)), count(fresh.Count), humanize.Bytes(uint64(fresh.Bytes)))
 	}
 	total, live := year.Sum(aged), year.Sum(fresh)
 	b.table.ratio(work, describe(total, live), float64(total.Bytes)/float64(live.Bytes), "fresh", agedLimit)
