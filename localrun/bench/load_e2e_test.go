@@ -6,9 +6,7 @@ import "testing"
 
 func TestWritersAndHook(t *testing.T) {
 	t.Setenv("TOME_LOCAL_MODEL", "off")
-	o := tiny(t, "writers,hook")
-	o.requests = 12
-	wantRows(t, o,
+	wantRows(t, tiny(t, "writers,hook"),
 		`remember from six clients of tome serve +\d+ a second +≥ 100 a second +(met|MISSED)`,
 		`  through three envoys on the mock Tablestore .* row writes each`,
 		`A prompt's hook, at 5 memories and notes: the first, short .* ≤ 80 ms CPU +(met|MISSED)`,
