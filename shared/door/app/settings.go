@@ -187,3 +187,11 @@ func (s Settings) CacheDir() string {
 	}
 	return filepath.Join(s.Home, "cache")
 }
+
+// GitCacheDir returns the folder for what makes `git status` quicker, or "".
+func (s Settings) GitCacheDir() string {
+	if s.Home == "" {
+		return ""
+	}
+	return filepath.Join(s.CacheDir(), "git-index")
+}

@@ -84,8 +84,8 @@ func (s *site) place(ctx context.Context, scope client.Scope, create bool) (memo
 // refreshIfStale makes memory match a workdir. One that is still empty can hold
 // decisions all the same. writeBranch is the branch that is about to be written to, or "".
 func (s *site) refreshIfStale(ctx context.Context, p project.Project, w *workdir, writeBranch string) (memory.Place, error) {
-	if cache := s.hosted.App.Settings.CacheDir(); w.checkout != nil && cache != "" {
-		w.checkout.CacheDir = filepath.Join(cache, "git-index")
+	if w.checkout != nil {
+		w.checkout.CacheDir = s.hosted.App.Settings.GitCacheDir()
 	}
 	views, err := w.views(ctx, p)
 	if errors.Is(err, refresh.ErrEmpty) {

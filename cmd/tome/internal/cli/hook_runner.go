@@ -39,6 +39,8 @@ func (a *app) hookRunner(wait bool) (*hook.Runner, error) {
 	if envoy != nil {
 		runner.Envoy = envoy.String()
 	}
+	s, _ := tomeapp.ReadSettings(a.getenv) // a wrong setting is reported when memory is opened
+	runner.GitCache = s.GitCacheDir()
 	runner.Connect = func(ctx context.Context, to queue.Target, use func(hook.Memory) error) error {
 		quiet := *a
 		quiet.Stderr, quiet.dir, quiet.project, quiet.local = io.Discard, to.Dir, to.Project, to.Envoy == ""

@@ -31,6 +31,10 @@ func (c *Checkout) Changes(ctx context.Context) (Changes, error) {
 	if c.Bare {
 		return Changes{base: tree{c, c.Head}}, nil
 	}
+	seen := &momentOf(ctx).changes
+	if ch, ok := seen.Load(c.Root); ok {
+		return Changes{tree{c, ch.(Changes).base.commit}, ch.(Changes).changed}, nil
+	}
 	head, suspects, err := c.status(ctx)
 	if err != nil {
 		return Changes{}, err
@@ -54,7 +58,9 @@ func (c *Checkout) Changes(ctx context.Context) (Changes, error) {
 			changed[path] = now
 		}
 	}
-	return Changes{tree{c, head}, changed}, nil
+	ch := Changes{tree{c, head}, changed}
+	seen.Store(c.Root, ch)
+	return ch, nil
 }
 
 // A suspect is a path that git status names. Entries that do not apply are zero.
@@ -128,6 +134,15 @@ func (ch Changes) Empty() bool { return len(ch.changed) == 0 }
 
 // Paths returns the paths that differ, deleted ones included, in order.
 func (ch Changes) Paths() []string { return slices.Sorted(maps.Keys(ch.changed)) }
+
+// Hashes returns the blob's hash of each of those paths, or "" if it is deleted.
+func (ch Changes) Hashes() map[string]string {
+	hashes := make(map[string]string, len(ch.changed))
+	for path, e := range ch.changed {
+		hashes[path] = e.Hash
+	}
+	return hashes
+}
 
 // Digest names the commit, the changed paths and their content, in hexadecimal.
 func (ch Changes) Digest() string {

@@ -59,6 +59,10 @@ func Discover(ctx context.Context, dir string) (*Checkout, error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
+	seen := &momentOf(ctx).checkouts
+	if c, ok := seen.Load(dir); ok {
+		return new(c.(Checkout)), nil
+	}
 	c := new(Checkout)
 	configured := make(chan error, 1)
 	go func() { configured <- c.readConfig(ctx, dir) }()
@@ -74,6 +78,8 @@ func Discover(ctx context.Context, dir string) (*Checkout, error) {
 		return nil, configErr
 	}
 	c.findRebase()
+	seen.Store(dir, *c)
+	seen.Store(c.Root, *c)
 	return c, nil
 }
 

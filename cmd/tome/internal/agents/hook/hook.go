@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/cmd/tome/internal/agents/hook/queue"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/door/laptop"
+	"github.com/tome/tome/shared/platform/source/gitsource"
 )
 
 // Memory is what hooks ask of [client.Tome].
@@ -30,6 +31,7 @@ type Runner struct {
 	Project  string // as in [queue.Target]
 	Bindings laptop.Bindings
 	UserHome string // which is never taken for a project, even under git
+	GitCache string // as [gitsource.Checkout.CacheDir]
 
 	// Connect opens a target's memory, which is on this machine or at Envoy.
 	Connect func(ctx context.Context, to queue.Target, use func(Memory) error) error
@@ -58,6 +60,8 @@ func (r *Runner) handle(ctx context.Context, clientName string, in io.Reader) (r
 	if e.kind == ignored {
 		return e.reply(""), nil
 	}
+	later := ctx // a delivery looks at the checkout again
+	ctx = gitsource.AtOneMoment(ctx)
 	here, ok, err := r.locate(ctx, e.dir)
 	if !ok {
 		return e.reply(""), err
@@ -70,7 +74,7 @@ func (r *Runner) handle(ctx context.Context, clientName string, in io.Reader) (r
 	due, queueErr := r.enqueue(ctx, e, here)
 	text, answerErr := r.answer(ctx, e, here, due)
 	if due.delivery {
-		err = r.start(ctx, deliverJob, here.Dir)
+		err = r.start(later, deliverJob, here.Dir)
 	}
 	if text == "" && answerErr == nil && !due.repeated { // a client cuts what is more than a pack
 		text, answerErr = r.aboutFiles(ctx, e, here)

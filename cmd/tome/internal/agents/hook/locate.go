@@ -36,6 +36,7 @@ func (r *Runner) locate(ctx context.Context, dir string) (_ place, ok bool, err 
 	} else if err != nil {
 		return here, false, err
 	}
+	checkout.CacheDir = r.GitCache
 	here.Dir, here.own, here.checkout = checkout.Root, laptop.Describe(checkout), checkout
 	return here, true, nil
 }

@@ -38,16 +38,8 @@ func Take(ctx context.Context, checkout *gitsource.Checkout, now time.Time) (*Sn
 	if changes.Empty() {
 		return s, nil
 	}
-	committed, err := filesOf(ctx, checkout.At(s.Commit))
-	if err != nil {
-		return nil, err
-	}
-	present, err := filesOf(ctx, changes.Tree())
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range differing(committed, present) {
-		s.Dirty[path] = present[path]
+	for path, hash := range changes.Hashes() {
+		s.Dirty[strings.ToValidUTF8(path, "\uFFFD")] = hash
 	}
 	if s.Digest = changes.Digest(); len(s.Dirty) > maxDirtyFiles {
 		return nil, fmt.Errorf("more than %d files are uncommitted", maxDirtyFiles)
