@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/platform/helpdesk"
@@ -83,7 +84,7 @@ func (q *investigation) act(ctx context.Context, p client.Proposal, args any, do
 		q.doubts = append(q.doubts, fmt.Sprintf("%s as it stood before the edit, under the key %s.", what, step.Key))
 	}
 	if refusal(err) != "" {
-		err = cmp.Or(q.learn(ctx, stepOf(err)), err)
+		err = cmp.Or(q.learn(ctx, p, stepOf(err)), err)
 	}
 	if e.Held == "" {
 		q.edit = nil
@@ -159,6 +160,9 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
 	case why != "" && edited:
 		return q.outcome(client.Escalated, "Escalated to a person, as the edited reply was not sent: "+why+"."), nil
+	case why != "" && reasonAgainst(step) != "" && len(p.Citations) > 0 && q.found.ReplyRefused == "":
+		q.found.denied, q.found.ReplyRefused, q.found.Again = q.found.groundOf(p), reasonAgainst(step), ""
+		return nil, nil
 	case why != "":
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was not sent: "+why+"."), nil
 	case err != nil:
@@ -182,6 +186,14 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 		summary += " " + p.Diagnosis
 	}
 	return q.withCriteria(q.outcome(client.Passed, summary), p, e.Sent, edited), q.remember(ctx, e.Sent)
+}
+
+// reasonAgainst returns the reason that a person gave for denying a step, if they gave one.
+func reasonAgainst(step client.Step) string {
+	if step.State != client.StepDenied || len(step.Approvals) == 0 {
+		return ""
+	}
+	return strings.TrimSuffix(step.Approvals[len(step.Approvals)-1].Reason, ".")
 }
 
 func (q *investigation) send(ctx context.Context, step client.Step, drawsOnDocuments bool) (effect, error) {

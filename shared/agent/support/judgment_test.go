@@ -37,7 +37,7 @@ func TestWhatIsNotAnsweredIsEscalated(t *testing.T) {
 	w := newWorld(t, "")
 	w.publish(helpPages)
 	for ticket, why := range map[string]string{
-		"My data is missing, please do NOT delete my account":        "No passage is likely",
+		"My data is missing, please do NOT delete my account":        "not be done",
 		"I was hacked, and somebody is exporting the data":           "security incident",
 		"I forgot my password. I already tried the reset link":       "have tried",
 		"Can I add a photo and a second phone number to my account?": "No passage is likely",
@@ -129,4 +129,57 @@ func TestADenialAboutAPasswordTeachesToo(t *testing.T) {
 	w.ask("Password", "I forgot my password")
 	w.decide(client.DecideStepRequest{Reason: "The link is gone"})
 	contains(t, w.ask("", "How do I reset my password? I forgot it.").Diagnosis, "was denied")
+}
+
+func TestARequestThatIsTakenBackNeedsAPerson(t *testing.T) {
+	w := newWorld(t, "")
+	w.publish(helpPages)
+	for _, latest := range []string{"I have changed my mind, please keep my account.", "Please do not delete my account.", "We are staying after all."} {
+		contains(t, w.ask("Delete my account", "How do I delete my account?").Draft, "choose Delete account")
+		w.write(helpdesk.Message{Text: latest, FromCustomer: true, Public: true})
+		contains(t, w.another().Diagnosis, "taking back")
+		w.want(client.RunEscalated)
+	}
+}
+
+const twoFactor = "# Two-factor login\n\n## Disable two-factor login\n\nUnder Security, disable two-factor login.\n\n" +
+	"## Enable two-factor login\n\nScan the code to enable two-factor login.\n\n" +
+	"# Delete site data\n\nTo delete a site and its data, open the site and choose Wipe.\n\n"
+
+func TestADenialReachesNoOtherProblem(t *testing.T) {
+	w := newWorld(t, "")
+	w.publish(helpPages + twoFactor)
+	for _, denied := range []string{"How do I delete my account?", "How do I enable two-factor login?"} {
+		w.ask("", denied)
+		w.decide(client.DecideStepRequest{Reason: "Send how to export your data"})
+	}
+	for ticket, want := range map[string]string{"How do I delete my site data?": "choose Wipe", "How do I disable two-factor login?": "Under Security"} {
+		p := w.ask("", ticket)
+		if contains(t, p.Draft, want); len(p.Lessons) > 0 {
+			t.Errorf("%q got the lessons %v", ticket, p.Lessons)
+		}
+	}
+	// A lesson that does reach another problem holds back only the section that was denied.
+	p := w.ask("", "How do I delete site data in my account? The site is gone.")
+	contains(t, p.Draft, "choose Wipe")
+	contains(t, w.ask("", "How do I delete my account?").Diagnosis, "was denied")
+}
+
+func TestADenialThatNamesAnotherSectionChangesTheDraftOnce(t *testing.T) {
+	w := newWorld(t, "How do I delete my account?")
+	w.publish(helpPages + twoFactor)
+	w.investigate()
+	p := w.decide(client.DecideStepRequest{Reason: "They mean to delete site data"})
+	if want := letterOf(" under “Delete site data”", "To delete a site and its data, open the site and choose Wipe."); p.Draft != want {
+		t.Errorf("got %q, want %q: %s", p.Draft, want, p.Diagnosis)
+	}
+	w.decide(client.DecideStepRequest{Reason: "Send how to export your data"})
+	w.want(client.RunEscalated)
+	for _, reason := range []string{"", "Ask why first", "The reset link for a password is gone", "Do not send how to export your data", "It isn't about how to export your data"} {
+		w = newWorld(t, "I forgot my password")
+		w.publish(helpPages)
+		w.investigate()
+		w.decide(client.DecideStepRequest{Reason: reason})
+		w.want(client.RunEscalated)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,12 +16,16 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/decision"
 	"github.com/tome/tome/shared/memory/task"
+	"github.com/tome/tome/shared/text/lazy"
 	"github.com/tome/tome/shared/text/redact"
 )
 
 const (
 	// goalPrefix opens a run's goal, and so each lesson that is drawn from it.
 	goalPrefix = "Support ticket: "
+
+	// markPrefix stands in a lesson's keywords between the words of its ticket and the mark of a passage.
+	markPrefix = "#"
 
 	maxLessons = 3
 	// minShared is how many terms two texts must share to be about one thing.
@@ -30,12 +35,15 @@ const (
 		"EUR USD GBP CNY euro dollar EMAIL PHONE CARD today yesterday last week arrive came item"
 )
 
+var accountWord = lazy.Regexp(`(?i)\baccount`)
+
 var anyProblemInChinese = strings.NewReplacer("申请", " ", "退款", " ", "退钱", " ", "订单号", " ", "订单", " ", "请", " ", "元", " ", "问题", " ", "收到", " ")
 
 // A lesson is one that reached a run.
 type lesson struct {
 	client.UsedLesson
 	Learned time.Time `json:"learned_at,omitzero"`
+	Passage string    `json:"passage,omitempty"` // the mark of the one that a denied reply rested on
 }
 
 // denies reports whether the lesson is that a tool was denied.
@@ -47,9 +55,19 @@ func (l lesson) reason() string {
 	return strings.Trim(cmp.Or(reason, l.Text), `".`)
 }
 
-// learn stores the reason for a denial at once, with the words of its ticket.
-func (q *investigation) learn(ctx context.Context, step client.Step) error {
-	return q.Runs.Tasks.LearnDenial(ctx, q.run.At, q.run.Run(), step, strings.Join(problemWords(q.found.Ticket), " "))
+// learn stores the reason for a denial at once, with the words of its ticket and the passage that was proposed.
+func (q *investigation) learn(ctx context.Context, p client.Proposal, step client.Step) error {
+	return q.Runs.Tasks.LearnDenial(ctx, q.run.At, q.run.Run(), step, strings.Join(problemWords(q.found.Ticket), " ")+markPrefix+q.found.groundOf(p))
+}
+
+// groundOf returns the mark of the likeliest passage that a proposal cites, or "".
+func (d findings) groundOf(proposal client.Proposal) string {
+	for _, p := range slices.Concat(d.answers(), d.Passages) {
+		if slices.ContainsFunc(proposal.Citations, func(s client.Source) bool { return s.ID == p.Source.ID }) {
+			return markOf(p.Source)
+		}
+	}
+	return ""
 }
 
 // problemWords returns the first of a ticket's words that say what its problem is.
@@ -75,9 +93,10 @@ func topicOf(text string) answer.Terms {
 }
 
 // likeness returns the share of the smaller topic that the other has, or 0 if they are not the same problem.
-func likeness(a, b answer.Terms) float64 {
-	shared, smaller := a.Shared(b), min(len(a), len(b))
-	if shared == 0 || shared < min(minShared, smaller) || 5*shared < 2*smaller || shared == 1 && max(len(a), len(b)) > 4 {
+// One word is too little unless it is all of both, or the two are akin: both about an account, or both about a refund.
+func likeness(a, b answer.Terms, akin bool) float64 {
+	shared, smaller, larger := a.Shared(b), min(len(a), len(b)), max(len(a), len(b))
+	if shared == 0 || 5*shared < 2*smaller || shared == 1 && larger > 1 && (!akin || smaller > 1 || larger > 4) {
 		return 0
 	}
 	return float64(shared) / float64(smaller)
@@ -86,7 +105,8 @@ func likeness(a, b answer.Terms) float64 {
 // lessons returns the lessons that hold and are about a ticket's problem, the closest first.
 // A fix is about work on the code, whatever words its output shares with a customer.
 func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) ([]lesson, error) {
-	problem, closeness := topicOf(problemIn(t)), map[string]float64{}
+	said, closeness := problemIn(t), map[string]float64{}
+	problem, kinds := topicOf(said), []*regexp.Regexp{accountWord(), refundWord()}
 	related, err := decision.Read(ctx, a.Decisions, at, func(v *decision.View) (related []lesson, _ error) {
 		ids, err := v.Newest(decision.Keys, math.MaxInt)
 		if err != nil {
@@ -99,8 +119,10 @@ func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) ([]lesso
 			} else if m == nil || m.Type != client.Lesson || task.IsFix(m.SourceRef) {
 				continue
 			}
-			if closeness[id] = likeness(problem, topicOf(subjectOf(m))); closeness[id] > 0 {
-				related = append(related, lesson{client.UsedLesson{ID: id, Text: m.Text}, m.ObservedAt})
+			subject, mark := subjectOf(m)
+			akin := slices.ContainsFunc(kinds, func(kind *regexp.Regexp) bool { return kind.MatchString(said) && kind.MatchString(m.Text) })
+			if closeness[id] = likeness(problem, topicOf(subject), akin); closeness[id] > 0 && !answer.Opposed(said, subject) {
+				related = append(related, lesson{client.UsedLesson{ID: id, Text: m.Text}, m.ObservedAt, mark})
 			}
 		}
 		return related, nil
@@ -109,11 +131,13 @@ func (a *Agent) lessons(ctx context.Context, at memory.Place, t thread) ([]lesso
 	return related[:min(len(related), maxLessons)], err
 }
 
-// subjectOf returns what a lesson is about. A denial is about the ticket that was denied, and its reason may be about anything.
-func subjectOf(m *decision.Stored) string {
-	subject, _, denied := strings.Cut(m.Text, task.WasDenied)
+// subjectOf returns what a lesson is about, and the mark of its passage. A denial is about the ticket that was denied,
+// and its reason may be about anything.
+func subjectOf(m *decision.Stored) (subject, mark string) {
+	goal, _, denied := strings.Cut(m.Text, task.WasDenied)
 	if !denied {
-		return m.Text
+		return m.Text, ""
 	}
-	return cmp.Or(m.Keywords, strings.NewReplacer(client.ToolReply, "", client.ToolRefund, "").Replace(subject))
+	subject, mark, _ = strings.Cut(m.Keywords, markPrefix)
+	return cmp.Or(strings.TrimSpace(subject), strings.NewReplacer(client.ToolReply, "", client.ToolRefund, "").Replace(goal)), mark
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/lazy"
 	"github.com/tome/tome/shared/text/lists"
@@ -15,7 +16,7 @@ import (
 )
 
 // wording is what the fixed plan says in its own words.
-type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, top, more, closing string }
+type wording struct{ hello, helloTo, refunded, notRefunded, thanks, quoting, quotingTopic, more, closing string }
 
 var blankLines = lazy.Regexp(`\n{3,}`)
 
@@ -24,20 +25,22 @@ var (
 		hello: "Hello,", helloTo: "Hello %s,",
 		refunded: "We have refunded %s %s on order %s.", notRefunded: "We have looked into your request, and have not issued a refund.",
 		thanks: "Thank you for writing to us.", quoting: "Here is what our help pages say:", quotingTopic: "Here is what our help pages say under “%s”:",
-		top: "At the top of that page", more: "That page also has these parts: %s", closing: "If that does not settle it, just reply to this message.",
+		more: "That page also has these parts: %s", closing: "If that does not settle it, just reply to this message.",
 	}
 	chinese = wording{
 		hello: "您好：", helloTo: "%s，您好：",
 		refunded: "订单 %[3]s 的 %[1]s %[2]s 已退款。", notRefunded: "我们已查看您的申请，此次未予退款。",
 		thanks: "感谢您的来信。", quoting: "帮助文档中的说明如下：", quotingTopic: "帮助文档「%s」中的说明如下：",
-		top: "该文档的开头", more: "该文档还有以下部分：%s", closing: "如果问题仍未解决，请直接回复本消息。",
+		more: "该文档还有以下部分：%s", closing: "如果问题仍未解决，请直接回复本消息。",
 	}
 )
 
 func (d findings) language() string { return cmp.Or(d.Person.Profile.Language, d.Ticket.Language) }
 
+// wording goes by the ticket's own words, and by the person's language only if it has none.
 func (d findings) wording() wording {
-	if strings.HasPrefix(strings.ToLower(d.language()), "zh") || inChinese(d.Ticket.problem()) {
+	said := d.Ticket.problem()
+	if inChinese(said) || !strings.ContainsFunc(said, unicode.IsLetter) && strings.HasPrefix(strings.ToLower(d.language()), "zh") {
 		return chinese
 	}
 	return english
@@ -62,29 +65,41 @@ func (d findings) refundSentence() string {
 	return fmt.Sprintf(d.wording().refunded, d.Refunded.Amount, d.Refunded.Currency, d.Refunded.OrderID)
 }
 
+// partOf returns the passages of an excerpt that are quoted with p or not at all: the steps of its procedure, or else p.
+func partOf(p passage, excerpt []passage) []passage {
+	procedure := answer.Procedure(p.Topic)
+	return slices.DeleteFunc(slices.Clone(excerpt), func(other passage) bool {
+		return !other.is(p) && (procedure == "" || answer.Procedure(other.Topic) != procedure)
+	})
+}
+
 // fitting returns what a draft quotes of a search's passages, and what does not fit. The likeliest always does.
 func (d findings) fitting(found []passage) (quoted, left []passage) {
 	const maxBytes = 4000
-	size := len(found[0].Text)
-	for _, p := range excerptOf(found) {
-		switch {
-		case p.Source.ID == found[0].Source.ID:
-			quoted = append(quoted, p)
-		case d.objection(p) != "":
-		case size+len(p.Text) > maxBytes:
+	excerpt := excerptOf(found)
+	quoted = partOf(found[0], excerpt)
+	for _, p := range excerpt {
+		switch part := partOf(p, excerpt); {
+		case slices.ContainsFunc(quoted, p.is), slices.ContainsFunc(part, func(p passage) bool { return d.objection(p) != "" }):
+		case bytesOf(quoted)+bytesOf(part) > maxBytes:
 			left = append(left, p)
 		default:
-			quoted, size = append(quoted, p), size+len(p.Text)
+			quoted = append(quoted, part...)
 		}
 	}
+	slices.SortFunc(quoted, byPlace)
 	return quoted, left
 }
 
-// subheading returns the headings of a passage that it does not share with the first of a draft.
-func (w wording) subheading(first, p passage) string {
-	if p.Topic != first.Topic && shownTopic(p) == "" {
-		return w.top
+func bytesOf(passages []passage) (n int) {
+	for _, p := range passages {
+		n += len(p.Text)
 	}
+	return n
+}
+
+// subheading returns the headings of a passage that it does not share with the first of a draft.
+func subheading(first, p passage) string {
 	names, shared := strings.Split(p.Topic, " > "), strings.Split(first.Topic, " > ")
 	for len(shared) > 0 && len(names) > 0 && names[0] == shared[0] && (len(names) > 1 || len(shared) == 1) {
 		names, shared = names[1:], shared[1:]
@@ -97,10 +112,10 @@ func (d findings) quoting(found []passage) (draft string, cited []client.Source)
 	w, body := d.wording(), ""
 	quoted, left := d.fitting(found)
 	for _, p := range quoted {
-		body, cited = prose.Join("\n\n", body, w.subheading(quoted[0], p), d.quote(p)), append(cited, p.Source)
+		body, cited = prose.Join("\n\n", body, subheading(quoted[0], p), d.quote(p)), append(cited, p.Source)
 	}
 	if len(left) > 0 {
-		body += "\n\n" + fmt.Sprintf(w.more, strings.Join(lists.Map(left, func(p passage) string { return w.subheading(quoted[0], p) }), "; "))
+		body += "\n\n" + fmt.Sprintf(w.more, strings.Join(lists.Map(left, func(p passage) string { return subheading(quoted[0], p) }), "; "))
 	}
 	opening, lead := w.thanks, w.quoting
 	if topic := shownTopic(quoted[0]); topic != "" {

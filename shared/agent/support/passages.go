@@ -8,6 +8,7 @@ import (
 
 	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/platform/record"
 	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/redact"
 )
@@ -28,6 +29,13 @@ type passage struct {
 	Chance float64 `json:"chance,omitempty"`
 	Sure   bool    `json:"sure,omitempty"`
 }
+
+func (p passage) is(other passage) bool { return p.Source.ID == other.Source.ID }
+
+// markOf names a passage in a lesson, which has no word of its document. It is spelled so that redaction never takes it for a number.
+func markOf(s client.Source) string { return "p" + record.IDOf(s.ID)[:8] }
+
+func byPlace(a, b passage) int { return cmp.Compare(a.Place, b.Place) }
 
 type searchArgs struct {
 	Query string `json:"query"`
@@ -58,16 +66,10 @@ func (q *investigation) passagesFor(ctx context.Context, query string) (found []
 	}
 	all, err := q.Searcher.ForCustomers(ctx, q.run.At, answer.Wanted(query))
 	sections := answer.Sections(all)
-	best := answer.Candidates(query, sections, func(text string, others []string) []float64 {
-		if compare := q.NewAssist().Comparer(ctx, text); compare != nil {
-			return compare(others)
-		}
-		return nil
-	})
-	answer.Fitted().Judge(best)
+	best := q.rank(ctx, query, sections)
 	var excerpt []answer.Section
 	if len(best) > 0 && best[0].Sure {
-		excerpt = answer.Excerpt(best)
+		excerpt = answer.Excerpt(best, sections)
 	}
 	best = best[:min(len(best), maxPassages)]
 	for _, s := range sections {
@@ -86,10 +88,25 @@ func (q *investigation) passagesFor(ctx context.Context, query string) (found []
 	return found, cmp.Or(err, ctx.Err())
 }
 
+// rank returns the sections that may answer a query, the likeliest first. The reason for denying a reply must name one.
+func (q *investigation) rank(ctx context.Context, query string, sections []answer.Section) []answer.Candidate {
+	if d := q.found; d.ReplyRefused != "" && query == d.advice() {
+		return answer.Named(query, slices.DeleteFunc(slices.Clone(sections), func(s answer.Section) bool { return markOf(s.Source) == d.denied }))
+	}
+	best := answer.Candidates(query, sections, func(text string, others []string) []float64 {
+		if compare := q.NewAssist().Comparer(ctx, text); compare != nil {
+			return compare(others)
+		}
+		return nil
+	})
+	answer.Fitted().Judge(best)
+	return best
+}
+
 // excerptOf returns those of a search's passages that a draft would quote, in its order.
 func excerptOf(found []passage) []passage {
-	excerpt := slices.DeleteFunc(slices.Clone(found), func(p passage) bool { return p.Place == 0 && p.Source.ID != found[0].Source.ID })
-	slices.SortFunc(excerpt, func(a, b passage) int { return cmp.Compare(a.Place, b.Place) })
+	excerpt := slices.DeleteFunc(slices.Clone(found), func(p passage) bool { return p.Place == 0 && !p.is(found[0]) })
+	slices.SortFunc(excerpt, byPlace)
 	return excerpt
 }
 

@@ -18,7 +18,8 @@ var contact = lazy.Regexp(`[\w.+-]+@[\w.-]+\w|\+?\(?\d[\d ().-]{6,}\d`)
 // holdsInternal reports whether the findings have anything that is for staff alone.
 func (d findings) holdsInternal() bool {
 	hasNote := func(t thread) bool { return len(t.by(note)) > 0 }
-	return hasNote(d.Ticket) || slices.ContainsFunc(d.Earlier, hasNote) || len(d.Lessons) > 0 || d.RefundRefused != "" || len(d.Person.Profile.Extras) > 0
+	return hasNote(d.Ticket) || slices.ContainsFunc(d.Earlier, hasNote) || len(d.Lessons) > 0 ||
+		d.RefundRefused != "" || d.ReplyRefused != "" || len(d.Person.Profile.Extras) > 0
 }
 
 // public returns what the customer has said or been told, with those passages that are cited.

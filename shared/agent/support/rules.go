@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,12 +34,25 @@ func (d findings) needsPerson() string {
 	if words := answer.Incident(d.problem()); words != "" {
 		return fmt.Sprintf("This may be a security incident: the customer wrote %q.", words)
 	}
+	_, asked := d.refundAsked()
+	topic := ""
+	if len(d.nearest) > 0 && d.nearest[0].Sure && !asked {
+		topic = d.nearest[0].Topic
+	}
+	if answer.HoldsBack(d.Ticket.latest(), topic) {
+		return "The customer may be taking back a request, or asking that something not be done."
+	}
 	// A customer who asks for a refund wants no advice, whatever they have tried.
-	advice := lists.Map(excerptOf(d.nearest), func(p passage) string { return p.Topic + "\n" + p.Text })
-	if _, asked := d.refundAsked(); !asked && len(advice) > 0 && answer.Tried(d.problem(), strings.Join(advice, "\n")) {
+	if !asked && d.hasTried(d.nearest) {
 		return "The customer seems to have tried what the nearest passage says: " + citation(d.nearest[0].Source) + "."
 	}
 	return ""
+}
+
+// hasTried reports whether the customer has done in vain what a draft would quote of a search's passages.
+func (d findings) hasTried(found []passage) bool {
+	advice := lists.Map(excerptOf(found), func(p passage) string { return p.Topic + "\n" + p.Text })
+	return len(advice) > 0 && answer.Tried(d.problem(), strings.Join(advice, "\n"))
 }
 
 // planByRules is the fixed plan. It quotes the knowledge base, and writes no advice of its own.
@@ -50,7 +64,12 @@ func (d findings) planByRules(mayRefund bool) client.Proposal {
 	case d.Ticket.answered():
 		p.Diagnosis = "Staff wrote last, so the customer waits for no answer."
 	case advice != "" && d.Queries[len(d.Queries)-1] != advice && len(d.Queries) < maxTurns:
-		p.Action, p.Query, p.Diagnosis = client.ToolSearch, advice, "A lesson or a denial may point somewhere else."
+		p.Action, p.Query, p.Diagnosis = client.ToolSearch, advice, "The reason for a denial may point somewhere else."
+	case d.ReplyRefused != "" && (d.whyNone(d.latest) != "" || d.hasTried(d.latest)):
+		p.Diagnosis = fmt.Sprintf("The reply was denied, and the reason names no other passage that can be sent: %s.", d.ReplyRefused)
+	case d.ReplyRefused != "":
+		p.Action, p.Diagnosis = client.ToolReply, "A reply was denied, and the reason names "+citation(d.latest[0].Source)+"."
+		p.Draft, p.Citations = d.quoting(d.latest)
 	default:
 		d.settle(&p, mayRefund)
 	}
@@ -62,12 +81,17 @@ func (d findings) planByRules(mayRefund bool) client.Proposal {
 	return p
 }
 
-// settle proposes what follows from the passage that answers a denial's reason, or else the ticket.
-func (d findings) settle(p *client.Proposal, mayRefund bool) {
-	found := d.nearest
-	if d.advice() != "" && len(d.latest) > 0 && d.objection(d.latest[0]) == "" && d.latest[0].Sure {
-		found = d.latest
+// answers returns the passages that answer a denial's reason, or else the ticket.
+func (d findings) answers() []passage {
+	if d.advice() != "" && d.whyNone(d.latest) == "" {
+		return d.latest
 	}
+	return d.nearest
+}
+
+// settle proposes what follows from the passages.
+func (d findings) settle(p *client.Proposal, mayRefund bool) {
+	found := d.answers()
 	refund, asked := d.refundAsked()
 	switch why := d.whyNone(found); {
 	case asked && mayRefund && len(found) > 0 && d.groundsRefund(found[0]):
@@ -102,18 +126,24 @@ func (d findings) whyNone(found []passage) string {
 		return "No passage was found in the documents for customers. " +
 			"`tome kb add FILE` adds one, and `tome kb audience customers NAME` opens one that is for staff."
 	}
-	nearest := citation(found[0].Source)
-	if why := d.objection(found[0]); why != "" {
-		return fmt.Sprintf("The nearest passage (%s) %s.", nearest, why)
-	} else if !found[0].Sure {
-		return fmt.Sprintf("No passage is likely enough to answer this. The nearest is %s.", nearest)
+	for _, p := range partOf(found[0], excerptOf(found)) {
+		if why := d.objection(p); why != "" {
+			return fmt.Sprintf("The nearest passage (%s) %s.", citation(p.Source), why)
+		}
+	}
+	if !found[0].Sure {
+		return fmt.Sprintf("No passage is likely enough to answer this. The nearest is %s.", citation(found[0].Source))
 	}
 	return ""
 }
 
 // objection says what is wrong with quoting a passage however well it matches, or returns "".
 func (d findings) objection(p passage) string {
-	deniedSince := func(l lesson) bool { return l.denies(client.ToolReply) && !l.Learned.Before(p.Saved) }
+	deniedSince := func(l lesson) bool {
+		// A lesson from an earlier release names no passage.
+		isAbout := l.Passage == markOf(p.Source) || l.Passage == "" && len(d.nearest) > 0 && p.is(d.nearest[0])
+		return l.denies(client.ToolReply) && isAbout && !l.Learned.Before(p.Saved)
+	}
 	switch {
 	case d.refundWasDenied() && offersRefund(p.Text):
 		return "offers a refund, and one was denied for this problem"
@@ -123,19 +153,22 @@ func (d findings) objection(p passage) string {
 		return "has only what the customer has been told, or must not be"
 	case answer.Unwanted(d.problem(), p.Topic):
 		return "is about what the customer does not want"
-	case len(d.nearest) > 0 && p.Source.ID == d.nearest[0].Source.ID && slices.ContainsFunc(d.Lessons, deniedSince):
+	case markOf(p.Source) == d.denied || slices.ContainsFunc(d.Lessons, deniedSince):
 		return "has not changed since a reply to this problem was denied"
 	}
 	return ""
 }
 
-// advice is what people said when they refused something like this.
+// advice is what people said when they refused this ticket's reply, or else a refund like the one that it asks for.
+// The reason against another ticket's reply may hold for that customer alone.
 func (d findings) advice() string {
 	reasons := []string{d.RefundRefused}
 	for _, l := range d.Lessons {
-		reasons = append(reasons, l.reason())
+		if l.denies(client.ToolRefund) && refundWord().MatchString(d.problem()) {
+			reasons = append(reasons, l.reason())
+		}
 	}
-	return redact.Personal(clip(prose.Join("\n", reasons...), maxMessageBytes/2))
+	return redact.Personal(clip(cmp.Or(d.ReplyRefused, prose.Join("\n", reasons...)), maxMessageBytes/2))
 }
 
 // refundWasDenied reports whether one was, on this ticket or for the same problem, and none has been paid.

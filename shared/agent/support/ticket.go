@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -111,6 +112,12 @@ func (t thread) problem() string {
 	said := t.by(customer)
 	slices.Reverse(said)
 	return clip(t.Subject+"\n"+strings.Join(said, "\n"), maxMessageBytes/2)
+}
+
+// latest is what the customer wrote last, or the subject if that is all.
+func (t thread) latest() string {
+	said := append([]string{""}, t.by(customer)...)
+	return cmp.Or(said[len(said)-1], t.Subject)
 }
 
 // private reports whether the ticket is only notes. The customer has then not seen its subject either.

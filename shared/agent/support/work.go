@@ -40,6 +40,9 @@ type findings struct {
 
 	Refunded      *client.RefundArgs `json:"refunded,omitempty"`
 	RefundRefused string             `json:"refund_refused,omitempty"`
+	// ReplyRefused is the reason for which a reply was denied, and denied the mark of the passage that it rested on.
+	ReplyRefused string `json:"reply_refused,omitempty"`
+	denied       string
 	// NoRefund tells the writer of a reply, who is shown no reason, that one was denied.
 	NoRefund bool `json:"refund_denied,omitempty"`
 	// Again says why an approval was not acted on.

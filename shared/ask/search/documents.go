@@ -13,6 +13,7 @@ import (
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/decision"
 	"github.com/tome/tome/shared/memory/document"
+	"github.com/tome/tome/shared/text/doctext"
 	"github.com/tome/tome/shared/text/index"
 )
 
@@ -36,6 +37,9 @@ func (s *Service) passages(ctx context.Context, v *decision.View, a *memory.Assi
 			r, err := passageAt(l, h.Item)
 			if err != nil {
 				return err
+			}
+			if _, number := l.Passage(h.Item); number == 1 { // a later one may begin inside a block of code
+				r.Text = cmp.Or(doctext.WithoutMDX(r.Path, r.Text), r.Text)
 			}
 			r.Signals = h.Signals
 			worded = append(worded, &resultHit{Item: r, Score: round(h.Score), Fit: h.Fit})

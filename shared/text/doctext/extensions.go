@@ -16,8 +16,11 @@ const (
 	codeMark  = "\ue001"
 )
 
+const codePattern = "(?ms)^[ \t>]*```[^`\n]*\n.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`"
+
 var (
-	code         = lazy.Regexp("(?ms)^[ \t>]*```[^`\n]*\n.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`")
+	code         = lazy.Regexp(codePattern)
+	codeOrMDX    = lazy.Regexp(`(` + codePattern + `)|(?m)^(?:import .* from ['"].*|<[A-Z][a-z]\w*\s(?:"[^"]*"|[^<>"])*/>)[ \t]*$\n*`)
 	indentedCode = lazy.Regexp(`(?m)^([^\s\d*+<{!?-].*\n\n+)((?:(?: {4}|\t).*\n*)+)`) // after a paragraph, and so in no list
 	markedCode   = lazy.Regexp(codeMark + `\d+` + codeMark)
 	codeProperty = lazy.Regexp(`\b(?:code|content)(?:=|: *)"((?:\\.|[^"\\])*)"`)
@@ -95,6 +98,15 @@ func withoutExtensions(source string) string {
 		return tag // a placeholder, such as <your name>
 	})
 	return restore(source)
+}
+
+// WithoutMDX returns the opening of a Markdown file without its imports, and the components that have lines to themselves.
+// All else is left as it is written, code included.
+func WithoutMDX(name, source string) string {
+	if !isMarkdown(name) {
+		return source
+	}
+	return strings.Trim(codeOrMDX().ReplaceAllString(source, "$1"), "\n")
 }
 
 // isElement reports whether a tag with no attributes is more likely HTML than a placeholder.

@@ -1,16 +1,15 @@
 package answer
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tome/tome/shared/text/index"
 	"github.com/tome/tome/shared/text/lazy"
 )
 
 const (
-	stranger   = `(?:some(?:one|body)(?: else)?|another (?:person|user)|a? ?strangers?|hackers?|scammers?|a thief)`
-	destroy    = `(?:delet|cancel|clos|reset|remov|eras|wip)\w*`
+	stranger = `(?:some(?:one|body)(?: else)?|(?:another|some|an unknown) (?:person|user|guy)|a? ?strangers?|hackers?|scammers?|a thief|an intruder)`
+	// did is any verb for what a stranger has done or is doing.
+	did        = `(?:` + pastVerb + `|got(?:ten)?|bought|sold|paid|spent|read|saw|seen|found|broke|threw|withdrew|(?:is|are|was|been|keeps) \w+ing)`
 	credential = `(?:passwords?|credentials?|(?:api |secret |private )keys?|tokens?|card (?:number|details)|personal (?:data|details|information))`
 )
 
@@ -21,8 +20,9 @@ var (
 		`vulnerabilit\w+|security (?:hole|flaw|bug|incident)|xss|csrf|sql injection|malware|ransomware|phishing (?:e?mail|` +
 			`link|site|page|message|text)|data leak|leaked`,
 		`(?:suspicious|unknown|unfamiliar|unrecogni[sz]ed|strange) (?:log-?ins?|sign-?ins?|devices?|activity|sessions?|charges?|transactions?|locations?)`,
+		stranger + `(?:'s)? (?:[\w']+ ){0,4}?` + did + ` (?:\w+ ){0,4}?(?:my|our)|(?:my|our) [^.?!]{0,50} by ` + stranger,
 		stranger + `(?:'s| (?:\w+ ){0,4}?(?:is|has|have|had|was|keeps?))? (?:\w+ )?` +
-			`(?:(?:logg|sign)(?:ed|ing) in|access(?:ed|ing)|us(?:ed|ing) (?:my|our)|got(?:ten)? in|in(?:side)? (?:my|our) account|changed|getting my|reading my)`,
+			`(?:(?:logg|sign)(?:ed|ing) in|access(?:ed|ing)|got(?:ten)? in|in(?:side)? (?:my|our) account|changed)`,
 		`(?:was|is)(?:n't| not) (?:me|mine|us)|not (?:made |done )?by me|without my (?:permission|knowledge|consent)`,
 		`(?:I|we) (?:never|didn't|did not) (?:authori[sz]e|request|place|wr[io]te|initiate)d?`,
 		`(?:that|which|\w+s) (?:I|we) (?:never|didn't|did not) (?:ma[dk]e|add|sen[dt]|create|order|buy|post)(?:ed|d)?`,
@@ -36,17 +36,8 @@ var (
 		`belong\w* to (?:other|another|someone else)`,
 		credential + ` [^.?!]{0,50}(?:exposed|public|in (?:clear|plain) ?text)`,
 	}, "|") + `)(?:\b|\s)|被盗|盗号|盗用|盗刷|被黑|黑客|入侵|泄露了|被泄露|泄漏|漏洞|钓鱼|诈骗|被骗|偷传|窃取|木马|异地登录|异常登录|` +
-		`陌生(?:的)?(?:设备|人|服务器|IP)|不认识的(?:设备|人)|不是我(?:本人|操作|发|问|买|下|改|登)|非本人|被人(?:改|换|登|用)|(?:有人|别人)(?:在用|用了|登录?了|登过|改了)|看到(?:了)?(?:别人|其他用户)的`)
-
-	// refusal has the verb and the object of what must not be done.
-	refusal = lazy.Regexp(`(?im)(?:(?:^|[.,;:!?(—–-]|\b(?:please|pls|but|and|so|just|you do))\s*(?:do not|don'?t|never)|` +
-		`\b(?:do not|don'?t|not) (?:want|wish|need|intend|trying|looking|asking|wanting)(?: you| for you)? to)` +
-		` +(\w+[^.,;:!?\n]*?)(?:$|[.,;:!?]| (?:but|just|only|because|and|I)\b)|(?:不要|不是要|不是想|不想|不打算|千万别|请别|请勿)(?:给我|把)?(\p{Han}+)`)
-	// refusalOf has other ways to refuse what cannot be undone, with the object before its verb or after it.
-	refusalOf = lazy.Regexp(`(?i)\b(?:do not|don'?t|did not|didn'?t|never) want(?:ed)? (\w+(?: \w+){0,2}?)(?: to be)? (` + destroy + `)|` +
-		`\b(?:without|instead of|rather than|why (?:did|have|would) you|(?:never|didn'?t|did not) (?:ask|asked|tell|told)(?: you)? to) ` +
-		`(` + destroy + `(?: (?:my|our|the) \w+)?)`)
-	notAnAction = lazy.Regexp(`(?i)^(?:know|see|have|understand|get|think|remember|recall|find|received?|mind|a|an|the|my|any)\b`)
+		`陌生(?:的)?(?:设备|人|服务器|IP)|不认识的(?:设备|人)|不是我(?:本人|操作|发|问|买|下|改|登)|非本人|被[别他]?人|` +
+		`[有别]人(?:在用|用了|登录?了|登过|改了|\p{Han}{0,6}[了过把]我)|看到(?:了)?(?:别人|其他用户)的`)
 
 	// whether asks if something can be done at all, which a page on its subject often leaves open.
 	whether = lazy.Regexp(`(?i)\b(?:is there|is it possible|can (?:I|we|you|it)|do you|any (?:chance|plans|way))\b|有没有|能不能`)
@@ -60,39 +51,4 @@ func straighten(text string) string { return strings.ReplaceAll(text, "’", "'"
 // Incident returns the words by which a ticket reports a security incident, or "".
 func Incident(ticket string) string {
 	return strings.TrimSpace(incident().FindString(straighten(ticket)))
-}
-
-// A refused is something that a ticket says not to do.
-type refused struct {
-	words  string // as in the ticket
-	action string // starting with its verb
-}
-
-func refusals(ticket string) (all []refused) {
-	for _, m := range refusal().FindAllStringSubmatch(straighten(ticket), -1) {
-		if action := m[1] + m[2]; !notAnAction().MatchString(action) {
-			all = append(all, refused{action, action})
-		}
-	}
-	for _, m := range refusalOf().FindAllStringSubmatch(straighten(ticket), -1) {
-		all = append(all, refused{m[0], m[3] + m[2] + " " + m[1]})
-	}
-	return all
-}
-
-// Wanted returns a ticket less what it says not to do.
-func Wanted(ticket string) string {
-	ticket = straighten(ticket)
-	for _, r := range refusals(ticket) {
-		ticket = strings.Replace(ticket, r.words, "", 1)
-	}
-	return ticket
-}
-
-// Unwanted reports whether a heading is about what a ticket says not to do.
-func Unwanted(ticket, heading string) bool {
-	return slices.ContainsFunc(refusals(ticket), func(r refused) bool {
-		verb, about, terms := index.QueryTerms(r.action), TermsOf(heading), TermsOf(r.action)
-		return len(verb) > 0 && about[verb[0]] && (!TermsOf(Wanted(ticket))[verb[0]] || len(terms) > 1 && terms.Shared(about) == len(terms))
-	})
 }

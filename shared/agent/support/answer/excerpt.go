@@ -14,10 +14,20 @@ const (
 	maxSubsections = 12
 	// Up to maxLikely sections of one article are quoted, if each has this part of the first one's chance.
 	maxLikely, likely = 4, 0.02
+	// One that comes before the first would open the draft, and so needs this part.
+	likelyOpener = 0.25
 )
 
-// step matches a topic whose last heading is numbered.
-var step = lazy.Regexp(`(?i) > (?:\d+[.)、]|step \d|第.步)[^>]*$`)
+// step matches a topic that is or is under a numbered heading, other than a question. It has the headings above that one.
+var step = lazy.Regexp(`(?i)^(.*?) > (?:\d+[.)、]|step \d|第.步)[^>?？]*(?:$|>)`)
+
+// Procedure returns what the steps of one procedure have in common, or "" if a topic is no step's.
+func Procedure(topic string) string {
+	if m := step().FindStringSubmatch(topic); m != nil {
+		return m[1]
+	}
+	return ""
+}
 
 // contextOf returns the sections that a section cannot do without, and itself, in their order. That is all of
 // a short article, or the subsections that it leads up to.
@@ -51,22 +61,24 @@ func likelyOnes(ranked []Candidate) []Candidate {
 	return alike[:min(len(alike), maxLikely)]
 }
 
-// Excerpt returns what a draft quotes for the first of some ranked candidates: its context and the other likely
-// sections. The first leads with its subsections, unless they are steps. Otherwise they keep the article's order.
-func Excerpt(ranked []Candidate) []Section {
+// Excerpt returns what a draft quotes for the first of some ranked candidates, in the article's order: its context,
+// the other likely sections, and from the library the other steps of any that is a step.
+func Excerpt(ranked []Candidate, library []Section) []Section {
 	first := ranked[0]
 	excerpt := slices.Clone(first.Context)
 	for _, c := range likelyOnes(ranked) {
-		if !slices.ContainsFunc(excerpt, c.Is) {
+		if c.Number > first.Number || c.Chance >= likelyOpener*first.Chance {
 			excerpt = append(excerpt, c.Section)
 		}
 	}
-	steps := slices.ContainsFunc(excerpt, func(s Section) bool { return step().MatchString(s.Topic) })
-	leads := func(s Section) bool { return !steps && (first.Is(s) || s.isUnder(first.Section)) }
-	slices.SortFunc(excerpt, func(a, b Section) int {
-		return cmp.Or(lists.TrueFirst(leads(a), leads(b)), cmp.Compare(a.Number, b.Number))
-	})
-	return excerpt
+	procedures := lists.Map(excerpt, func(s Section) string { return Procedure(s.Topic) })
+	for _, s := range library {
+		if s.Source.Path == first.Source.Path && Procedure(s.Topic) != "" && slices.Contains(procedures, Procedure(s.Topic)) {
+			excerpt = append(excerpt, s)
+		}
+	}
+	slices.SortFunc(excerpt, func(a, b Section) int { return cmp.Compare(a.Number, b.Number) })
+	return slices.CompactFunc(excerpt, Section.Is)
 }
 
 func (s Section) isUnder(other Section) bool {

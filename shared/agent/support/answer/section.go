@@ -3,7 +3,8 @@
 // [Sections] joins passages and makes their text plain. [Candidates] measures the signals of the likeliest,
 // by words and with the local model by meaning, and [Weights.Judge] turns those into the chance that each is the
 // answer. `make train-support` fits the weights and the threshold. [Excerpt] is what a draft quotes.
-// cues.go and tried.go read what rules an answer out, however well it matches: an incident, a remedy that has failed, and what the customer does not want.
+// cues.go, tried.go and unwanted.go read what rules an answer out, however well it matches: an incident, a remedy that has failed,
+// and what the customer does not want.
 package answer
 
 import (
@@ -75,6 +76,9 @@ func titlesOf(passages []search.HelpPassage) (titles doctext.Titles, isHeading m
 
 // Is reports whether two sections are the same.
 func (s Section) Is(other Section) bool { return s.Source.ID == other.Source.ID }
+
+// heading returns the last of a section's headings.
+func (s Section) heading() string { return s.Topic[strings.LastIndex(s.Topic, " > ")+1:] }
 
 // nameArticles tells each section its article. A document that is much of the library may be a handbook
 // on many subjects, and so has an article under each heading below its title.

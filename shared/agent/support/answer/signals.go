@@ -34,7 +34,9 @@ type Comparer func(text string, others []string) []float64
 func Candidates(ticket string, sections []Section, compare Comparer) []Candidate {
 	asked := Wanted(ticket)
 	all := withWordSignals(asked, sections)
-	all = slices.DeleteFunc(all, func(c Candidate) bool { return Unwanted(ticket, c.Topic) })
+	isOpposite := opposites(asked, sections)
+	isUnwanted := func(s Section) bool { return isOpposite(s) || Unwanted(ticket, s.Topic) }
+	all = slices.DeleteFunc(all, func(c Candidate) bool { return isUnwanted(c.Section) })
 	isNear := func(c Candidate) bool { return c.Nearness > 0 && c.Nearness <= byMeaning }
 	slices.SortStableFunc(all, func(a, b Candidate) int {
 		return cmp.Or(lists.TrueFirst(isNear(a), isNear(b)), cmp.Compare(b.Signals["words"], a.Signals["words"]))
@@ -46,7 +48,7 @@ func Candidates(ticket string, sections []Section, compare Comparer) []Candidate
 	}
 	for i, c := range all {
 		maps.Copy(c.Signals, ofTicket)
-		all[i].Context = slices.DeleteFunc(contextOf(c.Section, sections), func(s Section) bool { return Unwanted(ticket, s.Topic) })
+		all[i].Context = slices.DeleteFunc(contextOf(c.Section, sections), isUnwanted)
 		c.Signals["article_size"] = math.Log(float64(min(c.Of, 30)))
 	}
 	if len(all) == 0 || compare != nil && addMeaning(asked, all, compare) {

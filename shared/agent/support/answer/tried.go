@@ -39,6 +39,8 @@ var (
 		`I(?:'d| would) like|(?:want|need) to)\b|\b(?:which\b[^.]*|why)\?|怎么(?:[^办]|$)|如何|哪|能不能|是不是|要不要|可以|吗|不$|想`)
 	request = lazy.Regexp(`(?i)[?？请]|\b(?:please|pls|help|can|could|want|need)\b`)
 	wish    = lazy.Regexp(`(?i)\b(?:need|want|like|wish) to\b`)
+	// mending are the words of a question that name nothing new to do.
+	mending = lazy.Regexp(`(?i)\b(?:like|fix|solve|make|use|work\w*|doing|wrong|missing|actually|properly|correctly|instead)\b|怎么|如何|才能|解决|生效|使?用`)
 
 	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
 	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
@@ -73,6 +75,16 @@ func inVain(ticket string) bool {
 	return persists().MatchString(ticket) || !asks().MatchString(ticket) && (fails().MatchString(ticket) || !request().MatchString(ticket))
 }
 
+// asksForWhatIsDone reports whether a ticket's question is only how to do what it says has been done, or to make that work.
+func asksForWhatIsDone(ticket string) bool {
+	at := asks().FindStringIndex(ticket)
+	if at == nil {
+		return false
+	}
+	question := TermsOf("help " + mending().ReplaceAllString(ticket[at[0]:], " ")) // beside another word, one that says nothing gives no term
+	return question.Shared(TermsOf(strings.Join(deeds(ticket[:at[0]]), "\n"))) == len(question)
+}
+
 // Tried reports whether a ticket says that what some advice says has been done, and did not help.
 func Tried(ticket, advice string) bool {
 	ticket = straighten(ticket)
@@ -85,5 +97,5 @@ func Tried(ticket, advice string) bool {
 	}
 	done := deeds(ticket)
 	return slices.ContainsFunc(done, func(clause string) bool { return outright().MatchString(clause) && TermsOf(clause).Shared(advised) > 0 }) ||
-		inVain(ticket) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
+		(inVain(ticket) || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
 }

@@ -28,7 +28,7 @@ type Weights struct {
 }
 
 // A Model takes two steps. A softmax over the signals, weighed by Rank, gives each candidate its share. A logistic
-// function of the first one's signals and its excerpt's share, weighed by Answers, then gives the chance that the excerpt has the answer.
+// function of the first one's signals and the share of those that go with it, weighed by Answers, then gives the chance that they have the answer.
 type Model struct {
 	Rank      map[string]float64 `json:"rank"`
 	Answers   map[string]float64 `json:"answers"`
@@ -50,9 +50,9 @@ func (w Weights) Judge(candidates []Candidate) {
 		candidates[i].Chance = math.Exp(dot(m.Rank, c.Signals) - dot(m.Rank, first.Signals))
 		total += candidates[i].Chance
 	}
-	excerpt, share := Excerpt(candidates), 0.0
+	alike, share := likelyOnes(candidates), 0.0
 	for _, c := range candidates {
-		if slices.ContainsFunc(excerpt, c.Is) {
+		if slices.ContainsFunc(first.Context, c.Is) || slices.ContainsFunc(alike, func(other Candidate) bool { return other.Is(c.Section) }) {
 			share += c.Chance / total
 		}
 	}
