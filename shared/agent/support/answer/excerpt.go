@@ -15,7 +15,7 @@ const (
 	// Up to maxLikely sections of one article are quoted, if each has this part of the first one's chance.
 	maxLikely, likely = 4, 0.02
 	// One that comes before the first would open the draft, and so needs this part.
-	likelyOpener = 0.25
+	likelyOpener = 0.5
 )
 
 // step matches a topic that is or is under a numbered heading, other than a question. It has the headings above that one.
