@@ -175,7 +175,9 @@ func TestADenialThatNamesAnotherSectionChangesTheDraftOnce(t *testing.T) {
 	}
 	w.decide(client.DecideStepRequest{Reason: "Send how to export your data"})
 	w.want(client.RunEscalated)
-	for _, reason := range []string{"", "Ask why first", "The reset link for a password is gone", "Do not send how to export your data", "It isn't about how to export your data"} {
+	for _, reason := range []string{
+		"", "Ask why first", "The reset link for a password is gone", "Do not send how to export your data", "It isn't about how to export your data",
+	} {
 		w = newWorld(t, "I forgot my password")
 		w.publish(helpPages)
 		w.investigate()

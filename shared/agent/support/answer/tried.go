@@ -40,7 +40,8 @@ var (
 	request = lazy.Regexp(`(?i)[?？请]|\b(?:please|pls|help|can|could|want|need)\b`)
 	wish    = lazy.Regexp(`(?i)\b(?:need|want|like|wish) to\b`)
 	// mending are the words of a question that name nothing new to do.
-	mending = lazy.Regexp(`(?i)\b(?:like|fix|solve|make|use|work\w*|doing|wrong|missing|actually|properly|correctly|instead)\b|怎么|如何|才能|解决|生效|使?用`)
+	mending = lazy.Regexp(`(?i)\b(?:like|fix|solve|make|use|work\w*|doing|wrong|missing|actually|properly|correctly|instead)\b|` +
+		`怎么|如何|才能|解决|生效|使?用`)
 
 	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
 	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
