@@ -19,7 +19,8 @@ var (
 	// refusalOf has other ways to refuse what cannot be undone, with the object before its verb or after it.
 	refusalOf = lazy.Regexp(`(?i)\b(?:(?:do not|don'?t|did not|didn'?t|never|no longer) want(?:ed)? (\w+(?: \w+){0,2}?)(?: to be)?|` +
 		`(\w+) (?:must|should)(?:n't| not| never) be) (` + destroy + `)|` +
-		`\b(?:without|instead of|rather than|why (?:did|have|would) you|(?:never|didn'?t|did not) (?:ask|asked|tell|told|mean)(?: you)? to) ` +
+		`\b(?:without|instead of|rather than|(?:not|won't) (?:be|to|going to)|hold off(?: on)?|why (?:did|have|would) you|` +
+		`(?:never|didn'?t|did not) (?:ask|asked|tell|told|mean)(?: you)? to) ` +
 		`(` + destroy + `(?: (?:my|our|the) \w+)?)`)
 	notAnAction = lazy.Regexp(`(?i)^(?:(?:know|see|have|understand|get|think|remember|recall|find|received?|mind|a|an|the|my|any)\b|[的人名处])`)
 
@@ -29,7 +30,9 @@ var (
 		`(?:cancel|withdraw|ignore|disregard) (?:my|our|that|this) (?:(?:\w+ )?request|(?:last|previous|earlier) \w+))\b|` +
 		`改变?主意|反悔|(?:撤回|撤销|取消)\p{Han}{0,5}(?:申请|注销)|不(?:注销|删除?|取消|退订)了`)
 	destructive = lazy.Regexp(`(?i)\b(?:delet|cancel|clos|eras|wip|terminat)\w*|注销|删|取消|退订|清空`)
-	howTo       = lazy.Regexp(`(?i)\b(?:how|where)\b|怎么|如何|哪`)
+	// doubt is any word that may turn a request round.
+	doubt = lazy.Regexp(`(?i)n't\b|\b(?:not?|never|undo|keep|stay|wait|accident\w*|mistake\w*)\b|[不别误错]|保留`)
+	howTo = lazy.Regexp(`(?i)\b(?:how|where)\b|怎么|如何|哪`)
 
 	turnOn  = lazy.Regexp(`(?i)\b(?:enable|activate|(?:turn|switch) (?:\w+ )?on)\b|开启|启用`)
 	turnOff = lazy.Regexp(`(?i)\b(?:disable|deactivate|(?:turn|switch) (?:\w+ )?off)\b|关闭|停用|禁用`)
@@ -83,13 +86,13 @@ func Unwanted(ticket, heading string) bool {
 }
 
 // HoldsBack reports whether a customer's latest message takes back a request, or only says what not to do. Since that
-// has any number of wordings, it also counts if the nearest topic cannot be undone and the message does not ask for it.
+// has any number of wordings, it also counts if the nearest topic cannot be undone and the message does not plainly ask for it.
 func HoldsBack(latest, topic string) bool {
 	latest = straighten(latest)
 	rest := refusalOf().ReplaceAllString(refusal().ReplaceAllString(latest, " "), " ")
 	return withdrawal().MatchString(latest) ||
 		len(refusals(latest)) > 0 && !asks().MatchString(rest) && !strings.ContainsAny(rest, "?？") ||
-		destructive().MatchString(topic) && !destructive().MatchString(rest) && !howTo().MatchString(rest)
+		destructive().MatchString(topic) && !howTo().MatchString(rest) && (!destructive().MatchString(rest) || doubt().MatchString(rest))
 }
 
 // Opposed reports whether one text is about turning something on, and the other about turning it off.
