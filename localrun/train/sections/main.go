@@ -123,7 +123,7 @@ func rowOf(t tickets.Ticket, sections []answer.Section, whole bool, compare answ
 		r.Candidates = append(r.Candidates, candidate{
 			ID: c.Source.ID, Topic: c.Topic, Article: c.Article, Right: isRight(c.Section), Signals: c.Signals,
 			Context: lists.Map(c.Context, func(s answer.Section) string { return s.Source.ID }), Holds: slices.ContainsFunc(c.Context, isRight),
-			RuledOut: answer.Incident(text) != "" || answer.Tried(text, advice),
+			RuledOut: answer.Incident(text) != "" || answer.Tried(text, advice) || answer.HoldsBack(t.Text, c.Topic),
 		})
 	}
 	return r
