@@ -9,6 +9,7 @@ import (
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory/code"
 	"github.com/tome/tome/shared/memory/project"
+	"github.com/tome/tome/shared/platform/record"
 	"github.com/tome/tome/shared/text/packtext"
 )
 
@@ -22,6 +23,9 @@ func (s *Service) DropExcluded(ctx context.Context, p project.Project, excluded 
 		return err
 	}
 	if err := s.Documents.DropExcluded(ctx, p, excluded.Paths); err != nil {
+		return err
+	}
+	if _, err := record.Purge(ctx, s.DB, p.ID); err != nil { // no reader sees what has expired, so none of this has changed it
 		return err
 	}
 	_, err := s.Packs.Blank(ctx, p, func(pack client.StoredPack) bool {

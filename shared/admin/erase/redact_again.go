@@ -44,7 +44,9 @@ func (s *Service) RedactAgain(ctx context.Context, p project.Project) error {
 			return err
 		}
 	}
-	if r.changed {
+	if expired, err := record.Purge(ctx, s.DB, p.ID); err != nil { // which none of those steps has seen
+		return err
+	} else if r.changed || expired > 0 {
 		if err := s.ScrubDrivers(ctx, p); err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tome/tome/shared/agent/run"
+	"github.com/tome/tome/shared/ask/pack"
 	"github.com/tome/tome/shared/memory"
 	"github.com/tome/tome/shared/memory/code"
 	"github.com/tome/tome/shared/memory/decision"
@@ -32,6 +33,7 @@ type Service struct {
 	Tasks     *task.Service
 	Documents *document.Service
 	Runs      *run.Runner
+	Packs     *pack.Service
 }
 
 const (

@@ -23,10 +23,10 @@ type logState struct {
 // has been dropped out of the next share of the log's entries.
 func (s *Service) shrinkLog(ctx context.Context, p project.Project, state *logState, since time.Duration) error {
 	if s.Now().Sub(state.NotesDropped).Abs() >= notesGap {
-		dropped, err := s.Decisions.DropNotes(ctx, p, func(idx *logindex.Index, notes []*decision.Stored) ([]*decision.Stored, error) {
+		err := s.Decisions.DropNotes(ctx, p, func(idx *logindex.Index, notes []*decision.Stored) ([]*decision.Stored, error) {
 			return s.unneeded(ctx, p, idx, notes)
 		})
-		if err == nil && dropped > 0 {
+		if err == nil && len(p.Checkpoint.Tiers()) > 0 { // also if none went, since a crash may have come between the two
 			err = s.Logs.Compact(ctx, p)
 		}
 		if err != nil {
@@ -49,12 +49,16 @@ func (s *Service) shrinkLog(ctx context.Context, p project.Project, state *logSt
 	return err
 }
 
-// unneeded returns the notes without which no task or run would show more to other people. Runs
-// are not read, so a note stays if its author has had one since it was said.
+// unneeded returns the notes that no pack has, and without which no task or run would show more to
+// other people. Runs are not read, so a note stays if its author has had one since it was said.
 func (s *Service) unneeded(ctx context.Context, p project.Project, idx *logindex.Index, notes []*decision.Stored) ([]*decision.Stored, error) {
 	ran, err := s.Runs.LastActive(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return s.Tasks.Uncopied(idx, slices.DeleteFunc(notes, func(m *decision.Stored) bool { return !ran[m.Author].Before(m.ObservedAt) }))
+	packed, err := s.Packs.Quoted(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return s.Tasks.Uncopied(idx, slices.DeleteFunc(notes, func(m *decision.Stored) bool { return packed[m.ID] || !ran[m.Author].Before(m.ObservedAt) }))
 }

@@ -3,6 +3,7 @@ package gc_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,6 +57,10 @@ func TestExpiredNotesGoUnlessSomethingNeedsThem(t *testing.T) {
 		"its author retired it": note(t, f, "ada", "Set the page size to 7.", judge.New),
 		"a live note ended it":  note(t, f, "ada", "Set the batch size to 1.", judge.New),
 	}
+	kept["a pack has it"] = note(t, f, "ada", "Set the walrus limit to 8.", judge.New)
+	if pack := testkit.Must(f.Packs.Compile(ctx, as(f, "ada"), client.CompileRequest{Goal: "walrus", BudgetTokens: 60})).Text; !strings.Contains(pack, "walrus") {
+		t.Fatalf("the note is not in %q", pack)
+	}
 	testkit.Must(f.Decisions.Change(ctx, as(f, "ada"), client.ChangeMemoryRequest{ID: kept["its author retired it"], Action: client.Retire}))
 	logged := testkit.Must(f.Tasks.Log(ctx, as(f, "ada"), task.Report{Attempt: client.Attempt{Name: "export", Summary: "Done. " + quoted}}))
 	testkit.Must(f.Runs.For(as(f, "bob"), access.Owner("bob")).StartRun(ctx, client.StartRunRequest{
@@ -95,6 +100,23 @@ func TestExpiredNotesGoUnlessSomethingNeedsThem(t *testing.T) {
 
 	passDays(t, f, 310)
 	want("once the task has expired", []string{kept["a task quotes it"]}, false)
+}
+
+func TestAnImportedNoteStaysAsLongAsItsEvent(t *testing.T) {
+	f := fixture.New(t)
+	origin := decision.Origin{Session: "old", Event: "1", Turn: 1, ObservedAt: f.Now.Add(-100 * day), Actor: client.User}
+	id := testkit.Must(f.Decisions.Record(t.Context(), as(f, "ada"), origin, func(*decision.View) (decision.Judgment, error) {
+		return decision.Judgment{Verdict: judge.Verdict{Relation: judge.New, Type: client.Decision, Text: "Set the zebra timeout to 5.", Note: true}}, nil
+	})).Memory.ID
+	for _, step := range []struct {
+		days int
+		held bool
+	}{{36, true}, {9, false}} {
+		passDays(t, f, step.days)
+		if m := testkit.Must(f.Decisions.Logged(t.Context(), f.At.Project, id)); (m != nil) != step.held {
+			t.Errorf("at %v: got %+v, want it held: %t", f.Now, m, step.held)
+		}
+	}
 }
 
 func TestAPassReadsLittleOfALongLog(t *testing.T) {

@@ -112,6 +112,20 @@ func Rows() []record.Shape {
 	return []record.Shape{record.ShapeOf("pack/", func(name string, p client.StoredPack) bool { return name == p.CompileID })}
 }
 
+// Quoted returns the memories whose words some stored pack has.
+func (s *Service) Quoted(ctx context.Context, p project.Project) (map[string]bool, error) {
+	ids := map[string]bool{}
+	for r, err := range s.table(p).All(ctx, "") {
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range r.Value.MemoryIDs {
+			ids[id] = ids[id] || r.Value.Text != ""
+		}
+	}
+	return ids, nil
+}
+
 // Blank removes the text of each stored pack that matches, and keeps its digest. It reports
 // whether any had text.
 func (s *Service) Blank(ctx context.Context, p project.Project, matches func(client.StoredPack) bool) (blanked bool, _ error) {

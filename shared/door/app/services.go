@@ -77,7 +77,9 @@ func NewServices(cfg memory.Config) *Services {
 		Core: core, Logs: s.Logs, Code: s.Code, People: s.People, Decisions: s.Decisions, Observer: s.Observer,
 		Tasks: s.Tasks, Documents: s.Documents, Pages: s.Pages, Packs: s.Packs, Runs: s.Runs,
 	}
-	s.Collector = &gc.Service{Core: core, Logs: s.Logs, Code: s.Code, Decisions: s.Decisions, Tasks: s.Tasks, Documents: s.Documents, Runs: s.Runs}
+	s.Collector = &gc.Service{
+		Core: core, Logs: s.Logs, Code: s.Code, Decisions: s.Decisions, Tasks: s.Tasks, Documents: s.Documents, Packs: s.Packs, Runs: s.Runs,
+	}
 	s.Vectors = &backfill.Service{Core: core, Logs: s.Logs, Decisions: s.Decisions, Documents: s.Documents}
 	s.Auditor = &audit.Service{Core: core, Logs: s.Logs, Code: s.Code, Collector: s.Collector}
 	return s

@@ -23,6 +23,7 @@ type note struct {
 
 	SaidAt    time.Time `json:"said_at"`
 	RenewedAt time.Time `json:"renewed_at,omitzero"` // by a restore, or by rejudging
+	StoredAt  time.Time `json:"stored_at,omitzero"`  // if that was over a day after it was said, as by an import
 	MayLast   bool      `json:"may_last,omitempty"`
 	// Worth is as in its verdict, or 0 if the judge did not weigh it.
 	Worth float32 `json:"worth,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"github.com/tome/tome/shared/memory/log"
 	"github.com/tome/tome/shared/memory/log/logindex"
 	"github.com/tome/tome/shared/memory/project"
+	"github.com/tome/tome/shared/platform/record"
 )
 
 const (
@@ -24,13 +25,13 @@ const (
 // NotePrefixes returns those of the keys that [Service.DropNotes] deletes.
 func NotePrefixes() []string { return []string{Keys, noteKeys, pastNoteKeys, sourceKeys} }
 
-// DropNotes deletes from the log's index the notes that expired over a week ago, and returns their
-// number. It keeps those that anyone has acted on, that are linked to a memory which stays, or that
-// unneeded leaves out: a note is what keeps its copies in other records from other people.
-func (s *Service) DropNotes(ctx context.Context, p project.Project, unneeded func(*logindex.Index, []*Stored) ([]*Stored, error)) (dropped int, _ error) {
+// DropNotes deletes from the log's index the notes that expired over a week ago.
+// It keeps those that anyone has acted on, that are linked to a memory which stays, or that
+// unneeded leaves out: a note is what keeps its copies in other records from other people, and what an erasure finds them by.
+func (s *Service) DropNotes(ctx context.Context, p project.Project, unneeded func(*logindex.Index, []*Stored) ([]*Stored, error)) error {
 	var judged *logindex.Index
 	groups, err := log.Read(ctx, s.Logs, p, func(idx *logindex.Index) ([][]*Stored, error) {
-		notes, err := longExpired(idx, s.Now())
+		notes, err := s.longExpired(idx)
 		if judged = idx; err == nil && len(notes) > 0 {
 			notes, err = unneeded(idx, notes)
 		}
@@ -41,20 +42,15 @@ func (s *Service) DropNotes(ctx context.Context, p project.Project, unneeded fun
 		for ; len(groups) > 0 && len(batch) < droppedAtOnce; groups = groups[1:] {
 			batch = append(batch, groups[0]...)
 		}
-		var items []logindex.Item
-		err = s.Logs.Write(ctx, p, func(idx *logindex.Index) (_ []logindex.Item, err error) {
-			items, err = noteRemovals(judged, idx, batch)
-			return items, err
-		})
-		if err == nil && len(items) > 0 {
-			dropped += len(batch)
-		}
+		err = s.Logs.Write(ctx, p, func(idx *logindex.Index) ([]logindex.Item, error) { return noteRemovals(judged, idx, batch) })
 	}
-	return dropped, err
+	return err
 }
 
-// longExpired returns the notes whose grace is over, and to which nothing has happened but that a later one replaced them.
-func longExpired(idx *logindex.Index, now time.Time) (notes []*Stored, _ error) {
+// longExpired returns the notes whose grace is over and whose events are gone, and to which nothing has happened but that a
+// later one replaced them.
+func (s *Service) longExpired(idx *logindex.Index) (notes []*Stored, _ error) {
+	then := s.Now().Add(-noteGrace)
 	for key, err := range idx.Backward(Keys) {
 		var item logindex.Item
 		if err == nil {
@@ -70,7 +66,10 @@ func longExpired(idx *logindex.Index, now time.Time) (notes []*Stored, _ error) 
 			return nil, err
 		}
 		actedOn := slices.ContainsFunc(m.Changes, func(c client.Change) bool { return c.Action != client.Supersede })
-		if m.Note != nil && !actedOn && m.UID == "" && now.After(m.Note.end().Add(noteGrace)) {
+		if m.Note == nil || actedOn || m.UID != "" || !then.After(m.Note.end()) {
+			continue
+		}
+		if stored := slices.MaxFunc([]time.Time{m.Note.SaidAt, m.Note.StoredAt}, time.Time.Compare); record.Expired(stored, s.Lifetimes.Event, then) {
 			notes = append(notes, m)
 		}
 	}

@@ -203,6 +203,9 @@ func (e *edit) apply(m *Stored, o Origin, j *Judgment) (err error) {
 	m.stand(j.Type, j.Personal, v.branch)
 	if j.Note && (!standing || j.Relation != judge.Supersedes) { // a reversal is as standing as what it replaces
 		m.makeNote(note{SaidAt: o.ObservedAt, Worth: j.Worth, Task: j.Task, MayLast: j.MayLast, Last: o.digest(), Whole: o.Whole})
+		if v.now.Sub(o.ObservedAt) > 24*time.Hour {
+			m.Note.StoredAt = v.now
+		}
 	}
 	v.place(m, o.ObservedAt)
 	if m.Anchors, err = anchorsIn(v.Snapshot, j.Text, o.Anchors); err != nil {

@@ -32,7 +32,7 @@ func WriteIn(root *os.Root, name string, data []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	defer root.Remove(temporary)
+	defer func() { _ = root.Remove(temporary) }() // unless it has been renamed
 	_, err = temp.Write(data)
 	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
 		return err
