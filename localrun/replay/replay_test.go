@@ -142,6 +142,7 @@ func TestOwnRepository(t *testing.T) {
 		{"missing blob", func(r *sourcetest.Repo) string {
 			hash := r.Git("rev-parse", "HEAD:Makefile")
 			r.Remove(".git/objects/" + hash[:2] + "/" + hash[2:])
+			r.Remove("Makefile")
 			return ""
 		}, []string{defined, "leaves out 1 entry"}},
 		{"no git", func(r *sourcetest.Repo) string {
