@@ -26,7 +26,8 @@ func (s *Service) shrinkLog(ctx context.Context, p project.Project, state *logSt
 		err := s.Decisions.DropNotes(ctx, p, func(idx *logindex.Index, notes []*decision.Stored) ([]*decision.Stored, error) {
 			return s.unneeded(ctx, p, idx, notes)
 		})
-		if err == nil && len(p.Checkpoint.Tiers()) > 0 { // also if none went, since a crash may have come between the two
+		// It compacts also if none went, since a crash may have come between the two. A project's first pass leaves that to the next week.
+		if err == nil && len(p.Checkpoint.Tiers()) > 0 && !state.NotesDropped.IsZero() {
 			err = s.Logs.Compact(ctx, p)
 		}
 		if err != nil {
