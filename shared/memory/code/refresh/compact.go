@@ -15,7 +15,7 @@ const (
 	maxSegments = 10
 	// fullSegment is the size past which a segment is not merged with others,
 	// which bounds the memory of a merge.
-	fullSegment = 20 << 20
+	fullSegment = 32 << 20
 )
 
 // A part is one of a draft's segments, and the cards in it that are needed.

@@ -25,16 +25,13 @@ const (
 	// segmentSource is how much source goes into one new segment. It bounds
 	// the memory of a refresh, and the work that a crash can lose.
 	segmentSource = 24 << 20
-	// After smallSegments, each takes largeSource. That makes it full, where small ones would have to be merged.
-	smallSegments = 6
-	largeSource   = 96 << 20
 	// maxParsers bounds the syntax trees that are in memory at once.
 	maxParsers = 8
 	// queuedBlobs is how many may wait for a parser, so that the reader and the parsers do
 	// not take turns at every blob.
 	queuedBlobs = 32
 	// ballastPerFile and maxBallast size a block that a refresh holds and never touches. Parsing makes
-	// much garbage and keeps little, and with the block the collector runs a third as often.
+	// much garbage and keeps little, and with the block the collector runs less often.
 	ballastPerFile = 16 << 10
 	maxBallast     = 64 << 20
 )
@@ -71,7 +68,7 @@ func (w *writer) write(ctx context.Context, tree source.Tree, entries []source.E
 	parsers := min(runtime.GOMAXPROCS(0)+1, maxParsers, len(entries))
 	queue, wait := w.startParsers(parsers, tick)
 	err := filetext.ReadBlobs(ctx, tree, entries, func(b source.Blob) error {
-		if w.bytes >= largeSource || w.bytes >= segmentSource && len(w.progress.Done) < smallSegments {
+		if w.bytes >= segmentSource {
 			if err := w.flush(ctx, wait); err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/tome/tome/shared/platform/source/internal/workdir"
 )
 
-// Read takes a blob from the worktree if the file there has its hash, which costs half of unpacking it.
+// Read takes a blob from the worktree if the file there has its hash, which costs less than unpacking it.
 // One that is uncommitted is nowhere else.
 func (t tree) Read(ctx context.Context, entries []source.Entry, limit int64, each func(source.Blob) error) error {
 	dir, err := workdir.Open(t.checkout.Root, t.checkout.sha256)

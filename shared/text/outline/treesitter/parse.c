@@ -1,5 +1,5 @@
 // Parses a text and flattens its tree in one call. All that tree-sitter allocates meanwhile comes from
-// an arena, which is dropped whole: malloc, and taking the tree apart, cost a fifth of a parse.
+// an arena, which is dropped whole: that saves malloc, and taking the tree apart node by node.
 
 #include "parse.h"
 
