@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"strings"
 
-	"github.com/tome/tome/localrun/mock/cloud"
 	"github.com/tome/tome/shared/platform/job"
 )
 
@@ -37,20 +34,11 @@ func firstCalls() []firstCall {
 // coldStarts measures each function's binary from its start to its first answer,
 // with the cloud's drivers and the mock services.
 func (b *bench) coldStarts(ctx context.Context) error {
-	dir := b.folder("account")
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	account, err := cloud.Start(cloud.Options{Dir: dir})
+	account, err := b.newAccount(ctx)
 	if err != nil {
 		return err
 	}
 	defer account.Stop()
-	key := fmt.Sprintf("TOME_SECRET_KEY=%x", sha256.Sum256([]byte(rand.Text())))
-	token, err := account.Install(ctx, key)
-	if err != nil {
-		return err
-	}
 	for _, call := range firstCalls() {
 		binary, err := b.build(ctx, "functions/"+call.function+"/cmd")
 		if err != nil {
@@ -61,9 +49,9 @@ func (b *bench) coldStarts(ctx context.Context) error {
 			return err
 		}
 		costs, err := medians(b.runs, func(int) (cost, error) {
-			cmd := b.command(ctx, dir, binary)
-			cmd.Env = append(append(cmd.Env, account.Environ()...), key, "TOME_ADDR=127.0.0.1:0", "TOME_HOME="+b.folder("home"))
-			return measureServer(cmd, func(log struct{ Address string }) error { return call.send(ctx, log.Address, token) })
+			cmd := b.command(ctx, account.dir, binary)
+			cmd.Env = append(append(cmd.Env, account.Environ()...), account.key, "TOME_ADDR=127.0.0.1:0", "TOME_HOME="+b.folder("home"))
+			return measureServer(cmd, func(log struct{ Address string }) error { return call.send(ctx, log.Address, account.token) })
 		})
 		if err != nil {
 			return err

@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -13,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tome/tome/localrun/bench/synthetic"
-	"github.com/tome/tome/localrun/mock/cloud"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/door/app"
 	"github.com/tome/tome/shared/door/service"
@@ -182,23 +178,15 @@ func (b *bench) processWriters(ctx context.Context, in *installation) error {
 
 // instanceWriters writes through several envoys, which share only the mock Tablestore and OSS.
 func (b *bench) instanceWriters(ctx context.Context) error {
-	dir := b.folder("account")
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	account, err := cloud.Start(cloud.Options{Dir: dir})
+	account, err := b.newAccount(ctx)
 	if err != nil {
 		return err
 	}
 	defer account.Stop()
-	key := fmt.Sprintf("TOME_SECRET_KEY=%x", sha256.Sum256([]byte(rand.Text())))
-	if _, err := account.Install(ctx, key); err != nil {
-		return err
-	}
 	var envoys []client.Tome
 	for range instances {
 		env := map[string]string{"TOME_HOME": b.folder("home")}
-		for _, setting := range append(account.Environ(), key) {
+		for _, setting := range append(account.Environ(), account.key) {
 			name, value, _ := strings.Cut(setting, "=")
 			env[name] = value
 		}
