@@ -15,28 +15,37 @@ import (
 // cacheBound is the most that an envoy's cache of blobs may hold.
 var cacheBound = cache.Size{Files: 128, Bytes: 192 << 20, PageBytes: 16 << 20}
 
-// A footprint is what the process holds while it is idle. The heap is counted without
-// the pages that the envoys cache, which have a bound of their own.
+// A footprint is what the process holds while it is idle. The heap is measured after the
+// envoys have dropped their cached pages, which have a bound of their own.
 type footprint struct{ heapKiB, cachedKiB, files, goroutines int }
 
 func (s *site) footprint() footprint {
 	s.http.CloseIdleConnections()
+	whole, counted := liveHeap(), 0
+	for _, a := range s.apps {
+		size := a.Logs.Cache.Size()
+		if counted += size.PageBytes; size.Files > cacheBound.Files || size.Bytes > cacheBound.Bytes || size.PageBytes > cacheBound.PageBytes {
+			s.Errorf("an envoy caches %+v, want at most %+v", size, cacheBound)
+		}
+		a.Logs.Cache.Pages.Keep(cacheBound.PageBytes, func() {}) // which leaves no room for any page
+	}
+	heap := liveHeap()
+	if whole-heap > counted+counted/10 {
+		s.Errorf("the cached pages took %d bytes, and were counted as %d", whole-heap, counted)
+	}
+	files, err := os.ReadDir("/dev/fd")
+	s.must(err)
+	return footprint{heap >> 10, (whole - heap) >> 10, len(files), runtime.NumGoroutine()}
+}
+
+func liveHeap() int {
 	for range 3 { // a replaced blob's file closes after the collection that finds it dropped
 		runtime.GC()
 		time.Sleep(100 * time.Millisecond)
 	}
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	files, err := os.ReadDir("/dev/fd")
-	s.must(err)
-	cached := 0
-	for _, a := range s.apps {
-		size := a.Logs.Cache.Size()
-		if cached += size.PageBytes; size.Files > cacheBound.Files || size.Bytes > cacheBound.Bytes || size.PageBytes > cacheBound.PageBytes {
-			s.Errorf("an envoy caches %+v, want at most %+v", size, cacheBound)
-		}
-	}
-	return footprint{(int(stats.HeapAlloc) - cached) >> 10, cached >> 10, len(files), runtime.NumGoroutine()}
+	return int(stats.HeapAlloc)
 }
 
 func TestCrowdForAMinute(t *testing.T) {

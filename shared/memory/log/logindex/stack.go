@@ -2,14 +2,18 @@ package logindex
 
 import (
 	"slices"
+	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/tome/tome/shared/platform/cache"
 )
 
-// How many prefixes and terms a stack keeps the statistics and postings of.
 const (
+	// cachedPrefixes is how many prefixes a stack keeps the statistics of.
 	cachedPrefixes = 64
-	cachedTerms    = 1024
+	// A cached term takes about this much beside its postings, and this much more for each tier.
+	termOverhead, termTierOverhead = 200, 32 * fields
 )
 
 // A stack is the tiers of a checkpoint, the lowest first.
@@ -17,21 +21,18 @@ type stack struct {
 	tiers []*Tier
 	seq   int64
 
-	stats *lru.Cache[string, *prefixStats]    // by prefix
-	terms *lru.Cache[[2]string, *occurrences] // by prefix and term
+	stats *lru.Cache[string, *prefixStats] // by prefix
+	terms *sync.Map                        // occurrences by prefix and term, for as long as the tiers' pages have room
 }
 
 func newStack(tiers []*Tier) *stack {
-	s := &stack{}
+	s := &stack{stats: cache.New[*prefixStats](cachedPrefixes), terms: new(sync.Map)}
 	for _, t := range tiers {
 		if t.from != s.seq {
 			break
 		}
 		s.tiers, s.seq = append(s.tiers, t), t.seq
 	}
-	// These fail only for a size below 1.
-	s.stats, _ = lru.New[string, *prefixStats](cachedPrefixes)
-	s.terms, _ = lru.New[[2]string, *occurrences](cachedTerms)
 	return s
 }
 
@@ -116,11 +117,12 @@ type occurrences struct {
 }
 
 func (s *stack) occurrences(prefix string, ps *prefixStats, term string) (*occurrences, error) {
-	if o, ok := s.terms.Get([2]string{prefix, term}); ok {
-		return o, nil
+	terms, key := s.terms, prefix+"\x00"+term // so that what drops a term does not hold the tiers
+	if o, ok := terms.Load(key); ok {
+		return o.(*occurrences), nil
 	}
 	o := &occurrences{lists: make([][fields]postings, len(s.tiers))}
-	size := 0
+	size := termOverhead + termTierOverhead*len(s.tiers) + len(key)
 	for i, t := range s.tiers {
 		if ps.docs[i].start >= ps.docs[i].end {
 			continue
@@ -130,14 +132,15 @@ func (s *stack) occurrences(prefix string, ps *prefixStats, term string) (*occur
 			return nil, err
 		}
 		for f, p := range lists {
-			size += postingSize * p.len()
+			size += postingSize * cap(p.list)
 			o.lists[i][f] = p
 			o.holders[f] += p.len() - p.among(ps.hidden[i])
 		}
 	}
-	terms, key := s.terms, [2]string{prefix, term}
-	if terms.Add(key, o); size > 0 {
-		s.tiers[0].pages.Keep(size, func() { terms.Remove(key) })
+	if len(s.tiers) > 0 {
+		if _, loaded := terms.LoadOrStore(key, o); !loaded {
+			s.tiers[0].pages.Keep(size, func() { terms.Delete(key) })
+		}
 	}
 	return o, nil
 }

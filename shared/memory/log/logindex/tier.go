@@ -3,6 +3,7 @@ package logindex
 import (
 	"cmp"
 	"io"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -127,8 +128,9 @@ func (t *Tier) item(doc int, key string) (Item, error) {
 	if err != nil {
 		return Item{}, err
 	}
-	items.Store(doc, item)
-	t.pages.Keep(size+len(item.Vector), func() { items.Delete(doc) })
+	if _, loaded := items.LoadOrStore(doc, item); !loaded {
+		t.pages.Keep(size+len(item.Vector), func() { items.Delete(doc) })
+	}
 	return item, nil
 }
 
@@ -139,7 +141,7 @@ func (t *Tier) postings(term string, docs span) (lists [fields]postings, err err
 		for f, all := range stored {
 			first := func(doc int) int { return sort.Search(len(all), func(i int) bool { return int(all[i].Doc) >= doc }) }
 			within := all[first(docs.start):first(max(docs.start, docs.end))]
-			lists[f].list = make([]posting, 0, len(within))
+			lists[f].list = slices.Grow([]posting(nil), len(within)) // whose capacity is what it takes
 			var page span // the documents whose lengths are in rows
 			var rows []byte
 			for _, p := range within {
