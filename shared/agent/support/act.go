@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tome/tome/shared/client"
+	"github.com/tome/tome/shared/memory/task"
 	"github.com/tome/tome/shared/platform/helpdesk"
 )
 
@@ -155,13 +156,14 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 		return q.send(ctx, step, len(p.Citations) > 0)
 	})
 	step := q.run.Last()
+	reason := strings.TrimSuffix(task.ReasonAgainst(step), ".")
 	switch why := refusal(err); {
 	case why != "" && wasCutOff(step):
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was cut off and may have been sent: "+why+"."), nil
 	case why != "" && edited:
 		return q.outcome(client.Escalated, "Escalated to a person, as the edited reply was not sent: "+why+"."), nil
-	case why != "" && reasonAgainst(step) != "" && len(p.Citations) > 0 && q.found.ReplyRefused == "":
-		q.found.denied, q.found.ReplyRefused, q.found.Again = q.found.groundOf(p), reasonAgainst(step), ""
+	case why != "" && reason != "" && len(p.Citations) > 0 && q.found.ReplyRefused == "":
+		q.found.denied, q.found.ReplyRefused, q.found.Again = q.found.groundOf(p), reason, ""
 		return nil, nil
 	case why != "":
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was not sent: "+why+"."), nil
@@ -186,14 +188,6 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 		summary += " " + p.Diagnosis
 	}
 	return q.withCriteria(q.outcome(client.Passed, summary), p, e.Sent, edited), q.remember(ctx, e.Sent)
-}
-
-// reasonAgainst returns the reason that a person gave for denying a step, if they gave one.
-func reasonAgainst(step client.Step) string {
-	if step.State != client.StepDenied || len(step.Approvals) == 0 {
-		return ""
-	}
-	return strings.TrimSuffix(step.Approvals[len(step.Approvals)-1].Reason, ".")
 }
 
 func (q *investigation) send(ctx context.Context, step client.Step, drawsOnDocuments bool) (effect, error) {

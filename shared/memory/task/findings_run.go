@@ -34,12 +34,17 @@ func findingsOfRun(run client.Run) []finding {
 // WasDenied stands between a tool and the person's reason, in the lesson of a denial.
 const WasDenied = " was denied: "
 
-func denialOf(run client.Run, s client.Step) (finding, bool) {
-	// Refusing to repeat a step that was cut off says nothing of the tool.
+// ReasonAgainst returns the reason that a person gave for denying a step, if they gave one.
+// Refusing to repeat a step that was cut off says nothing against it.
+func ReasonAgainst(s client.Step) string {
 	if s.State != client.StepDenied || s.Attempts > 0 || len(s.Approvals) == 0 {
-		return finding{}, false
+		return ""
 	}
-	reason := brief(s.Approvals[len(s.Approvals)-1].Reason, 240)
+	return s.Approvals[len(s.Approvals)-1].Reason
+}
+
+func denialOf(run client.Run, s client.Step) (finding, bool) {
+	reason := brief(ReasonAgainst(s), 240)
 	return finding{
 		Key: stepKey(s), Topic: s.Tool, Text: afterGoal(run.Contract.Goal, brief(s.Tool, 80)+WasDenied+`"`+reason+`".`),
 		Reason: fmt.Sprintf("step %d of run %s was denied", s.Number, run.ID),

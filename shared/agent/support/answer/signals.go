@@ -57,8 +57,8 @@ func Candidates(ticket string, sections []Section, compare Comparer) []Candidate
 	return slices.DeleteFunc(all, func(c Candidate) bool { return c.Signals["words"] == 0 })
 }
 
-// unrelated are like any help article and answer nothing, so they show how near a ticket is to just any.
-var unrelated = []string{
+// fillers are like any help article and answer nothing, so they show how near a ticket is to just any.
+var fillers = []string{
 	"Help > Your account\nYou can change this in the settings of the app.", "About us\nWe are a small company, and our product is used in many countries.",
 	"帮助 > 账号\n你可以在应用的设置中修改。", "关于我们\n我们是一家小公司，产品在许多国家使用。",
 }
@@ -66,11 +66,11 @@ var unrelated = []string{
 // addMeaning reports whether there is a model to add those signals.
 func addMeaning(ticket string, all []Candidate, compare Comparer) bool {
 	texts := lists.Map(all, func(c Candidate) string { return c.Topic + "\n" + c.Text })
-	cosines := compare(ticket, slices.Concat(texts, unrelated))
+	cosines := compare(ticket, slices.Concat(texts, fillers))
 	if cosines == nil {
 		return false
 	}
-	// In a small library, what is unrelated stands in for the rivals that there would be.
+	// In a small library, the fillers stand in for the rivals that there would be.
 	rivals := mean(slices.Concat(cosines[:len(all)], slices.Repeat([]float64{mean(cosines[len(all):])}, maxCandidates-len(all))))
 	for i, c := range all {
 		c.Signals["meaning"], c.Signals["rivals"] = cosines[i], rivals
