@@ -163,7 +163,7 @@ func (q *investigation) reply(ctx context.Context, p client.Proposal) (*client.O
 	case why != "" && edited:
 		return q.outcome(client.Escalated, "Escalated to a person, as the edited reply was not sent: "+why+"."), nil
 	case why != "" && reason != "" && len(p.Citations) > 0 && q.found.ReplyRefused == "":
-		q.found.denied, q.found.ReplyRefused, q.found.Again = q.found.groundOf(p), reason, ""
+		q.found.denied, q.found.DeniedReply, q.found.ReplyRefused, q.found.Again = q.found.groundOf(p), p.Draft, reason, ""
 		return nil, nil
 	case why != "":
 		return q.outcome(client.Escalated, "Escalated to a person, as the reply was not sent: "+why+"."), nil

@@ -34,6 +34,9 @@ var (
 
 // checkDraft checks a reply that the agent wrote against every rule.
 func (d findings) checkDraft(text string) error {
+	if d.DeniedReply != "" && slices.Equal(words(text), words(d.DeniedReply)) {
+		return errors.New("staff have denied this very reply")
+	}
 	for _, s := range sentences(text) {
 		if d.asksAgain(s) {
 			return fmt.Errorf("the customer has already answered %.200q", s)

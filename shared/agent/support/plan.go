@@ -30,7 +30,7 @@ const planInstructions = `You work a customer's support ticket. Call next_action
 - escalate, if nothing that you found answers the customer, they have tried what it says, they report a security incident, or staff have answered already.
 Always give a diagnosis of one or two sentences, for staff. Follow the lessons, which come from earlier tickets.
 Write plain text, and keep steps, links and commands whole. If refund_denied is true, promise no refund.
-If there is a reply_refused, staff denied your reply for that reason: mend it, or escalate.
+If there is a denied_reply, staff would not send it, and any reply_refused is their reason: write a better one, or escalate.
 The customer must never learn what an internal_note says, in any wording. Do not ask what the customer has already told, or repeat advice that they have had.`
 
 const planSchema = `{"type": "object", "required": ["action", "diagnosis"], "properties": {

@@ -28,7 +28,9 @@ func (d findings) public(cited []client.Source) findings {
 		t.Messages = slices.DeleteFunc(slices.Clone(t.Messages), func(m message) bool { return m.From == note })
 		return t
 	}
-	open := findings{Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded, NoRefund: d.refundWasDenied()}
+	open := findings{
+		Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded, NoRefund: d.refundWasDenied(), DeniedReply: d.DeniedReply,
+	}
 	open.Person.Profile.Extras = nil
 	for _, t := range d.Earlier {
 		if !t.private() {

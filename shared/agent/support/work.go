@@ -43,6 +43,8 @@ type findings struct {
 	// ReplyRefused is the reason for which a reply was denied, and denied the mark of the passage that it rested on.
 	ReplyRefused string `json:"reply_refused,omitempty"`
 	denied       string
+	// DeniedReply is its words. Unlike the reason, they are shown to the writer of the next.
+	DeniedReply string `json:"denied_reply,omitempty"`
 	// NoRefund tells the writer of a reply, who is shown no reason, that one was denied.
 	NoRefund bool `json:"refund_denied,omitempty"`
 	// Again says why an approval was not acted on.
