@@ -149,4 +149,5 @@ func (s stand) openNewTab(t *testing.T, b *tab) {
 func (s stand) nameTickets(_ *testing.T, b *tab) {
 	b.visit("#/receipts")
 	b.sees("table", "New address")
+	b.sees("table", "as its run ended")
 }

@@ -85,6 +85,9 @@ func TestConsole(t *testing.T) {
 		{"tome serve with a model", stand.serveWithModel},
 		{"markup stays text", stand.showMarkup},
 		{"folders open", stand.openFolders},
+		{"a document is quoted, and leads to its passage", stand.quoteDocument},
+		{"the keyboard keeps its place", stand.keepPlace},
+		{"a change keeps the filter", stand.keepFilter},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := openTab(browser, t, s.origin)
@@ -247,6 +250,9 @@ func (s stand) verifyReceipt(t *testing.T, b *tab) {
 		b.press("Verify", "")
 		b.sees(".verdict", tc.want)
 	}
+	b.retype("textarea", `{"name": "shop"}`)
+	b.press("Verify", "")
+	b.sees(".verdict", "This is not a receipt")
 }
 
 func (s stand) uploadDocument(t *testing.T, b *tab) {

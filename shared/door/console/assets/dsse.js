@@ -53,10 +53,10 @@ export function parseReceipts(text) {
   const values = attempt(() => [JSON.parse(text.trim())]) ?? attempt(() => text.trim().split(/\s*\n\s*/).map(line => JSON.parse(line)));
   if (!values) throw new Error('a receipt is JSON, and this is not');
   const unwrap = (value, name) => value?.payload === undefined && value?.[name] || value;
-  return values.flatMap(value => unwrap(value, 'receipts')).map((item, i) => {
+  return values.flatMap(value => unwrap(value, 'receipts')).map((item, i, all) => {
     const envelope = unwrap(item, 'envelope');
     if (typeof envelope?.payload === 'string' && Array.isArray(envelope.signatures)) return envelope;
-    throw new Error(`receipt ${i + 1} is not a DSSE envelope, which has payloadType, payload and signatures`);
+    throw new Error(`${all.length > 1 ? `item ${i + 1}` : 'this'} is not a receipt: a DSSE envelope has payloadType, payload and signatures`);
   });
 }
 

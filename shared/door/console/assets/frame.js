@@ -1,7 +1,8 @@
 // What surrounds every page: the menu, the project, the theme, and the way in.
 
 import {session} from './api.js';
-import {button, failure, field, form, go, h, href, prose, svg} from './ui.js';
+import {noteLink} from './focus.js';
+import {button, failure, field, form, go, h, href, muted, prose, svg} from './ui.js';
 
 // An icon is a path on a grid of 24. `writes` is what a page does with the write scope.
 export const pages = [
@@ -43,13 +44,14 @@ applyTheme(localStorage.getItem('tome.theme') ?? 'system');
 /** Returns the frame's nodes, the element that holds a page, and `mark`, which shows a page as the present one. */
 export function frame(projects, signOut) {
   let present;
-  const main = h('main', {tabindex: -1});
+  const main = h('main', {tabindex: -1, onclick: noteLink});
   const links = new Map(pages.map(page => [page, h('a', {href: href(page.name)},
     svg('svg', {viewBox: '0 0 24 24', 'aria-hidden': 'true'}, svg('path', {d: page.icon})), page.title)]));
   const side = h('aside', {class: 'side'},
     brand(),
     projects.length > 0 && chooser('Project', projects.map(name => [name, shortName(name, projects)]), session.project, name => {
       session.project = name;
+      history.replaceState(null, ''); // what the page kept is of the other project
       go(present?.name ?? 'ask');
     }),
     h('nav', {'aria-label': 'Pages'}, [...Map.groupBy(pages, page => page.group)].map(([group, members]) =>
@@ -74,5 +76,5 @@ export const signInForm = (problem, signIn) => h('main', {class: 'sign-in'},
     problem && failure(problem),
     field('Token, or the link that signs in', h('input', {name: 'token', type: 'password', required: true, pattern: '\\s*[!-~]+\\s*', autocomplete: 'off'})),
     h('button', {class: 'primary'}, 'Sign in'),
-    h('p', {class: 'muted'}, prose('`tome serve` prints a link that signs in, and `tome token create NAME` makes a token. '
+    muted(prose('`tome serve` prints a link that signs in, and `tome token create NAME` makes a token. '
       + 'It is kept until you close the console’s last tab.'))));

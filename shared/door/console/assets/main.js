@@ -1,9 +1,10 @@
 // Signing in, choosing a project, and showing the page that the address names.
 
 import {caller, get, may, session, unless} from './api.js';
+import {turnPage} from './focus.js';
 import {frame, pages, signInForm} from './frame.js';
 import {joinOtherTabs, signOutOtherTabs} from './tabs.js';
-import {empty, failure, fill, h, header, href, spinner} from './ui.js';
+import {empty, failure, fill, header, href, muted, spinner} from './ui.js';
 
 let shell; // the frame, once signed in
 let visit = new AbortController();
@@ -99,16 +100,11 @@ async function show({inPlace} = {}) {
   main.ariaBusy = 'true';
   const nodes = await draw(page, Object.fromEntries(new URLSearchParams(search)), signal);
   if (signal.aborted) return;
-  const cards = () => [...main.querySelectorAll('.card')];
-  const used = inPlace ? cards().findLastIndex(card => card.contains(document.activeElement)) : -1;
-  fill(main, nodes).ariaBusy = null;
+  turnPage(main, () => fill(main, nodes), {inPlace, signal});
+  main.ariaBusy = null;
   if (page?.writes && !may('write')) {
-    main.querySelector('.page-header > div')?.append(h('p', {class: 'muted'}, `Token ${caller.name} lacks the write scope, so it cannot ${page.writes}.`));
+    main.querySelector('.page-header > div')?.append(muted(`Token ${caller.name} lacks the write scope, so it cannot ${page.writes}.`));
   }
-  if (!inPlace) scrollTo(0, 0);
-  // The keyboard goes on from the card that it was in, and not from a button that a second Enter would press.
-  cards()[used]?.setAttribute('tabindex', -1);
-  (cards()[used] ?? main.querySelector('[autofocus]') ?? main.querySelector('h1'))?.focus({preventScroll: true});
 }
 
 addEventListener('hashchange', () => followLink() ? start() : show());

@@ -1,6 +1,7 @@
 // The parts that pages are made of. A string is always text, never markup.
 
 import {session} from './api.js';
+import {keep, refocus} from './focus.js';
 
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
@@ -37,14 +38,31 @@ export function go(page, query) {
   else location.hash = href(page, query);
 }
 
+export const link = (text, page, query) => h('a', {href: href(page, query)}, text);
+
+export const back = (text, page, query) => h('a', {class: 'back', href: href(page, query)}, `← ${text}`);
+
+export const muted = (...children) => h('p', {class: 'muted'}, children);
+
 export const header = (title, lead, ...actions) => h('header', {class: 'page-header'},
   h('div', {}, h('h1', {tabindex: -1}, title), lead && h('p', {class: 'lead'}, lead)),
   actions.some(Boolean) && h('div', {class: 'row'}, actions));
 
 export const card = (title, ...children) => h('section', {class: 'card'}, title && h('h2', {}, title), children);
 
+/** A wide column, and a narrow one that a small screen puts below it. */
+export const split = (wide, narrow) => h('div', {class: 'split'}, h('div', {class: 'stack'}, wide), h('div', {class: 'stack'}, narrow));
+
+export const disclosure = (summary, ...children) => h('details', {}, h('summary', {}, summary), h('div', {class: 'stack tight'}, children));
+
+export const list = (items, draw) => h('ul', {class: 'list'}, items.map(item => h('li', {class: 'stack tight'}, draw(item))));
+
 /** A card of items, or nothing if there are none. */
-export const listCard = (title, items, show) => items.length > 0 && card(title, h('ul', {class: 'list'}, items.map(item => h('li', {}, show(item)))));
+export const listCard = (title, items, draw) => items.length > 0 && card(title, list(items, item => h('div', {}, draw(item))));
+
+/** The views of a page. `pairs` are values for `name` in its query, and their titles. The rest of `query` stays. */
+export const views = (page, query, name, pairs) => h('nav', {class: 'row', 'aria-label': 'Views'}, pairs.map(([value, title]) =>
+  h('a', {class: 'chip', href: href(page, {...query, [name]: value}), 'aria-current': value === query[name] && 'page'}, title)));
 
 /** `tone` is good, warn, bad or accent, or nothing. */
 export const badge = (text, tone = '') => h('span', {class: `badge ${tone}`}, text);
@@ -139,9 +157,20 @@ export const form = (attributes, submit, ...children) => h('form', {
   },
 }, children);
 
-/** One field, which leads to a page with its value under `name` in the query. */
-export const searchForm = (page, name, value, label, verb) => form({class: 'row', role: 'search'}, values => go(page, values),
-  h('input', {class: 'grow', name, value, autocomplete: 'off', 'aria-label': label, placeholder: label}), h('button', {}, verb));
+/** One field, which leads to a page with its value under `name` in the query. The rest of `query` stays. */
+export const searchForm = (page, query, name, label, verb) => form({class: 'row', role: 'search'}, values => go(page, {...query, ...values}),
+  h('input', {class: 'grow', name, value: query[name], autocomplete: 'off', 'aria-label': label, placeholder: label}), h('button', {}, verb));
+
+/** A field that narrows a list. It calls `show`, now and at each key, with a test of whether any of some texts holds its words. */
+export function filterField(label, show) {
+  const input = h('input', {type: 'search', value: history.state?.filter, placeholder: label, 'aria-label': label, oninput() {
+    apply();
+    keep({filter: input.value});
+  }});
+  const apply = () => show((...texts) => texts.some(text => text?.toLowerCase().includes(input.value.trim().toLowerCase())));
+  apply();
+  return input;
+}
 
 /** Copies what an element or a field holds. Where the page may not, as over plain HTTP, it selects that instead. */
 export const copyButton = (source, kind, text = () => source.value ?? source.textContent) => button('Copy', async () => {
@@ -175,18 +204,8 @@ export const spinner = () => h('div', {class: 'spinner', role: 'status', 'aria-l
 /** A place that shows a spinner until `promise` gives its nodes. */
 export function later(promise) {
   const place = h('div', {class: 'stack'}, spinner());
-  promise.then(nodes => fill(place, nodes), error => fill(place, failure(error)));
+  promise.catch(failure).then(nodes => fill(place, nodes).dispatchEvent(new Event('filled', {bubbles: true})));
   return place;
-}
-
-/** Gives the keyboard a place to go on from, when what had the focus is gone. */
-export const toHeading = () => document.querySelector('h1').focus({preventScroll: true});
-
-/** Focuses the twin of a link or a summary that was drawn again. A button's twin might do something else. */
-function refocus(place, old) {
-  const twin = [...place.querySelectorAll('a, summary')].find(each => each.isEqualNode(old));
-  if (twin) twin.focus({preventScroll: true});
-  else toHeading();
 }
 
 /** A place that `draw` fills, and fills again every two seconds while it returns `{nodes, again: true}`. */

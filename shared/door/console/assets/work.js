@@ -1,6 +1,6 @@
 // The parts that runs, investigations, receipts and people share.
 
-import {badge, code, facts, h, href, sentence, time} from './ui.js';
+import {badge, code, facts, h, sentence, time} from './ui.js';
 
 /** The most runs or tasks that a page lists. */
 export const listed = 200;
@@ -27,9 +27,9 @@ export const toneOf = state => states[state]?.[1] ?? '';
 /** Where a run, a step or a task stands. */
 export const standing = state => badge(states[state]?.[0] ?? sentence(state), toneOf(state));
 
-/** How a task ended, and whether a command settled that. */
-export const outcome = task => h('span', {class: 'whole'}, standing(task.status), ' ',
-  h('span', {class: 'muted'}, task.verified ? 'by a check' : task.run_id ? 'as its run ended' : 'as reported'));
+/** How a task ended, and whether a command settled that. A receipt has the run beside the task. */
+export const outcome = (task, run = task.run_id) => h('span', {class: 'whole'}, standing(task.status), ' ',
+  h('span', {class: 'muted'}, task.verified ? 'by a check' : run ? 'as its run ended' : 'as reported'));
 
 /** Whether a success criterion was met, and who says so. */
 export const criterionState = ({state, checked_by: by}) =>
@@ -40,21 +40,6 @@ export const going = run => ['running', 'waiting_approval'].includes(run.status)
 
 /** What a tool's finished steps gave. */
 export const results = (run, tool) => run.steps.filter(step => step.tool === tool && step.state === 'done' && step.result).map(step => step.result);
-
-export const link = (text, page, query) => h('a', {href: href(page, query)}, text);
-
-export const back = (text, page, query) => h('a', {class: 'back', href: href(page, query)}, `← ${text}`);
-
-/** The views of a page, as pairs of a `view` in its query and a title. */
-export const views = (page, present, pairs) => h('nav', {class: 'row', 'aria-label': 'Views'},
-  pairs.map(([view, title]) => h('a', {class: 'chip', href: href(page, {view}), 'aria-current': view === present && 'page'}, title)));
-
-/** A wide column, and a narrow one that a small screen puts below it. */
-export const split = (wide, narrow) => h('div', {class: 'work-split'}, h('div', {class: 'stack'}, wide), h('div', {class: 'stack'}, narrow));
-
-export const disclosure = (summary, ...children) => h('details', {}, h('summary', {}, summary), h('div', {class: 'stack tight'}, children));
-
-export const list = (items, draw) => h('ul', {class: 'list'}, items.map(item => h('li', {class: 'stack tight'}, draw(item))));
 
 export const codes = texts => texts?.length > 0 && h('span', {class: 'row codes'}, texts.map(code));
 

@@ -2,20 +2,14 @@
 
 import {caller, may, post} from '../api.js';
 import {draft} from '../drafts.js';
-import {button, code, field, h, notice, prose, reload, sentence, time, toast, toHeading} from '../ui.js';
-import {json, link, results, standing, thread} from '../work.js';
+import {toHeading} from '../focus.js';
+import {button, code, field, h, link, muted, notice, prose, reload, sentence, time, toast} from '../ui.js';
+import {json, results, standing, thread} from '../work.js';
 
 /** Why the caller may not decide on a run's steps, if that is so. */
 function whyNot({owner, local_owner: localOwner}) {
   if (!may('approve')) return `Token ${caller.name} lacks the approve scope, so another must decide.`;
   return !caller.local && !localOwner && caller.name === owner && `Token ${owner} started this run, so another must decide.`;
-}
-
-/** Draws a run's page again from its top, which says what came of a decision. */
-function showOutcome() {
-  scrollTo(0, 0);
-  toHeading();
-  reload();
 }
 
 /** The customer's last message, for a page that does not show the thread. */
@@ -26,7 +20,7 @@ function question(run) {
 }
 
 /** `named` says which run it is, for a page that shows several. */
-export function approval(run, {named = false, decided = showOutcome} = {}) {
+export function approval(run, {named = false, decided = reload} = {}) {
   const step = run.steps.at(-1);
   const {title, nodes, edit} = subject(run, step);
   const held = run.steps.findLast(each => each.approvals)?.result?.held;
@@ -37,6 +31,8 @@ export function approval(run, {named = false, decided = showOutcome} = {}) {
   const send = async (route, answer, done) => {
     await post(route, {run_id: run.id, args_digest: step.args_digest, attempts: step.attempts, reason: reason.value.trim(), ...answer});
     toast(`${done} \`${step.tool}\`.`);
+    scrollTo(0, 0); // where the page says what came of it
+    toHeading();
     decided();
   };
   return h('section', {class: 'card approval'},
@@ -49,7 +45,7 @@ export function approval(run, {named = false, decided = showOutcome} = {}) {
       run.agent && h('p', {}, `Cause: ${step.reason}.`)),
     run.agent === 'support' && held && notice('warn', `The last approval was not acted on: ${held}.`),
     h('fieldset', {class: 'stack', disabled: Boolean(refusal)}, nodes),
-    h('p', {class: 'muted'}, step.state === 'waiting_approval' && `${sentence(step.reason)}. `,
+    muted(step.state === 'waiting_approval' && `${sentence(step.reason)}. `,
       `An approval allows one attempt at step ${step.number}, with exactly these arguments.`),
     outcome?.node,
     refusal ? notice('', refusal) : h('div', {class: 'row decision'},

@@ -2,7 +2,7 @@
 
 import {get, post, session, unless} from '../api.js';
 import {basis, quote, symbolLink, unquoted} from '../source.js';
-import {badge, card, citation, commit, fileLink, form, go, h, header, href, later, notice, prose} from '../ui.js';
+import {badge, card, citation, commit, fileLink, form, go, h, header, href, later, link, list, muted, notice, prose} from '../ui.js';
 import {memoryLink} from './memory.js';
 
 export default function ask({q = ''}) {
@@ -23,29 +23,32 @@ async function suggestions() {
   return [
     h('div', {class: 'row'}, questions.filter(Boolean).map(q => h('a', {class: 'chip', href: href('ask', {q})}, q))),
     overview.purpose && card(session.project, h('p', {}, prose(overview.purpose)),
-      h('div', {}, h('a', {href: href('code')}, 'See how it is put together'))),
+      h('div', {}, link('See how it is put together', 'code'))),
   ];
 }
 
 async function answer(question) {
   const [routed, found] = await Promise.all([post('/api/route', {question}), post('/api/search', {query: question, limit: 20})]);
   const same = (a, b) => a.layer === b.layer && a.id === b.id;
-  const unsaid = text => !routed.answer.includes(text) && text;
+  const unsaid = text => !unmarked(routed.answer).includes(text) && text;
   const others = found.results.filter(result => !routed.sources.some(source => same(source, result))).slice(0, 5);
   return [
     routed.notice && notice('warn', routed.notice),
     card('',
-      h('div', {class: 'answer'}, routed.answer.split('\n').map(text => line(text, routed.sources))),
-      h('p', {class: 'muted'}, `By ${routed.made_by}`, basis(routed))),
+      h('div', {class: 'answer'}, routed.answer.match(/^>.*(\n>.*)*|.+/gm)?.map(text => block(text, routed.sources))),
+      muted(`By ${routed.made_by}`, basis(routed))),
     routed.sources.length > 0 && card('Sources', h('ol', {class: routed.answer.includes('[1]') ? 'list sources numbered' : 'list sources'},
-      routed.sources.map(source => item(source, unsaid(found.results.find(result => same(source, result))?.text)))),
+      routed.sources.map(source => h('li', {class: 'stack tight'}, item(source, unsaid(found.results.find(result => same(source, result))?.text))))),
     unquoted(routed.sources)),
-    others.length > 0 && card('Also found', h('ul', {class: 'list'}, others.map(result => item(result, result.text)))),
+    others.length > 0 && card('Also found', list(others, result => item(result, result.text))),
   ];
 }
 
-/** A line of an answer. One that is an item of a list, and starts with a source's path, links to it. */
-function line(text, sources) {
+const unmarked = quoted => quoted.replace(/^> ?/gm, '');
+
+/** A quotation in an answer, or a line. One that is an item of a list, and starts with a source's path, links to it. */
+function block(text, sources) {
+  if (text.startsWith('>')) return h('blockquote', {class: 'text', dir: 'auto'}, prose(unmarked(text)));
   const [, bullet, path, lines, rest] = /^(- )([^\s:]+)(:\d+(?:-\d+)?)?(.*)/.exec(text) ?? [];
   if (!bullet) return h('p', {class: 'text'}, tagged(text, sources));
   const cited = sources.some(source => source.layer === 'file' && source.path === path);
@@ -63,22 +66,23 @@ function tagged(text, sources) {
   ];
 }
 
-const item = (source, text) => h('li', {class: 'stack tight'},
-  h('div', {class: 'row'}, badge(source.layer, 'accent'), link(source),
+const item = (source, text) => [
+  h('div', {class: 'row'}, badge(source.layer, 'accent'), sourceLink(source),
     source.layer === 'file' && source.symbol && h('span', {}, h('span', {class: 'muted'}, 'in '), symbolOf(source)),
     source.history && badge('no longer holds', 'warn'), source.uncommitted && badge('uncommitted')),
-  text && h('p', {class: 'muted text excerpt'}, prose(text)), quote(source.excerpt));
+  text && h('p', {class: 'muted text excerpt'}, prose(text)), quote(source.excerpt),
+];
 
 /** A document's section has no page of its own. */
 const symbolOf = ({path, symbol}) => /\s/.test(symbol) || /\.(md|mdx|rst|txt|adoc|json|ya?ml|toml)$/i.test(path)
   ? h('span', {class: 'muted'}, symbol) : symbolLink(path, symbol);
 
-function link({layer, id, path, lines, page, heading}) {
+function sourceLink({layer, id, path, lines, page, heading}) {
   switch (layer) {
     case 'decision': return memoryLink(id);
-    case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents')}, citation({path, page, heading}));
-    case 'project': return h('a', {href: href('code')}, path ?? id);
-    case 'task': return h('a', {href: href('runs', {task: id})}, id);
+    case 'document': return h('a', {href: lines && id === path ? href('wiki', {path}) : href('documents', {q: heading})}, citation({path, page, heading}));
+    case 'project': return link(path ?? id, 'code');
+    case 'task': return link(id, 'runs', {task: id});
     case 'commit': return commit(id);
     case 'file': return fileLink(path ?? id, lines);
     default: return h('span', {}, id);

@@ -3,7 +3,8 @@
 import {get} from '../api.js';
 import {crumbs, folderName} from '../source.js';
 import {
-  badge, card, code, count, empty, facts, fileLink, fill, h, header, href, linkButton, listCard, number, prose, searchForm, stat, table,
+  badge, card, code, count, empty, facts, fileLink, fill, filterField, h, header, href, link, linkButton, listCard, muted, number, prose, searchForm, stat,
+  table,
 } from '../ui.js';
 import {filePage} from './file.js';
 import {componentsOf, foldersIn, within} from './folders.js';
@@ -28,10 +29,11 @@ function project(overview, components) {
     h('div', {class: 'stats'},
       stat(number(overview.files), 'files'), stat(number(components.length), 'components'),
       overview.languages.slice(0, 2).map(language => stat(number(language.lines), `lines of ${language.name}`)),
-      overview.commit && stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch ? `on ${overview.branch}` : 'commit')),
-    searchForm('code', 'symbol', '', 'A function or a type', 'Find its uses'),
+      overview.commit &&
+        stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch ? `on ${overview.branch}` : 'commit')),
+    searchForm('code', {}, 'symbol', 'A function or a type', 'Find its uses'),
     components.length > 0 ? card('Components', componentMap(components))
-      : empty('No components', ['Nothing here was recognised as source code. ', h('a', {href: href('code', {folder: '.'})}, 'List the files.')]),
+      : empty('No components', ['Nothing here was recognised as source code. ', link('List the files.', 'code', {folder: '.'})]),
     h('div', {class: 'columns'},
       h('div', {class: 'stack'},
         listCard('Commands', [...overview.commands, ...overview.other_commands ?? []], ({kind, run, dir}) =>
@@ -71,15 +73,15 @@ function sourceCount(inside, component) {
 
 function fileTable(files, prefix, keyFiles, sources) {
   const shown = h('div', {class: 'stack'});
-  const filter = words => {
-    const found = files.filter(file => `${file.path} ${file.purpose ?? ''}`.toLowerCase().includes(words.toLowerCase()));
+  const filter = filterField('Filter the files', matches => {
+    const found = files.filter(file => matches(file.path, file.purpose));
+    if (found.length === 0) return fill(shown, muted('No file matches.'));
     return fill(shown, table(['File', 'Purpose', 'Lines'], found.slice(0, listed).map(({path, purpose = '', lines}) => [
       [h('a', {class: 'path', href: href('code', {path})}, path.slice(prefix.length)), keyFiles.includes(path) && [' ', badge('start here', 'accent')]],
       prose(purpose), number(lines)])),
-    found.length > listed && h('p', {class: 'muted'}, `And ${count(found.length - listed, 'more file')}; filter to find one.`));
-  };
+    found.length > listed && muted(`And ${count(found.length - listed, 'more file')}; filter to find one.`));
+  });
   return h('section', {class: 'card files'},
-    h('div', {class: 'row apart'}, h('div', {}, h('h2', {}, `${count(files.length, 'file')} in all`), sources && h('p', {class: 'muted'}, sources)),
-      h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the files', oninput: event => filter(event.target.value)})),
-    filter(''));
+    h('div', {class: 'row apart'}, h('div', {}, h('h2', {}, `${count(files.length, 'file')} in all`), sources && muted(sources)), filter),
+    shown);
 }

@@ -2,8 +2,13 @@
 
 import {get, may, post} from '../api.js';
 import {draft, dropDrafts} from '../drafts.js';
-import {button, card, code, command, commit, confirmed, empty, facts, fill, form, h, header, href, notice, prose, reload, time, toast} from '../ui.js';
-import {badges, byline, change, changeButton, memoryLink, memoryText, noteButtons, retireButton, shareCommand, whyNotForget} from './memory.js';
+import {keep} from '../focus.js';
+import {
+  back, button, code, command, commit, confirmed, empty, facts, fill, filterField, form, h, header, muted, notice, prose, reload, time, toast, views,
+} from '../ui.js';
+import {
+  byline, change, changeButton, longTimeline, memoryEntry, memoryLink, memoryText, noteButtons, retireButton, shareCommand, whyNotForget,
+} from './memory.js';
 
 const types = [['', 'All'], ['decision', 'Decisions'], ['preference', 'Preferences'], ['lesson', 'Lessons']];
 const whenEmpty = {
@@ -17,19 +22,16 @@ const done = {
   retire: 'retired', restore: 'restored', confirm: 'confirmed', forget: 'forgotten', supersede: 'replaced', promote: 'promoted', keep: 'kept',
   demote: 'made a note',
 };
-const atFirst = 100;
 
 export default async function decisions({id, type = ''}) {
   if (id) return history(id);
   const {memories, more} = await get('/api/memories', {all: true, type});
   const timeline = h('div', {class: 'stack'});
-  const filter = (words, limit = atFirst) => {
-    const found = chains(memories).filter(chain => chain.some(memory => memory.text.toLowerCase().includes(words.toLowerCase())));
-    fill(timeline, h('ol', {class: 'timeline'}, found.slice(0, limit).map(entry)),
-      found.length > limit && h('div', {}, button('Show older', () => filter(words, limit + atFirst))),
-      found.length === 0 && empty('Nothing matches', 'Try fewer words.'));
-  };
-  filter('');
+  const all = chains(memories);
+  const filter = filterField('Filter the memories', matches => {
+    const found = all.filter(chain => chain.some(memory => matches(memory.text)));
+    fill(timeline, found.length > 0 ? longTimeline(found, entry) : empty('Nothing matches', 'Try fewer words.'));
+  });
   return [
     header('Decisions', 'What holds today, and what it replaced. Only what holds reaches an agent.'),
     may('write') && form({class: 'row'}, remember,
@@ -37,19 +39,16 @@ export default async function decisions({id, type = ''}) {
         class: 'grow', name: 'text', required: true, autocomplete: 'off', 'aria-label': 'Something to remember', placeholder: 'Retry a failed charge 3 times',
       })),
       h('button', {class: 'primary'}, 'Remember')),
-    h('div', {class: 'row apart'},
-      h('div', {class: 'row'},
-        types.map(([value, label]) => h('a', {class: 'chip', href: href('decisions', {type: value}), 'aria-current': value === type && 'true'}, label))),
-      memories.length > 0 &&
-        h('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the memories', oninput: event => filter(event.target.value)})),
+    h('div', {class: 'row apart'}, views('decisions', {type}, 'type', types), memories.length > 0 && filter),
     memories.length > 0 ? timeline : empty(...whenEmpty[type] ?? whenEmpty['']),
-    more && h('p', {class: 'muted'}, 'These are the newest 1,000. Ask finds older ones.'),
+    more && muted('These are the newest 1,000. Ask finds older ones.'),
   ];
 }
 
 async function remember({text}) {
   const {final_result: result, near = []} = await post('/api/remember', {text});
   dropDrafts('remember');
+  keep({filter: ''}); // which might hide it
   const replaced = result.superseded_memory_ids.join(', ');
   if (result.operation === 'write') toast(`Remembered ${result.memory.id}${replaced && `, in place of ${replaced}`}.`);
   else toast(`Nothing was stored: ${result.reason}`, 'warn');
@@ -69,10 +68,8 @@ function chains(memories) {
   });
 }
 
-const entry = ([memory, ...replaced]) => h('li', {class: memory.status}, card('',
-  h('div', {class: 'stack tight'}, h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), statusButton(memory)), memoryText(memory),
-    byline(memory)),
-  replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old))))));
+const entry = ([memory, ...replaced]) => memoryEntry(memory, statusButton(memory),
+  replaced.map(old => h('div', {class: 'replaced superseded'}, h('span', {class: 'muted'}, 'Replaced'), h('div', {}, memoryText(old), byline(old)))));
 
 const statusButton = memory => memory.status === 'active' ? (memory.type === 'note' ? noteButtons(memory) : retireButton(memory, 'quiet'))
   : memory.text && restorable(memory) && changeButton('Restore', {id: memory.id, action: 'restore'}, `Restored ${memory.id}.`, 'quiet');
@@ -92,14 +89,10 @@ async function history(id) {
   const {memories} = await get('/api/memories/history', {id});
   const links = ids => ids.length > 0 && h('div', {class: 'row'}, ids.map(memoryLink));
   return [
-    h('nav', {class: 'crumbs muted'}, h('a', {href: href('decisions')}, 'Decisions')),
+    back('Decisions', 'decisions'),
     header(`History of ${id}`, 'The newest comes first.'),
-    h('ol', {class: 'timeline'}, memories.toReversed().map(memory => h('li', {class: memory.status}, card('',
-      h('div', {class: 'stack tight'},
-        h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)),
-          h('div', {class: 'row'}, statusButton(memory),
-            memory.text && may('write') && !whyNotForget(memory) && button('Forget', () => forget(memory), 'quiet'))),
-        memoryText(memory), byline(memory)),
+    h('ol', {class: 'timeline'}, memories.toReversed().map(memory => memoryEntry(memory,
+      [statusButton(memory), memory.text && may('write') && !whyNotForget(memory) && button('Forget', () => forget(memory), 'quiet')],
       memory.reviews?.map(review => notice('warn', review.reason)),
       facts([
         ['Source', code(memory.source_ref)], ['Shared in', code(memory.files?.join(', '))], ['Commit', commit(memory.commit)],
@@ -110,7 +103,7 @@ async function history(id) {
           step.reason && `: ${step.reason}`))],
       ]),
       shareCommand(memory) &&
-        h('div', {class: 'stack tight'}, h('p', {class: 'muted'}, 'To tell your team, run this in a checkout:'), command(shareCommand(memory))),
-      memory.text && may('write') && whyNotForget(memory) && h('p', {class: 'muted'}, prose(whyNotForget(memory))))))),
+        h('div', {class: 'stack tight'}, muted('To tell your team, run this in a checkout:'), command(shareCommand(memory))),
+      memory.text && may('write') && whyNotForget(memory) && muted(prose(whyNotForget(memory)))))),
   ];
 }

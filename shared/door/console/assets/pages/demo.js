@@ -2,8 +2,7 @@
 
 import {post} from '../api.js';
 import {parseKeys, verify} from '../dsse.js';
-import {badge, button, card, h} from '../ui.js';
-import {disclosure} from '../work.js';
+import {badge, button, card, disclosure, h, muted} from '../ui.js';
 import {timeline} from './timeline.js';
 import {signatureFacts, verifier} from './verifier.js';
 
@@ -14,7 +13,7 @@ export async function demo(close) {
   return h('section', {class: 'stack demo'},
     h('div', {class: 'row apart'},
       h('div', {class: 'grow'}, h('h2', {tabindex: -1}, 'The recovery demo'),
-        h('p', {class: 'muted'}, 'The real agent ran on made-up tickets, in a temporary installation. Your projects are untouched.')),
+        muted('The real agent ran on made-up tickets, in a temporary installation. Your projects are untouched.')),
       button('Close', close)),
     h('div', {class: 'columns'},
       h('div', {class: 'stack'},

@@ -1,7 +1,9 @@
 // The knowledge base: what is in it, adding to it, and searching it.
 
 import {base64, get, may, post, session} from '../api.js';
-import {badge, button, card, citation, confirmed, count, empty, h, header, later, live, prose, reload, searchForm, table, time, toast} from '../ui.js';
+import {
+  badge, button, card, citation, confirmed, count, empty, h, header, later, list, live, muted, prose, reload, searchForm, table, time, toast,
+} from '../ui.js';
 
 const maxBytes = 20 << 20;
 const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
@@ -9,10 +11,10 @@ const tones = {ready: 'good', pending: 'warn', failed: 'bad'};
 export default async function documents({q = ''}, signal) {
   return [
     header('Documents', 'Manuals, policies and notes. Answers cite them by page or heading. The support agent quotes only those for customers.'),
-    searchForm('documents', 'q', q, 'Search the documents', 'Search'),
+    searchForm('documents', {q}, 'q', 'Search the documents', 'Search'),
     q.trim() && later(search(q)),
     may('write') && dropZone(),
-    await live(signal, list),
+    await live(signal, listing),
   ];
 }
 
@@ -61,37 +63,36 @@ async function remove(name) {
   reload();
 }
 
-function audience(document) {
-  const open = document.audience !== 'staff';
+function audience(doc) {
+  const open = doc.audience !== 'staff';
   const change = async () => {
-    if (!open && !await confirmed(`Let the support agent quote ${document.name} to customers?`, 'Let it quote')) return;
-    await post('/api/documents/audience', {name: document.name, audience: open ? 'staff' : 'customers'});
+    if (!open && !await confirmed(`Let the support agent quote ${doc.name} to customers?`, 'Let it quote')) return;
+    await post('/api/documents/audience', {name: doc.name, audience: open ? 'staff' : 'customers'});
     reload();
   };
   return h('div', {class: 'row audience'}, badge(open ? 'customers' : 'staff', open ? 'accent' : ''),
     may('write') && button(open ? 'Keep to staff' : 'Open to customers', change, 'quiet'));
 }
 
-async function list() {
+async function listing() {
   const {documents} = await get('/api/documents');
   return {
-    again: documents.some(document => document.state === 'pending'),
+    again: documents.some(doc => doc.state === 'pending'),
     nodes: documents.length === 0 ? empty('No documents yet', 'Add one above, or from a terminal.', 'tome kb add handbook.pdf') : card('',
-      table(['Document', 'For', 'State', 'Size', 'Added', ''], documents.map(document => [
-        [h('div', {}, document.title || document.name),
-          h('div', {class: 'muted'}, [document.title && document.name, document.error, document.notice].filter(Boolean).join(' · '))],
-        audience(document),
-        badge(document.state, tones[document.state]),
-        [document.pages && count(document.pages, 'page'), count(document.chunks, 'passage')].map(size => size && h('div', {class: 'whole'}, size)),
-        time(document.saved_at),
-        may('write') && button('Remove', () => remove(document.name), 'quiet'),
+      table(['Document', 'For', 'State', 'Size', 'Added', ''], documents.map(doc => [
+        [h('div', {}, doc.title || doc.name),
+          h('div', {class: 'muted'}, [doc.title && doc.name, doc.error, doc.notice].filter(Boolean).join(' · '))],
+        audience(doc),
+        badge(doc.state, tones[doc.state]),
+        [doc.pages && count(doc.pages, 'page'), count(doc.chunks, 'passage')].map(size => size && h('div', {class: 'whole'}, size)),
+        time(doc.saved_at),
+        may('write') && button('Remove', () => remove(doc.name), 'quiet'),
       ]))),
   };
 }
 
 async function search(query) {
   const {results} = await post('/api/search', {query, layer: 'document'});
-  return results.length === 0 ? h('p', {class: 'muted'}, 'No passage matches.')
-    : card(count(results.length, 'passage'), h('ol', {class: 'list'}, results.map(({path, page, heading, text}) =>
-    h('li', {class: 'stack tight'}, h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, prose(text))))));
+  return results.length === 0 ? muted('No passage matches.') : card(count(results.length, 'passage'),
+    list(results, ({path, page, heading, text}) => [h('h3', {}, citation({path, page, heading})), h('p', {class: 'text'}, prose(text))]));
 }

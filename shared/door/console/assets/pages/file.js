@@ -1,8 +1,8 @@
 // One file: the lines that a link named, its card, what was decided about it, and its history.
 
 import {get} from '../api.js';
-import {crumbs, quote, symbolLink, unquoted} from '../source.js';
-import {badge, card, code, commit, count, fileLink, h, header, href, later, linkButton, listCard, notice, prose} from '../ui.js';
+import {crumbs, fileList, quote, symbolLink, unquoted} from '../source.js';
+import {badge, card, code, commit, count, fileLink, h, header, href, later, linkButton, listCard, muted, notice, prose} from '../ui.js';
 import {recentCommits} from './history.js';
 import {memoryLine} from './memory.js';
 
@@ -16,8 +16,7 @@ export async function filePage(path, lines) {
   const margin = first === last ? around : 0;
   const file = await get('/api/recall/file', {path, ...first && {line: Math.max(1, first - margin), end_line: last + margin}});
   const {memories} = await get('/api/memories', {path: file.path});
-  const paths = (title, items, unknown) => (items.length > 0 || unknown) && card(title,
-    items.length > 0 && h('div', {class: 'stack tight paths'}, items.map(item => fileLink(item))), unknown && h('p', {class: 'muted'}, unknown));
+  const paths = (title, items, unknown) => (items.length > 0 || unknown) && card(title, fileList(items), unknown && muted(unknown));
   return [
     crumbs(file.path),
     header(file.path.split('/').pop(), prose(file.purpose), linkButton('History', 'history', {q: file.path}), linkButton('Impact', 'impact', {of: file.path})),
@@ -45,7 +44,7 @@ const symbolRow = ({path, role}, symbol) => h('div', {class: 'symbol'},
     ['doc', 'wiki', 'config', 'data'].includes(role)
       ? h('a', {href: href('code', {path, lines: `${symbol.line}-${symbol.end_line}`})}, symbol.name)
       : symbolLink(path, fullName(symbol), symbol.signature || symbol.name),
-    symbol.doc && h('p', {class: 'muted'}, symbol.doc)));
+    symbol.doc && muted(symbol.doc)));
 
 function namedLines(file, first, last) {
   const holder = file.symbols.findLast(symbol => symbol.line <= last && Math.min(last, first + around) <= symbol.end_line);
@@ -59,7 +58,7 @@ function namedLines(file, first, last) {
 /** Says why some or all of the lines up to `last` are not shown. */
 function unshown(file, first, last) {
   const end = file.excerpt?.at(-1).line;
-  if (first > file.lines) return h('p', {class: 'muted'}, `The file now has only ${count(file.lines, 'line')}.`);
-  if (!file.blob) return h('p', {class: 'muted'}, 'This file is not quoted: what it states is under Decisions, for as long as that holds.');
+  if (first > file.lines) return muted(`The file now has only ${count(file.lines, 'line')}.`);
+  if (!file.blob) return muted('This file is not quoted: what it states is under Decisions, for as long as that holds.');
   return end < Math.min(last, file.lines) ? h('p', {}, 'And on, in ', fileLink(file.path, [end + 1, last])) : unquoted([file]);
 }

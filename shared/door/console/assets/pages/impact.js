@@ -1,19 +1,18 @@
 // What a change to some files or symbols may affect.
 
 import {post} from '../api.js';
-import {basis, counted} from '../source.js';
-import {badge, card, code, count, empty, fileLink, h, header, href, later, listCard, notice, prose, searchForm, sentence} from '../ui.js';
+import {basis, counted, fileList} from '../source.js';
+import {badge, card, code, count, empty, fileLink, h, header, later, listCard, muted, notice, prose, searchForm, sentence, views} from '../ui.js';
 import {memoryLine} from './memory.js';
 
-const depths = ['1', '2', '3', '5'];
+const depths = ['1', '2', '3', '5'].map(depth => [depth, depth]);
 
 export default function impact({of = '', depth = '2'}) {
   return [
     header('Impact', 'What uses a piece of code, the tests to run, and what was decided about it.'),
-    searchForm('impact', 'of', of, 'Files, folders or symbols, parted by commas', 'Look'),
+    searchForm('impact', {of, depth}, 'of', 'Files, folders or symbols, parted by commas', 'Look'),
     of ? [
-      h('nav', {class: 'row', 'aria-label': 'How far to look'}, h('span', {class: 'muted'}, 'Uses away'), depths.map(each =>
-        h('a', {class: 'chip', href: href('impact', {of, depth: each}), 'aria-current': each === depth && 'true'}, each))),
+      h('div', {class: 'row'}, h('span', {class: 'muted'}, 'Uses away'), views('impact', {of, depth}, 'depth', depths)),
       later(report(of.split(',').map(target => target.trim()).filter(Boolean), Number(depth))),
     ] : empty('Name what you mean to change', 'Each file and symbol under Code leads here too. For the changes in your checkout, use a terminal.',
       'tome impact'),
@@ -23,9 +22,9 @@ export default function impact({of = '', depth = '2'}) {
 async function report(targets, depth) {
   const found = await post('/api/impact', {targets, depth});
   const {subjects, files, possible, tests, memories, totals, not_known: unknown = []} = found;
-  const none = h('p', {class: 'muted'}, unknown.length > 0 ? 'None is known, though there may be some.' : 'None.');
+  const none = muted(unknown.length > 0 ? 'None is known, though there may be some.' : 'None.');
   return [
-    h('p', {class: 'muted'}, 'Of ', totals.subjects > 3 ? count(totals.subjects, 'file or symbol', 'files and symbols')
+    muted('Of ', totals.subjects > 3 ? count(totals.subjects, 'file or symbol', 'files and symbols')
       : subjects.map((each, i) => [i > 0 && ', ', code(each)]), basis(found)),
     unknown.map(why => notice('warn', prose(sentence(why)))),
     h('div', {class: 'columns wide-first'},
@@ -34,12 +33,11 @@ async function report(targets, depth) {
         listCard(counted('Possibly affected', possible, totals.possible), possible, dependent)),
       h('div', {class: 'stack'},
         listCard(counted('Decided about it', memories, totals.memories), memories,
-          memory => [memoryLine(memory), h('p', {class: 'muted'}, sentence(memory.why))]),
-        tests.length > 0 ? card(counted('Tests to run', tests, totals.tests), h('div', {class: 'stack tight paths'}, tests.map(path => fileLink(path))))
-          : card('Tests to run', none))),
+          memory => [memoryLine(memory), muted(sentence(memory.why))]),
+        tests.length > 0 ? card(counted('Tests to run', tests, totals.tests), fileList(tests)) : card('Tests to run', none))),
   ];
 }
 
 const dependent = ({path, line, why, depth}) => [
-  h('div', {class: 'row'}, fileLink(path, line && [line]), depth > 1 && badge(`${depth} away`)), h('p', {class: 'muted'}, prose(why)),
+  h('div', {class: 'row'}, fileLink(path, line && [line]), depth > 1 && badge(`${depth} away`)), muted(prose(why)),
 ];

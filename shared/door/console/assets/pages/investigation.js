@@ -1,8 +1,8 @@
 // A run of the support agent, read out of its steps: the thread, the person, the evidence and the draft.
 
 import {draft} from '../drafts.js';
-import {badge, card, citation, copyButton, h, header, linkButton} from '../ui.js';
-import {back, disclosure, link, list, profile, results, split, thread} from '../work.js';
+import {back, badge, card, citation, copyButton, disclosure, h, header, link, linkButton, list, muted, split} from '../ui.js';
+import {profile, results, thread} from '../work.js';
 import {approval} from './approval.js';
 import {follow, nearest, progress, receiptLink} from './run.js';
 
@@ -56,7 +56,7 @@ function draftToCopy(id, proposed) {
 }
 
 function person(run) {
-  if (!run.person) return card('Person', h('p', {class: 'muted'}, 'The ticket names nobody, so there is no profile or history.'));
+  if (!run.person) return card('Person', muted('The ticket names nobody, so there is no profile or history.'));
   const turns = [...run.person.relevant, ...run.person.recent];
   const tickets = results(run, 'list_earlier_tickets').at(-1) ?? [];
   return card('Person',
@@ -73,14 +73,14 @@ function evidence(run, {citations = [], lessons = [], made_by: madeBy}) {
   const cited = found.filter(passage => citations.some(source => identity(source) === identity(passage.source)));
   const others = found.filter(passage => !cited.includes(passage));
   const quote = passage => [
-    h('div', {}, cited.includes(passage) && [badge('cited', 'accent'), ' '], link(citation(passage.source), 'documents')),
+    h('div', {}, cited.includes(passage) && [badge('cited', 'accent'), ' '], link(citation(passage.source), 'documents', {q: passage.source.heading})),
     h('p', {class: 'muted text'}, passage.text),
   ];
   return card('Evidence',
-    found.length === 0 && h('p', {class: 'muted'}, 'Nothing in the ', link('documents', 'documents'), ' for customers bears on this ticket.'),
+    found.length === 0 && muted('Nothing in the ', link('documents', 'documents'), ' for customers bears on this ticket.'),
     cited.length > 0 && list(cited, quote),
     lessons.length > 0 && list(lessons,
-      lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), h('p', {class: 'muted'}, lesson.text)]),
+      lesson => [h('div', {}, link(badge('lesson', 'warn'), 'decisions', {id: lesson.id})), muted(lesson.text)]),
     others.length > 0 && disclosure(`Found and not cited (${others.length})`, list(others, quote)),
-    h('p', {class: 'muted'}, `Proposed by ${madeBy}`));
+    muted(`Proposed by ${madeBy}`));
 }

@@ -1,7 +1,8 @@
 // The picture of the components: boxes, each above what it uses, and folders that open.
 
+import {keep} from '../focus.js';
 import {folderName} from '../source.js';
-import {count, fill, h, href, svg} from '../ui.js';
+import {count, fill, h, href, muted, svg} from '../ui.js';
 import {arc, arrange, curve} from './arrows.js';
 import {grouping, openAtFirst, within} from './folders.js';
 
@@ -13,11 +14,11 @@ export function componentMap(components) {
   const toggle = folder => {
     if (open.delete(folder)) [...open].filter(other => within(other, folder)).forEach(other => open.delete(other));
     else open.add(folder);
-    history.replaceState({open: [...open]}, '');
+    keep({open: [...open]});
     [...draw().querySelectorAll('.box')].find(box => within(box.dataset.path, folder))?.firstChild.focus();
   };
   const draw = () => fill(place,
-    h('p', {class: 'muted'}, 'Each uses those that it points to. Point at one, or give it the focus, to see all its arrows.'),
+    muted('Each uses those that it points to. Point at one, or give it the focus, to see all its arrows.'),
     open.size > 0 && h('div', {class: 'row'}, h('span', {class: 'muted'}, 'Open folders'), [...open].sort().map(folder =>
       h('button', {type: 'button', class: 'chip', 'aria-label': `Close ${folder}`, onclick: () => toggle(folder)}, `${folder}/ ×`))),
     picture(boxesWith(open), toggle));

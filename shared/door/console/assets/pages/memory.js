@@ -1,10 +1,11 @@
 // One memory, as the pages show it.
 
 import {caller, may, post} from '../api.js';
+import {focusOn, keep} from '../focus.js';
 import {symbolLink} from '../source.js';
-import {badge, button, code, day, fileLink, h, href, prose, reload, time, toast} from '../ui.js';
+import {badge, button, card, code, day, fileLink, fill, h, link, prose, reload, time, toast} from '../ui.js';
 
-export const memoryLink = id => h('a', {href: href('decisions', {id})}, id);
+export const memoryLink = id => link(id, 'decisions', {id});
 
 export const memoryText = memory => h('p', {class: 'memory-text text'}, memory.text ? prose(memory.text) : h('em', {class: 'muted'}, 'Forgotten'));
 
@@ -21,7 +22,7 @@ const onlyHere = {
 /** The command that tells the team of a memory. The console has no checkout to write the file in. */
 export const shareCommand = ({id, unshared}) => unshared && unshared !== 'replaced' && `tome memory ${unshared === 'forgotten' ? 'unshare' : 'share'} ${id}`;
 
-export function badges(memory) {
+function badges(memory) {
   const {component, branch, person} = memory.scope;
   return [
     badge(memory.type, 'accent'),
@@ -49,6 +50,24 @@ export const byline = memory => h('p', {class: 'muted byline'},
 
 export const describe = memory => h('div', {class: 'stack tight'}, h('div', {class: 'row'}, badges(memory)), memoryText(memory), byline(memory));
 
+/** A memory's place on a timeline. */
+export const memoryEntry = (memory, buttons, ...below) => h('li', {class: memory.status}, card('',
+  h('div', {class: 'stack tight'},
+    h('div', {class: 'row apart'}, h('div', {class: 'row'}, badges(memory)), h('div', {class: 'row'}, buttons)), memoryText(memory), byline(memory)),
+  below));
+
+/** A timeline of many items, which shows a hundred more at a time. */
+export function longTimeline(items, draw) {
+  const step = 100;
+  const place = h('div', {class: 'stack'});
+  const show = (shown = history.state?.shown ?? step) => fill(place, h('ol', {class: 'timeline'}, items.slice(0, shown).map(draw)),
+    items.length > shown && h('div', {}, button('Show older', () => {
+      keep({shown: shown + step});
+      focusOn(show().querySelectorAll('.card')[shown]);
+    })));
+  return show();
+}
+
 /** Asks for a change to a memory, says so, and draws the page again, as it does if that turns out to be stale. */
 export async function change(request, done) {
   const memory = await post('/api/memories/change', request).catch(error => {
@@ -70,8 +89,9 @@ export function whyNotForget({id, author, source_ref: source}) {
   return author !== caller.name && !may('admin') && `Only ${author} or an admin may forget it.`;
 }
 
-export const noteButtons = ({id}) => h('div', {class: 'row'},
+export const noteButtons = ({id}) => [
   changeButton('Keep', {id, action: 'confirm'}, `Kept ${id}, which now stands.`),
-  changeButton('Dismiss', {id, action: 'retire'}, `Dismissed ${id}.`, 'quiet'));
+  changeButton('Dismiss', {id, action: 'retire'}, `Dismissed ${id}.`, 'quiet'),
+];
 
 export const retireButton = ({id}, kind) => changeButton('Retire', {id, action: 'retire'}, `Retired ${id}.`, kind);

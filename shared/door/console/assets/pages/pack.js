@@ -1,7 +1,9 @@
 // A pack for a goal at any budget, beside what a search of raw history finds.
 
 import {get, post} from '../api.js';
-import {badge, card, copyButton, empty, failure, field, fileLink, fill, form, go, h, header, href, later, notice, number, prose, spinner, time} from '../ui.js';
+import {
+  badge, card, copyButton, empty, failure, field, fileLink, fill, form, go, h, header, href, later, list, muted, notice, number, prose, spinner, time,
+} from '../ui.js';
 import {memoryLink} from './memory.js';
 
 const budgets = [64, 96, 128, 192, 256, 384, 512, 768, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16000];
@@ -9,7 +11,8 @@ const budgets = [64, 96, 128, 192, 256, 384, 512, 768, 1000, 1500, 2000, 3000, 4
 export default function pack({goal = '', budget = 1000}) {
   const slider = h('input', {type: 'range', min: 0, max: budgets.length - 1, value: Math.max(0, budgets.findLastIndex(step => step <= budget))});
   const typed = h('input', {
-    class: 'grow', name: 'goal', value: goal, required: true, autofocus: !goal, autocomplete: 'off', 'aria-label': 'Goal', placeholder: 'Make retries back off',
+    class: 'grow', name: 'goal', value: goal, required: true, autofocus: !goal, autocomplete: 'off', 'aria-label': 'Goal',
+    placeholder: 'Make retries back off',
   });
   const memories = goal && allMemories();
   const chosen = () => budgets[slider.value];
@@ -23,7 +26,7 @@ export default function pack({goal = '', budget = 1000}) {
   const compile = async () => {
     if (!goal) return;
     const tokens = asked = chosen();
-    history.replaceState(null, '', href('pack', {goal, budget: tokens}));
+    history.replaceState(history.state, '', href('pack', {goal, budget: tokens}));
     const nodes = await post('/api/compile', {goal, budget_tokens: tokens}).then(async compiled => show(compiled, tokens, await memories)).catch(failure);
     if (asked === tokens) fill(packed, nodes);
   };
@@ -58,7 +61,7 @@ function show(compiled, budget, memories) {
     text,
     compiled.omitted.length > 0 && h('details', {open: compiled.omitted.length <= 8}, h('summary', {}, `Left out: ${compiled.omitted.length}`),
       h('ul', {class: 'list omitted'}, compiled.omitted.map(({id, reason}) =>
-        h('li', {}, omission(id, memories.find(memory => memory.id === id)), h('p', {class: 'muted'}, reason))))),
+        h('li', {}, omission(id, memories.find(memory => memory.id === id)), muted(reason))))),
   ];
 }
 
@@ -68,11 +71,12 @@ const omission = (id, memory) => memory || /^m\d+$/.test(id) ? h('p', {class: 'b
 async function rawHistory(query, listed) {
   const [{events}, memories] = await Promise.all([get('/api/events', {query, limit: 10}), listed]);
   const statusOf = new Map(memories.map(memory => [memory.source_ref, memory.status]));
-  if (events.length === 0) return h('p', {class: 'muted'}, prose('None of your own events matches. Hooks and `tome observe` bring them in.'));
-  return h('ul', {class: 'list'}, events.map(event => {
+  if (events.length === 0) return muted(prose('None of your own events matches. Hooks and `tome observe` bring them in.'));
+  return list(events, event => {
     const status = statusOf.get(`${event.session_id}:${event.event_id}`) ?? 'active';
-    return h('li', {class: 'stack tight'},
+    return [
       h('div', {class: 'row muted'}, badge(event.actor), time(event.observed_at), status !== 'active' && badge(`since ${status}`, 'bad')),
-      h('p', {class: 'text excerpt'}, event.text));
-  }));
+      h('p', {class: 'text excerpt'}, event.text),
+    ];
+  });
 }

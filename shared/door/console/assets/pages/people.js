@@ -2,8 +2,11 @@
 
 import {get, may, post, unless} from '../api.js';
 import {dropDrafts} from '../drafts.js';
-import {button, card, confirmed, count, empty, field, fill, form, go, h, header, later, linkButton, table, toast} from '../ui.js';
-import {back, link, list, profile, split, thread} from '../work.js';
+import {
+  back, button, card, confirmed, count, empty, field, fill, filterField, form, go, h, header, later, link, linkButton, list, muted, searchForm, split, table,
+  toast,
+} from '../ui.js';
+import {profile, thread} from '../work.js';
 
 const shown = 200;
 const labels = {name: 'Name', contact: 'Contact', channel: 'Channel', plan: 'Plan', language: 'Language'};
@@ -25,24 +28,22 @@ export default async function people({id, view, q = ''}) {
 function directory(people) {
   people.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
   const place = h('div', {class: 'stack people'});
-  const show = text => {
-    const found = people.filter(person => ['user_id', ...Object.keys(labels)].some(name => person[name]?.toLowerCase().includes(text)));
-    return fill(place,
+  const filter = filterField('Filter by name, contact or plan', matches => {
+    const found = people.filter(person => matches(person.user_id, ...Object.keys(labels).map(name => person[name])));
+    fill(place,
       found.length > 0 && table(['Person', 'Contact', 'Plan', 'Language'], found.slice(0, shown).map(person =>
         [link(nameOf(person), 'people', {id: person.user_id}), person.contact, person.plan, person.language])),
       h('p', {class: 'muted', role: 'status'}, found.length > shown && `The first ${shown} of `, count(found.length, 'person', 'people')));
-  };
-  return card('',
-    h('input', {type: 'search', 'aria-label': 'Filter', placeholder: 'Filter by name, contact or plan',
-      oninput: event => show(event.target.value.trim().toLowerCase())}),
-    show(''));
+  });
+  return card('', filter, place);
 }
 
 function one({profile: person, recent}, q) {
   const id = person.user_id;
   const name = nameOf(person);
   const erase = async () => {
-    if (!await confirmed(`Erase ${name}? Their profile, conversations and runs go for good, with the lessons drawn from them. Receipts stay.`, 'Erase')) return;
+    const question = `Erase ${name}? Their profile, conversations and runs go for good, with the lessons drawn from them. Receipts stay.`;
+    if (!await confirmed(question, 'Erase')) return;
     const {turns} = await post('/api/people/erase', {user_id: id});
     dropDrafts(); // any may quote them
     toast(turns > 0 ? `Erased, with ${count(turns, 'turn')}.` : 'Erased.');
@@ -54,15 +55,12 @@ function one({profile: person, recent}, q) {
     header(name, person.name && id, may('write') && linkButton('Investigate a ticket', 'support', {user: id})),
     split(recent.length === 0 ? empty('No conversations yet', 'A reply that the support agent sends is kept here. You can also import turns.',
       'tome conversation add turns.jsonl') : [
-      form({class: 'row', role: 'search'}, values => go('people', {id, ...values}),
-        h('input', {class: 'grow', type: 'search', name: 'q', value: q, autofocus: Boolean(q), 'aria-label': 'Search their conversations',
-          placeholder: 'Search their conversations'}),
-        h('button', {}, 'Search')),
+      searchForm('people', {id, q}, 'q', 'Search their conversations', 'Search'),
       q.trim() && later(search(id, q)),
       card('Recent turns',
         thread(recent.map(turn => ({...turn, tone: turn.speaker && !['customer', id, name, ...name.split(' ')].includes(turn.speaker) && 'accent'})))),
     ], card('Profile',
-      details.hasChildNodes() ? details : h('p', {class: 'muted'}, 'Nothing more is known of them.'),
+      details.hasChildNodes() ? details : muted('Nothing more is known of them.'),
       may('write') && h('div', {class: 'row apart'}, linkButton('Edit', 'people', {id, view: 'edit'}),
         may('admin') ? button('Erase…', erase, 'danger') : h('span', {class: 'muted'}, 'Only an admin may erase.')))),
   ];
@@ -72,7 +70,7 @@ async function search(id, query) {
   const {results} = await post('/api/search', {query, user_id: id, layer: 'conversation'});
   return card('Found', results.length > 0
     ? list(results, result => h('p', {class: 'text', dir: 'auto'}, result.text))
-    : h('p', {class: 'muted'}, 'Nothing that was said fits. Try other words.'));
+    : muted('Nothing that was said fits. Try other words.'));
 }
 
 /** Adds a person if it is given none. */

@@ -2,8 +2,8 @@
 
 import {get, unless} from '../api.js';
 import {follows, parseReceipts, statementOf, verify, verifyChain} from '../dsse.js';
-import {button, card, code, count, empty, facts, field, h, header, linkButton, number, table, time, toast} from '../ui.js';
-import {back, link, outcome, split, views} from '../work.js';
+import {back, button, card, code, count, empty, facts, field, h, header, link, linkButton, muted, number, split, table, time, toast, views} from '../ui.js';
+import {outcome} from '../work.js';
 import {statement} from './statement.js';
 import {signatureFacts, verifier} from './verifier.js';
 
@@ -14,7 +14,7 @@ export default async function receipts({id, view = '', after}) {
   if (id) return one(id);
   return [
     header('Receipts', 'Each task ends in a signed statement that names the one before it, so that a change or a gap shows.'),
-    views('receipts', view, [['', 'The chain'], ['file', 'Check a file']]),
+    views('receipts', {view}, 'view', [['', 'The chain'], ['file', 'Check a file']]),
     view === 'file' ? fromFile() : await chain(after ? Number(after) : await nearTheEnd()),
   ];
 }
@@ -69,10 +69,10 @@ async function chain(after) {
     }),
     card('',
       table(['No.', 'Task', 'Outcome', 'Attester', 'Signed'], receipts.toReversed().map(({id, sequence, envelope}) => {
-        const {task, signed_at: at} = statementOf(envelope).predicate;
+        const {task, run, signed_at: at} = statementOf(envelope).predicate;
         const goal = find(task)?.goal || task.name;
-        const about = [h('div', {class: 'brief'}, link(goal, 'receipts', {id})), goal !== task.name && h('p', {class: 'muted'}, task.name)];
-        return [h('span', {class: 'whole'}, number(sequence)), about, outcome(task), task.attester, time(at)];
+        const about = [h('div', {class: 'brief'}, link(goal, 'receipts', {id})), goal !== task.name && muted(task.name)];
+        return [h('span', {class: 'whole'}, number(sequence)), about, outcome(task, run), task.attester, time(at)];
       })),
       h('div', {class: 'row end'},
         more && turn('Newer', receipts.at(-1).sequence), after > 0 && turn('Older', Math.max(0, after - pageSize)),

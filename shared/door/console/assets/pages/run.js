@@ -1,8 +1,11 @@
 // One run: where it stands, its steps, its contract and the health of its context.
 
 import {get, may, post} from '../api.js';
-import {badge, button, card, citation, code, commit, count, facts, h, header, linkButton, live, notice, prose, reload, sentence, time} from '../ui.js';
-import {back, codes, criterionState, disclosure, link, list, split, standing, toneOf} from '../work.js';
+import {
+  back, badge, button, card, citation, code, commit, count, disclosure, facts, h, header, link, linkButton, list, live, muted, notice, prose, reload,
+  sentence, split, time,
+} from '../ui.js';
+import {codes, criterionState, standing, toneOf} from '../work.js';
 import {approval} from './approval.js';
 import {timeline} from './timeline.js';
 
@@ -40,7 +43,7 @@ export function progress(run) {
 
 /** What an escalated run leaves for the person who takes over. */
 export const nearest = ({status, nearest_passages: passages = []}) => status === 'escalated' && passages.length > 0 && card('Nearest passages',
-  h('p', {class: 'muted'}, 'For whoever takes over, the nearest first. None was sent.'),
+  muted('For whoever takes over, the nearest first. None was sent.'),
   list(passages, ({source, text}) => [h('h3', {}, citation(source)), h('p', {class: 'text', dir: 'auto'}, text)]));
 
 const about = run => card('About', facts([
@@ -55,18 +58,18 @@ const about = run => card('About', facts([
 ]));
 
 const contract = ({contract: {allowed_tools: tools, success_criteria: stated, max_steps: steps}, criteria}) => card('Contract',
-  h('p', {class: 'muted'}, `At most ${count(steps, 'step')}. The governor blocks any tool but these.`),
+  muted(`At most ${count(steps, 'step')}. The governor blocks any tool but these.`),
   codes(tools),
   stated && h('h3', {}, 'It succeeds if'),
   criteria ? list(criteria, verdict) : stated && h('ul', {class: 'points'}, stated.map(text => h('li', {}, text))));
 
 const verdict = each => [h('p', {}, each.criterion), h('div', {}, criterionState(each)),
-  each.evidence && h('p', {class: 'muted'}, prose(sentence(each.evidence)))];
+  each.evidence && muted(prose(sentence(each.evidence)))];
 
 const health = ({kept, dropped}) => card('Context health',
   kept.length + dropped.length === 0
-    ? h('p', {class: 'muted'}, 'The run was given no context to screen.')
+    ? muted('The run was given no context to screen.')
     : h('div', {class: 'row'}, badge(`${kept.length} kept`, 'good'), badge(`${dropped.length} dropped`, dropped.length > 0 ? 'warn' : '')),
   dropped.length > 0 && list(dropped, item => [
-    h('div', {class: 'row'}, badge(item.kind.replace('_', ' '), 'warn'), code(item.id)), h('p', {class: 'muted'}, item.reason)]),
+    h('div', {class: 'row'}, badge(item.kind.replace('_', ' '), 'warn'), code(item.id)), muted(item.reason)]),
   kept.length > 0 && disclosure('What it plans from', list(kept, item => [h('div', {}, code(item.id)), h('p', {class: 'text'}, item.text)])));

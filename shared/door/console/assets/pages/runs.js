@@ -1,8 +1,9 @@
 // The runs of a project, with the steps that wait for a person first.
 
 import {get, session, unless} from '../api.js';
-import {button, card, empty, fill, h, header, live, table, time, toHeading} from '../ui.js';
-import {going, link, listed, standing, views} from '../work.js';
+import {toHeading} from '../focus.js';
+import {button, card, empty, fill, h, header, link, live, table, time, views} from '../ui.js';
+import {going, listed, standing} from '../work.js';
 import {approval} from './approval.js';
 import {demo} from './demo.js';
 import {runPage} from './run.js';
@@ -20,7 +21,7 @@ export default async function runs({id, task, view = ''}, signal) {
     header('Runs', 'An agent’s work, recorded step by step, so that it survives a crash and waits for you before anything risky.',
       session.demo && button('Run the recovery demo', async () => fill(stage, await demo(close)).querySelector('h2').focus())),
     stage,
-    views('runs', view, [['', 'Runs'], ['tasks', 'Tasks']]),
+    views('runs', {view}, 'view', [['', 'Runs'], ['tasks', 'Tasks']]),
     await (view === 'tasks' ? taskList() : overview(signal)),
   ];
 }
@@ -41,16 +42,11 @@ function approvals(place) {
   const cards = new Map();
   return async waiting => {
     const present = new Map(waiting.map(run => [`${run.id} ${run.updated_at}`, run.id]));
-    for (const [key, card] of cards) if (!present.has(key)) card.remove();
+    for (const [key, old] of cards) if (!present.has(key)) old.remove();
     const added = await Promise.all([...present].filter(([key]) => !cards.has(key)).map(async ([key, id]) =>
       [key, await unless(get('/api/runs/show', {run_id: id}), ['not_found'])]));
     for (const [key, run] of added.filter(([, run]) => run?.status === 'waiting_approval')) {
-      const card = approval(run, {named: true, decided() {
-        card.remove();
-        scrollTo(0, 0);
-        toHeading();
-      }});
-      cards.set(key, place.appendChild(card));
+      cards.set(key, place.appendChild(approval(run, {named: true, decided: () => cards.get(key).remove()})));
     }
   };
 }

@@ -1,7 +1,8 @@
 // What the team has through git, and what it lacks. The console writes no file, so it gives the commands.
 
 import {get} from '../api.js';
-import {card, code, command, count, empty, fill, h, header, href, listCard, prose, table} from '../ui.js';
+import {keep} from '../focus.js';
+import {card, code, command, count, empty, fill, h, header, link, listCard, muted, prose, table} from '../ui.js';
 import {byline, describe, memoryLine, memoryText, shareCommand} from './memory.js';
 
 const mostAtOnce = 100;
@@ -19,32 +20,36 @@ export default async function sharing() {
     problems && card('Files that need mending', table(['File', 'Why'], problems.map(({path, reason}) => [code(path), reason]))),
     section('Changed only here', 'Your team still has these as they were.', local, memory => [
       describe(memory),
-      shareCommand(memory) ? command(shareCommand(memory)) : h('p', {class: 'muted'}, `To end it for them, share ${memory.superseded_by.join(', ')}.`),
+      shareCommand(memory) ? command(shareCommand(memory)) : muted(`To end it for them, share ${memory.superseded_by.join(', ')}.`),
     ]),
     worth.length > 0 && offer(worth),
-    more && h('p', {class: 'muted'}, 'These are the newest 1,000 that the team lacks.'),
+    more && muted('These are the newest 1,000 that the team lacks.'),
     section('Unreviewed',
       'Somebody else shared these on this branch, which is not merged. Agents get them with a warning, and they replace nothing until it is.',
       unreviewed, memory => [describe(memory), memory.observed_at && h('div', {}, code(memory.files?.join(', ')))]),
     listCard(`Shared, and holding (${shared.length})`, shared.slice(0, mostAtOnce), memoryLine),
-    shared.length > mostAtOnce && h('p', {class: 'muted'}, h('a', {href: href('decisions')}, 'Decisions'), ' has the older ones.'),
+    shared.length > mostAtOnce && muted(link('Decisions', 'decisions'), ' has the older ones.'),
   ];
 }
 
-const section = (title, lead, memories, draw) => memories.length > 0 && card(`${title} (${memories.length})`, h('p', {class: 'muted'}, lead),
+const section = (title, lead, memories, draw) => memories.length > 0 && card(`${title} (${memories.length})`, muted(lead),
   h('ul', {class: 'list'}, memories.map(memory => h('li', {class: `stack tight ${memory.status}`}, draw(memory)))));
 
 /** One command for the memories that are ticked. */
 function offer(memories) {
   const place = h('div', {class: 'stack tight offer'});
-  const boxes = memories.slice(0, mostAtOnce).map(({id}) => h('input', {type: 'checkbox', value: id, onchange: () => show()}));
+  const boxes = memories.slice(0, mostAtOnce).map(({id}) => h('input', {type: 'checkbox', value: id, checked: history.state?.ticked?.includes(id), onchange() {
+    keep({ticked: ticked()});
+    show();
+  }}));
+  const ticked = () => boxes.filter(box => box.checked).map(box => box.value);
   const show = () => {
-    const ids = boxes.filter(box => box.checked).map(box => box.value);
+    const ids = ticked();
     return fill(place, ids.length > 0 && command(`tome memory share ${ids.join(' ')}`),
-      h('p', {class: 'muted'}, ids.length > 0 ? prose('Run it in a checkout, and commit `.tome`.') : 'Tick some, for the command that shares them.'));
+      muted(ids.length > 0 ? prose('Run it in a checkout, and commit `.tome`.') : 'Tick some, for the command that shares them.'));
   };
   return card(`Worth sharing (${memories.length})`,
-    h('p', {class: 'muted'}, 'You told Tome these, or confirmed them.',
+    muted('You told Tome these, or confirmed them.',
       memories.length > boxes.length && ` Here are the newest ${count(boxes.length, 'memory', 'memories')}.`),
     h('ul', {class: 'list'}, boxes.map((box, i) => h('li', {}, h('label', {class: 'tick'}, box, h('div', {}, memoryText(memories[i]), byline(memories[i])))))),
     show());

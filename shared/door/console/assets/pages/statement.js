@@ -1,7 +1,7 @@
 // What a receipt says, for a person to read.
 
-import {card, code, facts, h, time} from '../ui.js';
-import {codes, commandLine, criterionState, disclosure, outcome} from '../work.js';
+import {card, code, disclosure, facts, h, muted, time} from '../ui.js';
+import {codes, commandLine, criterionState, outcome} from '../work.js';
 import {timeline} from './timeline.js';
 
 export function statement({id, chain, task, check, run, lessons, ...predicate}) {
@@ -9,7 +9,7 @@ export function statement({id, chain, task, check, run, lessons, ...predicate}) 
     card('Statement',
       facts([
         ['Task', task.name],
-        ['Outcome', outcome(task)],
+        ['Outcome', outcome(task, run)],
         ['Attester', task.attester],
         ['Signed', time(predicate.signed_at)],
         ['Commit', predicate.commit && [code(predicate.commit), predicate.changes_sha256 && ' with uncommitted changes']],
@@ -23,7 +23,7 @@ export function statement({id, chain, task, check, run, lessons, ...predicate}) 
         ['Previous', chain.previous], ['Pack', predicate.pack_sha256], ['Changes', predicate.changes_sha256], ['Output', check?.output_sha256],
         ['Goal', task.goal], ['Contract', run?.contract], ['Context', run?.context],
       ].map(([name, digest]) => [name, code(digest)])),
-      h('p', {class: 'muted'}, 'Text appears only as a salted digest, so a receipt holds good after that text is erased.'))),
+      muted('Text appears only as a salted digest, so a receipt holds good after that text is erased.'))),
     run && card('Steps', timeline(run)),
   ];
 }

@@ -2,10 +2,11 @@
 
 import {get, may, post} from '../api.js';
 import {
-  badge, breakable, button, card, code, commit, count, empty, facts, h, header, live, notice, number, prose, reload, stat, table, time, toast,
+  badge, breakable, button, card, code, commit, count, disclosure, empty, facts, h, header, link, live, muted, notice, number, prose, reload, stat, table,
+  time, toast,
 } from '../ui.js';
-import {link} from '../work.js';
 
+const mostPassedOver = 500;
 const tones = {running: 'accent', waiting: 'warn', parked: 'bad'};
 
 export default async function status(_, signal) {
@@ -48,8 +49,9 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       table(['Branch or folder', 'Commit', 'Files', 'Last refresh', 'Stored', 'When'], heads.map(head => [
         [head.name.replace(/^(changes|folder):/, ''), head.dirty && [' ', badge('uncommitted', 'warn')]], commit(head.commit), number(head.files),
         `${number(head.extracted)} read, ${number(head.reused)} reused`, size(head.bytes), time(head.saved_at)])),
-      passedOver.length > 0 && h('details', {}, h('summary', {}, `Passed over: ${count(passedOver.length, 'file')}`),
-        h('div', {class: 'stack tight'}, passedOver.slice(0, 500).map(({path, reason}) => h('div', {class: 'muted'}, code(path), ' ', reason))))),
+      passedOver.length > 0 && disclosure(`Passed over: ${count(passedOver.length, 'file')}`,
+        passedOver.slice(0, mostPassedOver).map(({path, reason}) => muted(code(path), ' ', reason)),
+        passedOver.length > mostPassedOver && muted(`And ${number(passedOver.length - mostPassedOver)} more.`))),
     jobs.length > 0 && card('Jobs', table(['Job', 'State', 'Last failure', 'When'], jobs.map(job =>
       [`${job.kind} ${job.subject}`, badge(job.state, tones[job.state]), job.error && `${job.error} (${count(job.failures, 'failure')})`,
         time(job.updated_at)]))),
@@ -58,8 +60,8 @@ function sections({project, heads, jobs, unmerged, unshared, rejudge, enrichment
       may('write') && button('Promote', () => post('/api/memories/promote', {target: branch}).then(reload), 'quiet')]))),
     card('Model spend',
       enrichment
-        ? h('p', {class: 'muted'}, `${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
-        : h('p', {class: 'muted'}, 'No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),
+        ? muted(`${count(enrichment.enriched, 'file')} enriched through ${enrichment.host}, and ${number(enrichment.remaining)} to go.`)
+        : muted('No model is configured, so nothing is sent anywhere. ', code('QWEN_API_KEY'), ' turns one on.'),
       totals.length > 0 && table(['Role', 'Model', 'Calls', 'Failed', 'Tokens in', 'Tokens out'], totals.map(total =>
         [total.role, total.model, ...[total.calls, total.failed, total.input_tokens, total.output_tokens].map(number)]))),
     card('Project', facts([

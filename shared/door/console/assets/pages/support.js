@@ -2,8 +2,8 @@
 
 import {base64, get, may, post} from '../api.js';
 import {draft, dropDrafts} from '../drafts.js';
-import {card, empty, field, form, go, h, header, later, live, prose, table, time} from '../ui.js';
-import {disclosure, going, link, listed, standing, views} from '../work.js';
+import {card, disclosure, empty, field, form, go, h, header, later, link, live, prose, table, time, views} from '../ui.js';
+import {going, listed, standing} from '../work.js';
 import {investigation, subjectOf} from './investigation.js';
 
 const maxFiles = 4;
@@ -13,7 +13,7 @@ export default function support({id, view = '', user}, signal) {
   if (id) return investigation(id, signal);
   return [
     header('Support', 'The agent reads a ticket, the person’s history and your documents, and drafts a cited reply or proposes a refund.'),
-    may('write') && [views('support', view, [['', 'Type a ticket'], ['helpdesk', 'From the helpdesk']]), start(view === 'helpdesk', user)],
+    may('write') && [views('support', {view}, 'view', [['', 'Type a ticket'], ['helpdesk', 'From the helpdesk']]), start(view === 'helpdesk', user)],
     later(live(signal, earlier)),
   ];
 }

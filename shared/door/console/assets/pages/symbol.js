@@ -1,8 +1,8 @@
 // One symbol: its definition, its uses, what implements it, and the commits that changed it.
 
 import {get} from '../api.js';
-import {counted, crumbs, quote, symbolLink, unquoted} from '../source.js';
-import {card, count, fileLink, h, header, href, later, linkButton, notice, prose, sentence} from '../ui.js';
+import {counted, crumbs, fileList, quote, symbolLink, unquoted} from '../source.js';
+import {card, count, fileLink, h, header, href, later, linkButton, list, listCard, muted, notice, prose, sentence} from '../ui.js';
 import {fullName} from './file.js';
 import {recentCommits} from './history.js';
 
@@ -27,19 +27,18 @@ export async function symbolPage(path, symbol) {
       h('div', {class: 'stack'},
         card(counted('Uses', references, totals.references),
           references.length > 0 ? uses(references)
-            : h('p', {class: 'muted'}, refs.not_known ? 'None is known, though there may be some.' : 'Nothing in this repository names it.')),
+            : muted(refs.not_known ? 'None is known, though there may be some.' : 'Nothing in this repository names it.')),
         possible.length > 0 && card(counted('Possible uses', possible, totals.possible),
-          h('p', {class: 'muted'}, 'Through an interface or a base class, or on a value whose type is not known.'), uses(possible))),
+          muted('Through an interface or a base class, or on a value whose type is not known.'), uses(possible))),
       h('div', {class: 'stack'},
         card('Latest commits', later(recentCommits(target))),
         definitions.length > 1 && declarations('Definitions', definitions, totals.definitions),
         declarations('Implemented by', implementations, totals.implementations),
-        mentions.length > 0 &&
-          card(counted('Also named in', mentions, totals.mentions), h('div', {class: 'stack tight paths'}, mentions.map(path => fileLink(path)))))),
+        mentions.length > 0 && card(counted('Also named in', mentions, totals.mentions), fileList(mentions)))),
   ];
 }
 
-const doubt = ({not_known: unknown, note}) => [unknown && notice('warn', prose(sentence(unknown))), note && h('p', {class: 'muted'}, prose(sentence(note)))];
+const doubt = ({not_known: unknown, note}) => [unknown && notice('warn', prose(sentence(unknown))), note && muted(prose(sentence(note)))];
 
 async function definition({path, line, symbol}) {
   const file = await get('/api/recall/file', {path, line, end_line: line + openingLines - 1});
@@ -49,14 +48,14 @@ async function definition({path, line, symbol}) {
     lines?.at(-1)?.line < last && h('div', {}, h('a', {href: href('code', {path, lines: `${line}-${last}`})}, `Read on, to line ${last}`)));
 }
 
-const declarations = (title, items, total) => items.length > 0 &&
-  card(counted(title, items, total), h('ul', {class: 'list'}, items.map(({path, line, symbol}) =>
-  h('li', {}, symbolLink(path, symbol), h('p', {class: 'muted'}, `${path}:${line}`)))));
+const declarations = (title, items, total) =>
+  listCard(counted(title, items, total), items, ({path, line, symbol}) => [symbolLink(path, symbol), muted(`${path}:${line}`)]);
 
-const uses = lines => h('ul', {class: 'list'}, [...Map.groupBy(lines, use => use.path)].map(([path, inFile]) => h('li', {class: 'stack tight'},
+const uses = lines => list([...Map.groupBy(lines, use => use.path)], ([path, inFile]) => [
   h('div', {}, fileLink(path)),
   inFile.map(({line, text, in: holder, through}, i) => h('div', {class: 'symbol'},
     h('a', {class: 'muted', href: href('code', {path, lines: line}), 'aria-label': `Line ${line} of ${path}`}, line),
     h('div', {}, text && h('div', {class: 'path'}, text),
       (!text || through || holder !== inFile[i - 1]?.in) &&
-        h('p', {class: 'muted'}, holder ? `in ${holder}` : 'at the top level', through && `, through ${through}`)))))));
+        muted(holder ? `in ${holder}` : 'at the top level', through && `, through ${through}`)))),
+]);

@@ -1,8 +1,9 @@
 // What was tried, and how it ended.
 
 import {get} from '../api.js';
-import {card, code, commit, empty, facts, fileLink, h, header, number, prose, table, time} from '../ui.js';
-import {back, commandLine, link, list, listed, outcome, split} from '../work.js';
+import {fileList} from '../source.js';
+import {back, card, code, commit, empty, facts, h, header, link, list, muted, number, prose, split, table, time} from '../ui.js';
+import {commandLine, listed, outcome} from '../work.js';
 import {receiptLink} from './run.js';
 
 export async function taskList() {
@@ -28,9 +29,9 @@ export async function taskPage(name) {
     split([
       card('Outcome', outcome(task), task.summary && h('p', {class: 'text'}, prose(task.summary)), check && [
         h('pre', {class: 'json', tabindex: 0}, `$ ${commandLine(check.command)}\n${check.output_tail}`),
-        h('p', {class: 'muted'}, `Exit status ${check.exit_status}, after ${number(check.duration_ms)} ms`),
+        muted(`Exit status ${check.exit_status}, after ${number(check.duration_ms)} ms`),
       ]),
-      files.length > 0 && card('Changed files', h('div', {class: 'stack tight'}, files.map(path => fileLink(path)))),
+      files.length > 0 && card('Changed files', fileList(files)),
       earlier && card('Earlier attempts', list(earlier, attempt =>
         h('div', {class: 'row apart'}, outcome(attempt), link(time(attempt.saved_at), 'runs', {task: attempt.id})))),
     ], card('About', facts([

@@ -1,11 +1,11 @@
 // A run's steps in order, with its crashes between them. It draws a receipt's
 // steps too, which have no times, arguments or results.
 
-import {badge, count, h, notice, number, sentence, time} from '../ui.js';
-import {disclosure, json, standing, toneOf} from '../work.js';
+import {badge, count, disclosure, h, muted, notice, number, sentence, time} from '../ui.js';
+import {json, standing, toneOf} from '../work.js';
 
 export function timeline({steps, recoveries, status, agent}) {
-  if (steps.length + recoveries.length === 0) return h('p', {class: 'muted'}, 'No step has been taken.');
+  if (steps.length + recoveries.length === 0) return muted('No step has been taken.');
   const kept = Math.max(0, ...recoveries.map(recovery => recovery.after_step));
   const crashesAfter = n => recoveries.filter(recovery => recovery.after_step === n).map(recovery => crash(recovery, steps[n]));
   return h('ol', {class: 'run-steps'},
@@ -21,7 +21,7 @@ function crash({at, worker, after_step: n}, next) {
   const cutOff = next && (next.state === 'outcome_unknown' || next.confirmation || next.attempts > 1);
   return mark('warn', '↻', notice('warn',
     h('strong', {}, 'Crashed and resumed. '), kept, cutOff && ` Step ${next.number} was cut off.`,
-    h('p', {class: 'muted'}, `Taken over${worker ? ` by ${worker}` : ''}, `, time(at))));
+    muted(`Taken over${worker ? ` by ${worker}` : ''}, `, time(at))));
 }
 
 const entry = (step, kept, agent) => mark(toneOf(step.state), step.number,

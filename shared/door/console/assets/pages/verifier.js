@@ -2,8 +2,7 @@
 
 import {get, Problem} from '../api.js';
 import {parseKeys, Unsupported} from '../dsse.js';
-import {button, card, code, facts, field, fill, h, notice, prose, sentence} from '../ui.js';
-import {disclosure} from '../work.js';
+import {button, card, code, disclosure, facts, field, fill, h, muted, notice, prose, sentence} from '../ui.js';
 
 export const signatureFacts = ({keyid, digest}) => facts([['Key', code(keyid)], ['Digest', code(digest)]]);
 
@@ -12,7 +11,7 @@ function trustedKeys() {
   const pem = h('textarea', {class: 'path', rows: 4, spellcheck: 'false', placeholder: '-----BEGIN PUBLIC KEY-----'});
   return {
     nodes: disclosure('Use your own copy of the key', field('Public keys, as PEM', pem),
-      h('p', {class: 'muted'}, prose('`tome receipt key` prints them. Whoever can write to the store can add to the server’s list.'))),
+      muted(prose('`tome receipt key` prints them. Whoever can write to the store can add to the server’s list.'))),
     source: () => pem.value.trim() ? 'Checked in this browser, against the keys that you pasted.' : 'Checked in this browser, against the server’s keys.',
     read: async () => parseKeys(pem.value.trim() || (await get('/api/receipts/keys')).keys.map(key => key.pem).join('')),
   };
@@ -32,7 +31,7 @@ export function verifier({lead, inputs, check, file, keys = trustedKeys()}) {
     fill(verdict);
     try {
       const [proved, ...details] = await check(await keys.read());
-      say('good', 'Verified', h('p', {}, proved), details, keys.source && h('p', {class: 'muted'}, keys.source()));
+      say('good', 'Verified', h('p', {}, proved), details, keys.source && muted(keys.source()));
     } catch (error) {
       if (error instanceof Unsupported) {
         say('warn', 'This browser cannot check it', h('p', {}, error.message, ' ', prose('`tome receipt verify` does the same, offline.')));

@@ -1,7 +1,7 @@
 // The wiki: its pages beside the one that is open. The server sends a page as a tree of typed nodes.
 
 import {get, unless} from '../api.js';
-import {badge, breakable, button, code, count, empty, fileLink, fill, h, header, href, notice, prose, table} from '../ui.js';
+import {badge, breakable, button, code, count, empty, fileLink, fill, filterField, h, header, href, muted, notice, prose, table} from '../ui.js';
 import {componentsOf} from './folders.js';
 import {componentMap} from './map.js';
 
@@ -35,22 +35,18 @@ function contents(pages, open) {
   const shown = h('div', {class: 'pages'});
   const groupOf = page => groups.find(([, members]) => members.includes(page.kind))?.[0] ?? 'Pages';
   const titleOf = page => page.kind === 'index' ? 'Index' : page.title;
-  const filter = words => {
-    const found = pages.filter(page => `${titleOf(page)} ${page.path}`.toLowerCase().includes(words.toLowerCase()));
+  const filter = filterField(`Filter ${count(pages.length, 'page')}`, matches => {
+    const found = pages.filter(page => matches(titleOf(page), page.path));
     fill(shown, [...Map.groupBy(found, groupOf)].map(([group, members]) => [h('h2', {}, group), members.map(page =>
       h('a', {href: href('wiki', {path: page.path}), title: page.path, 'aria-current': page.path === open && 'page'},
         h('span', {}, breakable(titleOf(page))), page.stale && badge('stale', 'warn')))]),
-    found.length === 0 && h('p', {class: 'muted'}, 'No page matches.'));
-  };
-  filter('');
-  requestAnimationFrame(() => {
-    const link = shown.querySelector('[aria-current]');
-    if (link?.offsetTop > shown.clientHeight - 40) shown.scrollTop = link.offsetTop - shown.clientHeight / 2;
+    found.length === 0 && muted('No page matches.'));
   });
-  return h('nav', {'aria-label': 'Pages of the wiki'},
-    h('input', {type: 'search', placeholder: `Filter ${count(pages.length, 'page')}`, 'aria-label': 'Filter the pages',
-      oninput: event => filter(event.target.value)}),
-    shown);
+  requestAnimationFrame(() => {
+    const present = shown.querySelector('[aria-current]');
+    if (present?.offsetTop > shown.clientHeight - 40) shown.scrollTop = present.offsetTop - shown.clientHeight / 2;
+  });
+  return h('nav', {'aria-label': 'Pages of the wiki'}, filter, shown);
 }
 
 async function article(page) {
