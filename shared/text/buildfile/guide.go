@@ -3,7 +3,11 @@ package buildfile
 import (
 	"slices"
 	"strings"
+
+	"github.com/tome/tome/shared/text/lazy"
 )
+
+var endsWithClone = lazy.Regexp(`git clone .*[/ ]([\w.-]+?)(?:\.git)?\s*$`)
 
 // readGuide takes commands from the fenced and the indented blocks of a
 // document in Markdown, reStructuredText or plain text.
@@ -11,8 +15,20 @@ func readGuide(text string) Facts {
 	var facts Facts
 	var block strings.Builder
 	fenced, shell := false, false
+	clone := "" // the folder that an earlier block's last line cloned into
 	flush := func() {
-		facts.Commands = shellCommands(facts.Commands, block.String(), "")
+		script := block.String()
+		if script == "" {
+			return
+		} else if clone != "" && strings.Contains(script, "cd "+clone) {
+			script = "git clone\n" + script
+		}
+		if m := endsWithClone().FindStringSubmatch(script); m != nil {
+			clone = m[1]
+		} else {
+			clone = ""
+		}
+		facts.Commands = shellCommands(facts.Commands, script, "")
 		block.Reset()
 	}
 	for line := range strings.Lines(text) {

@@ -71,6 +71,8 @@ var samples = []sample{
 	{".gitlab-ci.yml", "stages: [a]\nunit:\n  script:\n  - cd api\n  - poetry run pytest -q\n", Facts{Commands: []Command{{Test, "poetry run pytest -q", "api"}}}},
 	{"ReadMe.md", "make test first\n```sh\nnpm install m\npip install m\n$ git clone u\n$ cd m/cmd\n$ go build # fast\n```\n```js\nmake\n```\n" +
 		"Then:\n\n    go test ./...\n    black is a colour.\n", Facts{Commands: []Command{{Build, "go build", "cmd"}, {Test, "go test ./...", ""}}}},
+	{"CONTRIBUTING.md", "```\ngit clone https://a.io/you/m.git\n```\nThen:\n```\ncd m\nmake\n```\n```\ncd m\npytest\n```\n",
+		Facts{Commands: []Command{{Build, "make", ""}, {Test, "pytest", "m"}}}},
 }
 
 func TestRead(t *testing.T) {
