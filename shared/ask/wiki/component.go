@@ -52,8 +52,12 @@ func (b builder) component(g client.Guide) (draft, error) {
 	d.RestsOn = b.restsOn(append(files, wikipage.ComponentPrefix+g.Path)...)
 	d.RestsOn[wikipage.ApplyingPrefix+g.Path] = wikipage.AllListed
 	entries, err := b.entries(p.from, b.code.Applying(g.Path, b.all))
-	where := labelled("The code is in", p.fileLink(p.from, g.Path))
-	if g.Path == "." {
+	home, folders := g.Path, p.folders()
+	if len(g.Folders) == 1 && (g.Purpose != "" || g.Folders[0].Purpose == "") { // such as a crate's src
+		home, folders = g.Folders[0].Path, ""
+	}
+	where := labelled("The code is in", p.fileLink(p.from, home))
+	if home == "." {
 		where = ""
 	}
 	d.body = blocks(
@@ -61,7 +65,7 @@ func (b builder) component(g client.Guide) (draft, error) {
 		section("The way in", bullets(p.waysIn())),
 		section("Most used", bullets(lists.Map(g.Symbols, p.symbol))),
 		section(applyingHeading, d.list(entries)),
-		section("Folders", p.folders()),
+		section("Folders", folders),
 		section("Files", p.files()),
 		section("Tests", p.tests()),
 	)
@@ -118,9 +122,11 @@ func (p componentPage) waysIn() []string {
 }
 
 func (p componentPage) symbol(s client.UsedSymbol) string {
-	users := prose.Join("", labelled("Used by", first(p.componentLinks(p.from, s.UsedBy), mostUsers)...),
-		labelled("Used in", first(lists.Map(s.UsedIn, p.local), mostUsers)...))
-	return prose.Join(": ", "**"+code(s.Symbol)+"** in "+p.local(s.Path), text(s.Doc)) + "\n  - " + users
+	users := labelled("Used in", first(lists.Map(s.UsedIn, p.local), mostUsers)...)
+	if len(p.guide.UsedBy) > 1 { // the page has named an only one
+		users += labelled("Used by", first(p.componentLinks(p.from, s.UsedBy), mostUsers)...)
+	}
+	return prose.Join("\n  - ", prose.Join(": ", "**"+code(s.Symbol)+"** in "+p.local(s.Path), text(s.Doc)), users)
 }
 
 // folders names every one but the component's own. Those of which nothing is said share a line.

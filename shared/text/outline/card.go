@@ -2,7 +2,7 @@ package outline
 
 // Version is part of the key under which a card is stored. Raise it when a
 // change to extraction should reach files that are already indexed.
-const Version = 7
+const Version = 8
 
 // A Card is the stored outline of one file. It depends only on the content and the language, never on the
 // path, so it survives a rename.
@@ -36,7 +36,7 @@ type Brief struct {
 	Purpose string `json:"purpose,omitempty"`
 
 	// About is the opening paragraph of a Go package comment, a module docstring, a crate comment or a
-	// document.
+	// document. If a Rust module's comment is another file, it is the call as written: include_str!("a.md").
 	About string `json:"about,omitempty"`
 
 	// Imports are distinct and as written: "net/http", "./util", "stdio.h".
@@ -50,6 +50,9 @@ type Brief struct {
 	Generated bool `json:"generated,omitempty"` // its header says that a tool wrote it
 	Wiki      bool `json:"wiki,omitempty"`      // its front matter says that it is a page of Tome's wiki
 }
+
+// TestImports is an entry of a Rust file's [Brief.Imports] that leads nowhere. Only the file's inline tests need those after it.
+const TestImports = "mod #[cfg(test)]"
 
 // A Symbol is a declaration, or a section of a document.
 type Symbol struct {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tome/tome/shared/client"
@@ -49,7 +50,7 @@ type part struct {
 	starts       []client.EntryPoint
 	ways         []way
 
-	hasInlineTests bool
+	hasCargoTests bool // besides those listed: inline ones, or those of the crate that it is the root of
 }
 
 // All returns the guides, without their changes. Readers of a snapshot share them, and must not change them.
@@ -131,7 +132,7 @@ func (s *survey) describedFiles(p *part, g client.Guide) (_ []client.Described, 
 		said[f.Purpose] = true
 	}
 	for _, sym := range g.Symbols {
-		said[sym.Doc], said[sym.Symbol+": "+sym.Doc] = true, true
+		said[sym.Doc], said[sym.Symbol] = true, true
 	}
 	counts := map[string]int{}
 	for _, file := range p.Files {
@@ -139,7 +140,9 @@ func (s *survey) describedFiles(p *part, g client.Guide) (_ []client.Described, 
 	}
 	files := slices.DeleteFunc(slices.Clone(p.Files), func(file int) bool {
 		f := &s.files[file]
-		return said[overview.OwnWords(f.Purpose)] || counts[f.Purpose] > 1 || s.narrow[f.Path] || f.Path == p.Source || overview.OnlyNames(f.Purpose, f.Path)
+		symbol, _, _ := strings.Cut(f.Purpose, ": ")
+		return said[overview.OwnWords(f.Purpose)] || said[symbol] || counts[f.Purpose] > 1 || s.narrow[f.Path] || f.Path == p.Source ||
+			overview.OnlyNames(f.Purpose, f.Path)
 	})
 	slices.SortStableFunc(files, func(a, b int) int { return s.files[b].Lines - s.files[a].Lines })
 	files, more = files[:min(len(files), mostFiles)], len(files) > mostFiles

@@ -82,6 +82,18 @@ func TestARustTestIsNoUse(t *testing.T) {
 	check(t, crate(t), func(g client.Guide) string { return fmt.Sprint(len(g.Symbols)) }, map[string]string{"site/src/body": "0", "site/src/route": "1"})
 }
 
+func TestAnImportForRustTestsIsNoUse(t *testing.T) {
+	f := crate(t, "aid/Cargo.toml", "[package]\nname = \"aid\"\n",
+		"aid/src/lib.rs", "#[cfg(test)]\nuse site::body::empty;\npub use site::shown::*;\n#[cfg(test)]\nmod tests { use site::route::*; }\n")
+	check(t, f, func(g client.Guide) string { return fmt.Sprint(g.Uses) }, map[string]string{"aid": "[site/src/shown]"})
+}
+
+func TestCargoRunsACratesOwnTests(t *testing.T) {
+	f := index(t, "a/Cargo.toml", "[package]\nname = \"a\"\n", "a/src/lib.rs", "pub fn f() {}\n", "a/tests/suite/main.rs", "#[test]\nfn g() {}\n",
+		"b/Cargo.toml", "[package]\nname = \"b\"\n", "b/src/lib.rs", "pub fn f() {}\n", "b/benches/speed.rs", "fn main() {}\n")
+	check(t, f, func(g client.Guide) string { return g.TestCommand }, map[string]string{"a": "cd ./a && cargo test", "b": ""})
+}
+
 func TestCargoRunsAModulesTests(t *testing.T) {
 	check(t, crate(t), func(g client.Guide) string { return g.TestCommand }, map[string]string{
 		"site":           "cd ./site && cargo test",

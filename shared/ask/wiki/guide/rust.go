@@ -55,18 +55,12 @@ func (s *survey) testMarks(file int) (lines []int, _ error) {
 	return lines, nil
 }
 
-// outsideTests leaves out what a file uses only in its inline tests. An import has no line,
-// so of the files that it only imports, one with such tests keeps those that it declares as modules.
+// outsideTests leaves out what a file names only in its inline tests.
 func (s *survey) outsideTests(file int, tests []outline.Symbol, used []refs.Declaration) []refs.Declaration {
-	modules := map[string]bool{}
-	s.graph.Targets(file, func(name, target string) { modules[target] = modules[target] || strings.HasPrefix(name, "mod ") })
 	outside := func(line int) bool {
 		return !slices.ContainsFunc(tests, func(test outline.Symbol) bool { return test.Line <= line && line <= test.EndLine })
 	}
 	return slices.DeleteFunc(used, func(d refs.Declaration) bool {
-		if d.Name == "" {
-			return !modules[s.path(d.File)]
-		}
 		lines := s.linesUsing(d)[file]
 		return len(lines) > 0 && !slices.ContainsFunc(lines, outside)
 	})
@@ -97,7 +91,7 @@ func (s *survey) cargoTest(p *part) string {
 		return runIn(crates[0], s.cargo)
 	}
 	var runs, targets []string
-	inModule := p.hasInlineTests
+	inModule := p.hasCargoTests
 	for _, test := range lists.Map(p.tests, s.path) {
 		if graph.Dir(test) == path.Join(crates[0], "tests") {
 			targets = append(targets, "--test="+buildfile.Quote(stem(test)))

@@ -34,12 +34,13 @@ func (s *survey) readUses() error {
 			continue
 		}
 		named := slices.DeleteFunc(s.resolver.UsedBy(file), func(d refs.Declaration) bool { return s.partOf[d.File] == nil })
-		s.uses[file] = append(named, s.onlyImported(file, named)...)
+		imported := s.onlyImported(file, named)
 		if tests, err := s.inlineTests(file); err != nil {
 			return err
 		} else if len(tests) > 0 {
-			s.uses[file], from.hasInlineTests = s.outsideTests(file, tests, s.uses[file]), true
+			named, from.hasCargoTests = s.outsideTests(file, tests, named), true
 		}
+		s.uses[file] = append(named, imported...)
 		for _, d := range s.uses[file] {
 			to := s.partOf[d.File]
 			if to != from {
@@ -64,7 +65,10 @@ func (s *survey) readUses() error {
 
 // onlyImported returns the source files that a file imports and names nothing of, as it does a plugin. A Go import is of all a package's files.
 func (s *survey) onlyImported(file int, named []refs.Declaration) (imported []refs.Declaration) {
-	s.graph.Targets(file, func(_, target string) {
+	s.graph.Targets(file, func(name, target string) {
+		if s.partOf[file] != nil && overview.OnlyForTests(&s.files[file], name) {
+			return
+		}
 		isIn := func(other int) bool { return s.path(other) == target || graph.Dir(s.path(other)) == target }
 		p := cmp.Or(s.byFolder[target], s.byFolder[graph.Dir(target)])
 		if target == "" || p == nil || slices.ContainsFunc(named, func(d refs.Declaration) bool { return isIn(d.File) }) {
@@ -91,7 +95,8 @@ func (s *survey) readCards() error {
 		}
 		for _, c := range card.Symbols {
 			isFunction := c.Kind == outline.Function || c.Kind == outline.Method
-			if isFunction && c.Doc != "" && strings.HasSuffix(card.Purpose, c.Doc) && card.About == "" && !strings.EqualFold(c.Name, stem(s.path(file))) {
+			givesPurpose := c.Doc != "" && strings.HasSuffix(card.Purpose, c.Doc) && !strings.Contains(card.About, c.Doc)
+			if isFunction && givesPurpose && !strings.EqualFold(c.Name, stem(s.path(file))) {
 				s.narrow[s.path(file)] = true
 			}
 			sym, lines := s.symbols[refs.Declaration{File: file, Name: c.Name}], c.EndLine-c.Line+1

@@ -45,6 +45,11 @@ func (s *survey) findTests() {
 		} else if !isNamedAsTest(f.Path) {
 			continue
 		}
+		if crate, _, ok := strings.Cut("/"+f.Path, "/tests/"); ok && f.Language == outline.Rust {
+			if p := s.byFolder[path.Join(".", crate, "src")]; p != nil {
+				p.hasCargoTests = true
+			}
+		}
 		named, given := s.resolver.UsedBy(file), false
 		for _, d := range append(named, s.onlyImported(file, named)...) {
 			if p := s.partOf[d.File]; p != nil && !slices.Contains(p.tests, file) && isNamedFor(f.Path, s.path(d.File)) && s.sameCrate(file, d.File) {
@@ -120,7 +125,7 @@ func (s *survey) testCommand(p *part) string {
 		return s.command("package.json", "npx vitest run", append(own, apart...))
 	case len(ending("_spec.rb")) > 0:
 		return s.command("Gemfile", "bundle exec rspec", ending("_spec.rb"))
-	case p.hasInlineTests || len(ending(".rs")) > 0:
+	case p.hasCargoTests || len(ending(".rs")) > 0:
 		return s.cargoTest(p)
 	}
 	return ""

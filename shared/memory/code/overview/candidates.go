@@ -71,8 +71,7 @@ func (p *project) commandsOf(b build, home string) (all []candidate) {
 	}
 	for _, c := range commands {
 		dir := path.Join(home, c.Dir)
-		// A guide may say in its prose where to run a script.
-		if p.folders[dir] == nil || b.kind == buildfile.Guide && strings.HasPrefix(c.Run, "npm run ") && !p.has(dir, "package.json") {
+		if p.folders[dir] == nil || b.kind == buildfile.Guide && p.lacksScript(dir, c.Run) {
 			continue
 		}
 		rank := b.priority()
@@ -92,6 +91,19 @@ func (p *project) commandsOf(b build, home string) (all []candidate) {
 		all = append(all, newCandidate(c, dir, b.Path, rank, home))
 	}
 	return all
+}
+
+// lacksScript reports whether a line runs a script of npm that a folder does not have. A guide may speak of another folder, or of its reader's project.
+func (p *project) lacksScript(dir, line string) bool {
+	script, ok := strings.CutPrefix(strings.Replace(line, "npm start", "npm run start", 1), "npm run ")
+	if !ok {
+		return false
+	}
+	manifest := p.file(path.Join(dir, "package.json"))
+	if manifest == nil || manifest.Facts == nil || strings.Contains(script, " ") { // a flag may name a workspace
+		return manifest == nil
+	}
+	return !slices.ContainsFunc(manifest.Facts.Commands, func(c buildfile.Command) bool { return strings.HasSuffix(c.Run, " "+script) })
 }
 
 func newCandidate(c buildfile.Command, dir, source string, s priority, home string) candidate {

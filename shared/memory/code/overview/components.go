@@ -54,8 +54,8 @@ func (p *project) components() (main, others []client.Component) {
 			continue
 		}
 		from := owners[graph.Dir(p.files[i].Path)]
-		p.graph.Targets(i, func(_, target string) {
-			if target == "" {
+		p.graph.Targets(i, func(name, target string) {
+			if target == "" || OnlyForTests(&p.files[i], name) {
 				return
 			}
 			to, isFolder := owners[target]

@@ -124,13 +124,18 @@ func (p *project) habits() []client.Convention {
 		totals[[2]string{r.language, r.topic}] += seen.Files
 	}
 	var habits []client.Convention
+	runners := map[string]bool{} // the rules that name one, once it has been named
+	for _, s := range p.settings(".") {
+		runners["Tests with "+s.name] = true
+	}
 	for _, r := range slices.SortedFunc(maps.Keys(rules), func(a, b rule) int {
 		return cmp.Or(languages[b.language]-languages[a.language], rules[b].Files-rules[a].Files, strings.Compare(rules[a].Text, rules[b].Text))
 	}) {
 		n := rules[r].Files
 		prevails := n >= 2 && n*3 >= totals[[2]string{r.language, r.topic}]*2
 		matters := languages[r.language]*10 >= all && (n*10 >= languages[r.language] || n >= 10 && n*50 >= languages[r.language])
-		if prevails && matters {
+		if prevails && matters && !runners[r.text] {
+			runners[r.text] = r.topic == "test framework"
 			habits = append(habits, *rules[r])
 		}
 	}

@@ -83,7 +83,7 @@ func (p *project) imported(except map[string]bool) []string {
 			continue
 		}
 		p.graph.Targets(i, func(name, target string) {
-			if target != "" && !strings.Contains(target, "vendor/") || graph.IsStandard(f.Language, name) {
+			if target != "" && !strings.Contains(target, "vendor/") || graph.IsStandard(f.Language, name) || OnlyForTests(f, name) {
 				return
 			}
 			if name = library(f.Language, name, required); name != "" && !own[name] && lastFile[name] != i+1 {
@@ -93,6 +93,15 @@ func (p *project) imported(except map[string]bool) []string {
 		})
 	}
 	return top(counts, len(counts))
+}
+
+// OnlyForTests reports whether an import of a file serves only the tests within it.
+func OnlyForTests(f *graph.File, name string) bool {
+	if f.Language != outline.Rust {
+		return false
+	}
+	at := slices.Index(f.Imports, outline.TestImports)
+	return at >= 0 && slices.Contains(f.Imports[at:], name)
 }
 
 // library names the library that an import is from, or returns "".

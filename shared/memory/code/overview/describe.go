@@ -35,9 +35,9 @@ func (p *project) statementsOn(c *component) []statement {
 		}
 		home = largest
 	}
-	statements := home.packageComment()
+	statements := p.packageComment(home)
 	if beside := p.file(home.path + ".rs"); beside != nil { // a Rust module's own file may lie beside its folder
-		statements = append(statements, statement{beside.About, beside.Path})
+		statements = append(statements, p.comment(beside))
 	}
 	if module && home != c.folder {
 		statements = append(c.descriptions(), statements...)

@@ -20,6 +20,9 @@ func TestComponentPurpose(t *testing.T) {
 		{"a page of its name", tree{"docs/mail-senders.md": "# Sending\n\nA mail sender delivers one message. More.\n"}, "A mail sender delivers one message."},
 		{"a page that opens with something else", tree{"docs/mail-senders.md": "# Sending\n\nRead the tutorial before you go on.\n"}, ""},
 		{"a Rust module's file beside it", tree{"mailsenders.rs": "//! Ways to deliver mail.\n"}, "Ways to deliver mail."},
+		{"a document that it includes", tree{"mailsenders.rs": `#![doc = include_str!("docs/a.md")]`, "docs/a.md": "Ways to deliver mail.\n\n# Usage\n"},
+			"Ways to deliver mail."},
+		{"an included document that is not there", tree{"mailsenders/mod.rs": `#![doc = include_str!("../../a.md")]`}, ""},
 		{"a file of its name", tree{"mailsenders/sender.py": `"""Picks a way to deliver"""`}, "Picks a way to deliver"},
 	} {
 		files := tree{
@@ -41,6 +44,8 @@ func TestOwnWords(t *testing.T) {
 		"Defines the policy of retries.": "Defines the policy of retries.", "Wraps a {@link Sender the sender}.": "Wraps a `Sender`.",
 		"Defines A, [(K, V); N].parts and 4 more.": "", "# Handlers that are not functions": "", "Copied from itertools under the following license": "",
 		"Tests try downcast.": "", "Turns a [`Body`] into [`Bytes`](bytes::Bytes).": "Turns a `Body` into `Bytes`.",
+		"> **Parses** [arguments][`Arg`] for [Nushell](https://a.io)": "Parses arguments for Nushell", "## Quick start": "",
+		"Reads m[i][j][k], `[a](b)` and *args or **kwargs.": "Reads m[i][j][k], `[a](b)` and *args or **kwargs.",
 	} {
 		if got := OwnWords(purpose); got != want {
 			t.Errorf("%q: got %q, want %q", purpose, got, want)
@@ -72,25 +77,23 @@ func TestBenchmarksAreNotTheProject(t *testing.T) {
 	}
 }
 
-func TestAWorkspaceWithNoReadmeTakesItsMainPackages(t *testing.T) {
+func TestProjectPurpose(t *testing.T) {
 	for _, tt := range []struct {
-		name string
-		also tree
-		want string
+		name  string
+		files tree
+		want  string
 	}{
-		{"a symlink, which has no card", nil, "web/README.md"},
-		{"a README of its own that says nothing", tree{"README.md": "# Web\n"}, ""},
-		{"no package has most of the code", tree{"aid/src/more.rs": strings.Repeat("fn f() {}\n", 6)}, ""},
+		{"a member's README does not speak for its workspace", tree{
+			"Cargo.toml":     "[workspace]\nmembers = [\"web\", \"core\"]\n",
+			"web/Cargo.toml": "[package]\nname = \"web\"\n", "web/src/lib.rs": "fn f() {}\n",
+			"core/Cargo.toml": "[package]\nname = \"core\"\n", "core/src/lib.rs": strings.Repeat("fn f() {}\n", 9),
+			"core/README.md": "# Core\n\nThe private parts of the web crate.\n",
+		}, ""},
+		{"a crate's comment is a document", tree{"src/lib.rs": `#![doc = include_str!("intro.md")]`, "src/intro.md": "Serves pages to browsers.\n"},
+			"src/intro.md"},
+		{"a README opens with a question", tree{"README.md": "Is your server slow?\n", "package.json": `{"description": "A fast server"}`}, "package.json"},
 	} {
-		files := tree{
-			"Cargo.toml":     "[workspace]\nmembers = [\"web\", \"aid\"]\n",
-			"aid/Cargo.toml": "[package]\nname = \"aid\"\n", "aid/README.md": "# Aid\n\nMacros for the web crate.\n",
-			"aid/src/lib.rs": strings.Repeat("fn f() {}\n", 3),
-			"web/Cargo.toml": "[package]\nname = \"web\"\n", "web/README.md": "# Web\n\nWeb serves pages to browsers.\n",
-			"web/src/lib.rs": strings.Repeat("fn f() {}\n", 9),
-		}
-		maps.Copy(files, tt.also)
-		if got := files.overview().PurposeSource; got != tt.want {
+		if got := tt.files.overview().PurposeSource; got != tt.want {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
 		}
 	}

@@ -50,7 +50,7 @@ func (p *project) entryPoints() []client.EntryPoint {
 			if dir := graph.Dir(f.Path); dir != "." {
 				detail = "The " + path.Base(dir) + " command"
 			}
-			if comments := p.folders[graph.Dir(f.Path)].packageComment(); len(comments) > 0 {
+			if comments := p.packageComment(p.folders[graph.Dir(f.Path)]); len(comments) > 0 {
 				detail = outline.Sentence(comments[0].text)
 			}
 		}
@@ -133,7 +133,7 @@ func (p *project) programs(declared bool) []*graph.File {
 			continue
 		}
 		name := stem(f.Path)
-		if name == "" || !f.Main && name != "__main__" || isTooling(graph.Dir(f.Path)) {
+		if name == "" || !f.Main && name != "__main__" || isTooling(graph.Dir(f.Path)) || strings.HasSuffix(name, "fixture") {
 			continue
 		}
 		dir := graph.Dir(f.Path)

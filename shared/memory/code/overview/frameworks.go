@@ -59,6 +59,9 @@ func (p *project) frameworks() (names []string) {
 				continue
 			}
 			marks := p.resolved(b, slices.Concat(b.Facts.Requires, b.Facts.Plugins))
+			for _, own := range p.buildsIn["."] { // a framework is not built on itself
+				marks = slices.DeleteFunc(marks, func(name string) bool { return name == own.Facts.Name })
+			}
 			if p.android {
 				marks = append(marks, "com.android.application")
 			}

@@ -129,6 +129,63 @@ func TestOnlyAPrevailingHabitIsNamed(t *testing.T) {
 	}
 }
 
+func TestATestRunnerIsNamedOnce(t *testing.T) {
+	files := tree{}
+	for _, name := range []string{"a.test.js", "b.test.js", "c.test.ts", "d.test.ts"} {
+		files[name] = "import { it } from 'vitest'\n"
+	}
+	for _, want := range []string{"JavaScript: Tests with Vitest", "Tests run with Vitest"} {
+		got := slices.DeleteFunc(files.overview().Conventions, func(c client.Convention) bool { return !strings.Contains(c.Text, "Vitest") })
+		if len(got) != 1 || got[0].Text != want {
+			t.Errorf("got %v, want only %q", got, want)
+		}
+		files["vitest.config.ts"] = ""
+	}
+}
+
+func TestRustTestsAddNoDependency(t *testing.T) {
+	body := strings.Repeat("fn f() {}\n", 9)
+	o := tree{
+		"Cargo.toml":   "[package]\nname = \"a\"\n[dependencies]\nlog = \"1\"\nrand = \"1\"\n",
+		"src/lib.rs":   "mod a;\nmod b;\nmod c;\nmod d;\n",
+		"src/a/mod.rs": "use crate::b::f;\nuse log;\n#[cfg(test)]\nuse crate::c::f as g;\n#[cfg(test)]\nmod tests { use crate::d::f; use rand; }\n",
+		"src/b/mod.rs": body, "src/c/mod.rs": body, "src/d/mod.rs": body,
+	}.overview()
+	if got := fmt.Sprint(o.Components[0].Path, o.Components[0].Uses(), o.Dependencies); got != "src/a[src/b] [log]" {
+		t.Errorf("got %s, want src/a to use src/b and log alone", got)
+	}
+}
+
+func TestAGuidesScriptMustExist(t *testing.T) {
+	o := tree{
+		"package.json": `{"scripts": {"lint": "eslint"}}`, "index.js": "f()\n",
+		"README.md": "```\nnpm run dev\nnpm start\nnpm run build -w web\n```\n",
+	}.overview()
+	var got []string
+	for _, c := range slices.Concat(o.Commands, o.OtherCommands) {
+		got = append(got, c.Run)
+	}
+	if want := []string{"npm install", "npm run build -w web", "npm run lint"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFrameworkIsNotBuiltOnItself(t *testing.T) {
+	for name, want := range map[string]string{"shop": "[Sinatra]", "sinatra": "[]"} {
+		o := tree{"Gemfile": "gem 'sinatra'\n", "a.gemspec": "Gem::Specification.new do |s|\n  s.name = '" + name + "'\nend\n", "lib/a.rb": "f()\n"}.overview()
+		if got := fmt.Sprint(o.Frameworks); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestAFixtureIsNoEntryPoint(t *testing.T) {
+	o := tree{"src/bin/serve.rs": "fn main() {}\n", "src/bin/echo-fixture.rs": "fn main() {}\n"}.overview()
+	if len(o.EntryPoints) != 1 || o.EntryPoints[0].Path != "src/bin/serve.rs" {
+		t.Errorf("got %v, want serve.rs alone", o.EntryPoints)
+	}
+}
+
 func TestNoComponentOrUseIsLeftOut(t *testing.T) {
 	wide, imports := tree{}, ""
 	for i := range 60 {

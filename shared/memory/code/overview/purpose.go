@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,32 +20,17 @@ func (p *project) purpose() (text, source string) {
 	}
 	// A project of one package may describe itself only inside it.
 	for f := p.folders["."]; ; f = f.children[0] {
-		statements = slices.Concat(statements, f.descriptions(), f.packageComment())
+		statements = slices.Concat(statements, f.descriptions(), p.packageComment(f))
 		if len(f.children) != 1 || f.direct > 0 {
 			break
 		}
 	}
-	for _, s := range append(statements, p.mainPackageReadme()...) {
-		if informs(s.text) {
-			return withoutLeadIn(s.text), s.source
+	for _, s := range statements {
+		if text := Plain(s.text); informs(text) && !strings.HasSuffix(text, "?") {
+			return withoutLeadIn(text), s.source
 		}
 	}
 	return "", ""
-}
-
-// mainPackageReadme returns the README of the package that has most of the code, if the root has none.
-// A workspace's is commonly a symlink to that one, and symlinks are not read.
-func (p *project) mainPackageReadme() []statement {
-	root := p.folders["."]
-	if slices.ContainsFunc(root.files, func(f *graph.File) bool { return stem(f.Path) == "readme" }) {
-		return nil
-	}
-	for _, b := range p.builds {
-		if f := p.folders[b.dir]; b.stack != nil && f.lines*2 > root.lines && len(f.readme()) > 0 {
-			return f.readme()
-		}
-	}
-	return nil
 }
 
 // withoutLeadIn ends a text that leads into a list or an example, as "… a backend that includes:" does.
@@ -85,13 +71,25 @@ func (f *folder) descriptions() []statement {
 	return found
 }
 
-func (f *folder) packageComment() []statement {
+// comment returns a source file's opening paragraph, or that of the document which it includes in its place.
+func (p *project) comment(f *graph.File) statement {
+	name, included := strings.CutPrefix(f.About, `include_str!("`)
+	if !included {
+		return statement{f.About, f.Path}
+	}
+	if doc := p.file(path.Join(graph.Dir(f.Path), strings.TrimSuffix(name, `")`))); doc != nil {
+		return statement{doc.About, doc.Path}
+	}
+	return statement{}
+}
+
+func (p *project) packageComment(f *folder) []statement {
 	var found []statement
 	for _, file := range f.files {
 		if file.About == "" || !isSource(file) {
 			continue
 		}
-		s := statement{file.About, file.Path}
+		s := p.comment(file)
 		switch name := stem(file.Path); {
 		case file.Language != outline.Go:
 			if isFront(file) || name == "package-info" {

@@ -6,6 +6,8 @@ import (
 	"github.com/tome/tome/shared/text/lazy"
 )
 
+const linkTarget = `\([^()\s]*\)|\[[^\]]*\]`
+
 var (
 	// namesOnly is the purpose that a card makes of a file's names, where the file has no words of its own.
 	namesOnly = lazy.Regexp(`^Tests |^Defines .* and \d+ more\.$|^Defines (\S+, )*(\S+ and \S+\.|\S+[.…]|…)$`)
@@ -15,8 +17,9 @@ var (
 	ofFunction = lazy.Regexp(`^(\w+ returns |New\w* (creates|makes) |[a-z_]\w*: )`)
 	// reference is one of Sphinx, or of JSDoc and Javadoc.
 	reference = lazy.Regexp(":(?:py:)?([a-z]+):`[~!]?([^`<]+?)(?: ?<[^`]*>)?`|\\{@(link|code) ([^\\s|}]+)[^}]*\\}")
-	// codeLink is a link whose label is code, as Rust's comments have them.
-	codeLink = lazy.Regexp("\\[(`[^`]+`)\\](?:\\([^()\\s]*\\)|\\[[^\\]]*\\])?")
+	// markdown is a span of code, which stays, or else a link or bold words.
+	markdown = lazy.Regexp("(`[^`]+`)|\\[(`[^`]+`)\\](?:" + linkTarget + ")?|(^| )\\[([^\\[\\]]+)\\](?:" + linkTarget + `)|\B\*\*(\w[^*]*\w)\*\*\B`)
+	heading  = lazy.Regexp(`^#+ `)
 )
 
 // OwnWords returns a file's purpose if the file says it, and "" if it only lists names.
@@ -32,15 +35,15 @@ func OnlyNames(purpose, file string) bool {
 	return term(genericWord().ReplaceAllString(purpose, "")) == term(stem(file))
 }
 
-// Plain writes the references in a comment as its documentation would show them. One that opens with a heading is "".
+// Plain writes the references and the markup in a comment as its documentation would show them. One that opens with a heading is "".
 func Plain(comment string) string {
-	if strings.HasPrefix(comment, "# ") {
+	if heading().MatchString(comment) {
 		return ""
 	}
-	if !strings.ContainsAny(comment, "`{") {
+	if comment = strings.TrimPrefix(comment, "> "); !strings.ContainsAny(comment, "`{[*") {
 		return comment
 	}
-	return reference().ReplaceAllStringFunc(codeLink().ReplaceAllString(comment, "$1"), func(found string) string {
+	return reference().ReplaceAllStringFunc(markdown().ReplaceAllString(comment, "$1$2$3$4$5"), func(found string) string {
 		m := reference().FindStringSubmatch(found)
 		if m[1] == "ref" || m[1] == "doc" || m[1] == "term" {
 			return m[2]

@@ -143,7 +143,7 @@ func (f *file) describeBy(c comment) bool {
 	}
 	// A word or two above the imports labels them and says nothing of the file.
 	prose := f.prose(c)
-	return (f.isInner(c.start) || len(prose) > 20 || len(strings.Fields(prose)) > 2) && f.describe(prose)
+	return (len(prose) > 20 || len(strings.Fields(prose)) > 2) && f.describe(prose)
 }
 
 func (f *file) describe(prose string) bool {

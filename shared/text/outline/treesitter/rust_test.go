@@ -1,6 +1,7 @@
 package treesitter
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tome/tome/shared/text/outline"
@@ -52,4 +53,40 @@ func TestRust(t *testing.T) {
 		},
 		rules: []string{"Returns errors as Result", "Reports errors with anyhow", "Keeps unit tests in an inline #[cfg(test)] module"},
 	})
+}
+
+func TestRustImportsOfTestsComeLast(t *testing.T) {
+	card := outline.Extract(outline.Rust, []byte(`#[cfg(test)]
+use mocks::Clock;
+#[cfg(all(test, unix))]
+mod unix;
+#[cfg(not(test))]
+use std::time;
+#[cfg(any(test, feature = "test-util"))]
+use probe;
+#[tokio::test]
+async fn waits() { use tokio::time; }
+#[cfg(test)]
+mod tests { use log; #[test] fn a() {} use super::*; }
+use log;
+`), New())
+	want := []string{"std::time", "probe", "log", outline.TestImports, "mod unix", "mocks::Clock", "tokio::time", "super"}
+	if !slices.Equal(card.Imports, want) {
+		t.Errorf("got %q, want %q", card.Imports, want)
+	}
+}
+
+func TestRustModuleComment(t *testing.T) {
+	for text, want := range map[string]string{
+		"// Keep this list in order.\n\n//! Holds jobs.\n":                                         "Holds jobs.",
+		"// Holds the waiting jobs.\nuse log;\n":                                                   "Holds the waiting jobs.",
+		"//! ```\n//! f();\n//!\n//! // the rest of it\n//! ```\n":                                 "",
+		"#![doc = include_str!(\"../a.md\")]\n//! Flags of features.\n":                            `include_str!("../a.md")`,
+		"//! Holds jobs.\n#![doc = include_str!(\"../a.md\")]\n":                                   "Holds jobs.",
+		"// #![doc = include_str!(\"a.md\")]\n#![doc = include_str!(\"a.rs\")]\n//! Holds jobs.\n": "Holds jobs.",
+	} {
+		if got := outline.Extract(outline.Rust, []byte(text), New()).About; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
 }
