@@ -33,7 +33,7 @@ func (b *tab) goBack() {
 	b.settle()
 }
 
-func (s stand) keepPlace(_ *testing.T, b *tab) {
+func (s stand) keepPlace(t *testing.T, b *tab) {
 	b.do(chromedp.EmulateViewport(390, 500))
 	b.enter("input[name=q]", "Where is Backoff defined")
 	b.sees(".sources", retryFile)
@@ -53,6 +53,7 @@ func (s stand) keepPlace(_ *testing.T, b *tab) {
 	b.sees(".chip[aria-current]", "5")
 
 	b.do(chromedp.EmulateViewport(1280, 500))
+	ok(t, s.envoy.Remember, client.RememberRequest{Scope: s.main, Type: client.Decision, Text: "Sweep the chimneys in autumn"})
 	b.visit("#/sharing")
 	b.keyOn(".tick input", " ")
 	b.keyOn(".tick a", "\r")

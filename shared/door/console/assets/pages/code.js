@@ -28,7 +28,8 @@ function project(overview, components) {
     header('Code', prose(overview.purpose)),
     h('div', {class: 'stats'},
       stat(number(overview.files), 'files'), stat(number(components.length), 'components'),
-      overview.languages.slice(0, 2).map(language => stat(number(language.lines), `lines of ${language.name}`)),
+      overview.languages.slice(0, 2).filter(({lines}, _, [main]) => lines >= main.lines / 100)
+        .map(language => stat(number(language.lines), `lines of ${language.name}`)),
       overview.commit &&
         stat(overview.commit.slice(0, 7), overview.dirty ? 'with uncommitted changes' : overview.branch ? `on ${overview.branch}` : 'commit')),
     searchForm('code', {}, 'symbol', 'A function or a type', 'Find its uses'),

@@ -2,7 +2,7 @@
 
 import {keep} from '../focus.js';
 import {folderName} from '../source.js';
-import {count, fill, h, href, muted, svg} from '../ui.js';
+import {count, fill, h, href, muted, prose, svg} from '../ui.js';
 import {arc, arrange, curve} from './arrows.js';
 import {grouping, openAtFirst, within} from './folders.js';
 
@@ -30,7 +30,7 @@ function box({path, purpose, members, folders = [], files, uses}, toggle) {
   const inside = members?.map(member => member.path.slice(path.length + 1)).filter(Boolean).join(', ');
   const about = [
     h('strong', {}, members ? `${path}/` : folderName(path)),
-    h('span', {class: 'purpose', title: inside ?? purpose}, inside ?? purpose),
+    h('span', {class: 'purpose', title: inside ?? purpose}, inside ?? prose(purpose ?? '')),
     uses.length > 0 && h('span', {class: 'uses'}, `Uses ${uses.map(folderName).join(', ')}`),
     h('span', {class: 'size'}, count(files, 'source file')),
   ];
