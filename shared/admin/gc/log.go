@@ -22,22 +22,27 @@ type logState struct {
 // shrinkLog drops the notes that have expired, once a week, and takes the words of what
 // has been dropped out of the next share of the log's entries.
 func (s *Service) shrinkLog(ctx context.Context, p project.Project, state *logState, since time.Duration) error {
-	if s.Now().Sub(state.NotesDropped).Abs() >= notesGap {
+	weekly := s.Now().Sub(state.NotesDropped).Abs() >= notesGap
+	if weekly {
 		err := s.Decisions.DropNotes(ctx, p, func(idx *logindex.Index, notes []*decision.Stored) ([]*decision.Stored, error) {
 			return s.unneeded(ctx, p, idx, notes)
 		})
-		// It compacts also if none went, since a crash may have come between the two. A project's first pass leaves that to the next week.
-		if err == nil && len(p.Checkpoint.Tiers()) > 0 && !state.NotesDropped.IsZero() {
-			err = s.Logs.Compact(ctx, p)
-		}
 		if err != nil {
 			return err
 		}
-		state.NotesDropped = s.Now()
 	}
 	entries, err := log.Read(ctx, s.Logs, p, func(idx *logindex.Index) (int64, error) { return idx.Seq, nil })
 	if err != nil {
 		return err
+	}
+	if weekly {
+		// Any entry since the last compaction may have dropped notes, before a crash. A project's first pass leaves that to the next week.
+		if len(p.Checkpoint.Tiers()) > 0 && p.Checkpoint.Whole() < entries && !state.NotesDropped.IsZero() {
+			if err := s.Logs.Compact(ctx, p); err != nil {
+				return err
+			}
+		}
+		state.NotesDropped = s.Now()
 	}
 	if since >= logRound {
 		since, state.Pruned = logRound, 0

@@ -1,6 +1,7 @@
 package gc_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/tome/tome/shared/memory/decision/judge"
 	"github.com/tome/tome/shared/memory/task"
 	"github.com/tome/tome/shared/platform/access"
+	"github.com/tome/tome/shared/platform/blob"
 	"github.com/tome/tome/shared/platform/store/storetest"
 )
 
@@ -143,5 +145,33 @@ func TestAPassReadsLittleOfALongLog(t *testing.T) {
 	}
 	if f.LogHolds("walrus") {
 		t.Error("the expired task is still in the log")
+	}
+}
+
+type countingBucket struct {
+	blob.Bucket
+	puts int
+}
+
+func (b *countingBucket) Put(ctx context.Context, name string, data []byte) error {
+	b.puts++
+	return b.Bucket.Put(ctx, name, data)
+}
+
+func TestAnIdleLogIsNotCompactedAgain(t *testing.T) {
+	f, ctx := fixture.New(t), t.Context()
+	stored := &countingBucket{Bucket: f.Blobs}
+	f.Blobs = stored
+	f.OpenWith(memory.Config{})
+	f.Decide("Retry uploads three times.")
+	testkit.Check(f.Logs.Compact(ctx, f.At.Project))
+	f.Decide("Page by cursor.")
+	stored.puts = 0
+	for range 30 {
+		f.At.Project = testkit.Must(f.Projects.Get(ctx, f.At.Project.Name))
+		passDays(t, f, 1)
+	}
+	if stored.puts != 1 {
+		t.Errorf("a month stored %d checkpoints, want one for the write", stored.puts)
 	}
 }
