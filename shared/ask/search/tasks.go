@@ -22,34 +22,57 @@ type taskHit = rank.Hit[*task.Stored]
 // A word counts for more in a task's name or goal.
 func findTasks(s task.Visible, topic string, cut rank.Threshold) ([]*taskHit, error) {
 	q := NewQuery(topic)
+	matches, err := matchTasks(s, q)
+	if err != nil {
+		return nil, err
+	}
+	// Words that are withheld must not find a task. Withholding is costly, and only
+	// lowers a fit, so it ends once enough tasks have kept theirs.
 	var found []*taskHit
-	for h, err := range s.Ranked(task.Keys, q.terms, decision.ExpectedHits) {
-		if err != nil {
-			return nil, err
-		} else if len(found) == decision.SearchDepth {
+	kept := 0
+	for _, h := range rank.Best(matches, rank.All, newerTask) {
+		if kept == cut.Limit || h.Fit < cut.MinFit {
 			break
+		}
+		whole := h.Fit
+		if withheld, err := s.Withhold(h.Item); err != nil {
+			return nil, err
+		} else if withheld {
+			title, text := h.Item.Words()
+			h = q.taskHit(h.Item, q.held(title+" "+text))
+		}
+		if q.answeredBy(h.Terms) {
+			if found = append(found, h); h.Fit >= whole {
+				kept++
+			}
+		}
+	}
+	return rank.Cut(found, cut, newerTask), nil
+}
+
+// matchTasks returns the tasks that cover a query, with nothing withheld yet.
+func matchTasks(s task.Visible, q *Query) (matches []*taskHit, _ error) {
+	for h, err := range s.Ranked(task.Keys, q.terms, decision.ExpectedHits) {
+		if err != nil || len(matches) == decision.SearchDepth {
+			return matches, err
 		} else if !q.answeredBy(h.Terms) {
 			continue
 		}
-		t, err := s.Load(h.Key)
-		if err != nil {
+		if t, err := s.Load(h.Key); err != nil {
 			return nil, err
-		} else if t == nil {
-			continue
-		}
-		if withheld, err := s.Withhold(t); err != nil {
-			return nil, err
-		} else if withheld { // words that are withheld must not find it
-			title, text := t.Words()
-			h.Terms = q.held(title + " " + text)
-		}
-		if q.answeredBy(h.Terms) {
-			fit := 0.8*q.Coverage(h.Terms) + 0.2*q.Coverage(q.held(t.Name+" "+t.Goal))
-			found = append(found, &taskHit{Item: t, Score: fit, Fit: fit})
+		} else if t != nil {
+			matches = append(matches, q.taskHit(t, h.Terms))
 		}
 	}
-	return rank.Cut(found, cut, func(a, b *task.Stored) int { return cmp.Compare(b.Key, a.Key) }), nil
+	return matches, nil
 }
+
+func (q *Query) taskHit(t *task.Stored, terms uint64) *taskHit {
+	fit := 0.8*q.Coverage(terms) + 0.2*q.Coverage(q.held(t.Name+" "+t.Goal))
+	return &taskHit{Item: t, Score: fit, Fit: fit, Terms: terms}
+}
+
+func newerTask(a, b *task.Stored) int { return cmp.Compare(b.Key, a.Key) }
 
 // TaskSource cites a task.
 func TaskSource(id string) client.Source { return client.Source{Layer: client.LayerTask, ID: id} }

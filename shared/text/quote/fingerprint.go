@@ -41,8 +41,7 @@ func (s *Set) Recognize(prints []Print, text string) {
 		first := byte(digest(words[i : i+1]))
 		for _, p := range prints {
 			if end := i + p.Words; p.First == first && !known[p] && end <= len(words) && digest(words[i:end]) == p.Digest {
-				found := text[words[i].start:words[end-1].end]
-				add(s.sought, found, found, p.Anywhere)
+				add(s.sought, text[words[i].start:words[end-1].end], words[i:end], p.Anywhere)
 				known[p] = true
 			}
 		}

@@ -34,13 +34,14 @@ func NewSet(mark string) *Set {
 }
 
 // Add has the set find a text.
-func (s *Set) Add(text string) { add(s.sought, text, text, false) }
+func (s *Set) Add(text string) { add(s.sought, text, split(text), false) }
 
 // AddSentences has the set find a text, and also each of its longer sentences alone.
 func (s *Set) AddSentences(text string) {
-	s.Add(text)
-	for _, part := range sentences(text) {
-		if size(split(part)) >= distinctBytes {
+	words := split(text)
+	add(s.sought, text, words, false)
+	for _, part := range sentences(text, words) {
+		if len(part) < len(words) && size(part) >= distinctBytes {
 			add(s.sought, text, part, false)
 		}
 	}
@@ -49,14 +50,13 @@ func (s *Set) AddSentences(text string) {
 // AddName has the set find a name even inside a clause, unless it is one common word.
 func (s *Set) AddName(name string) {
 	words := split(name)
-	add(s.sought, name, name, len(words) > 1 || len(words) == 1 && isRare(words[0].text))
+	add(s.sought, name, words, len(words) > 1 || len(words) == 1 && isRare(words[0].text))
 }
 
 // Spare has the set pass over what lies within a quote of another text.
-func (s *Set) Spare(text string) { add(s.spared, text, text, true) }
+func (s *Set) Spare(text string) { add(s.spared, text, split(text), true) }
 
-func add(patterns map[string][]pattern, source, text string, anywhere bool) {
-	words := split(text)
+func add(patterns map[string][]pattern, source string, words []word, anywhere bool) {
 	if len(words) == 0 {
 		return
 	}

@@ -1,6 +1,7 @@
 package quote
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 
@@ -33,7 +34,14 @@ func split(text string) (words []word) {
 	return words
 }
 
-func sentences(text string) []string { return sentencePattern().FindAllString(text, -1) }
+// sentences returns a text's words by the sentence that they are in.
+func sentences(text string, words []word) (parts [][]word) {
+	for _, at := range sentencePattern().FindAllStringIndex(text, -1) {
+		n := sort.Search(len(words), func(i int) bool { return words[i].start >= at[1] })
+		parts, words = append(parts, words[:n]), words[n:]
+	}
+	return parts
+}
 
 func size(words []word) (bytes int) {
 	for _, w := range words {
