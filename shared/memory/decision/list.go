@@ -80,7 +80,7 @@ func (v *View) listOrder(req client.ListMemoriesRequest) iter.Seq2[string, error
 				}
 			}
 		}
-		v.newestFirst(prefix)(yield)
+		v.newestFirst(prefix, req.Type == client.Note)(yield)
 	}
 }
 

@@ -14,13 +14,13 @@ func (v *View) Preferences() ([]string, error) { return v.newest(StandingKeys, S
 
 func (v *View) newest(prefix string, n int, stated bool) ([]string, error) {
 	var held []string
-	for id, err := range v.newestFirst(prefix) {
+	for id, err := range v.newestFirst(prefix, false) {
 		if err != nil || len(held) == n || !stated && FromFile(id) {
 			return held, err
 		}
 		if m, err := v.Active(id); err != nil {
 			return nil, err
-		} else if m != nil && m.Note == nil {
+		} else if m != nil {
 			held = append(held, m.ID)
 		}
 	}
@@ -29,7 +29,7 @@ func (v *View) newest(prefix string, n int, stated bool) ([]string, error) {
 
 // newestFirst yields the ids under a prefix: the logged ones from the last, with the shared ones
 // among them by their dates, and then those that the repository's files state.
-func (v *View) newestFirst(prefix string) iter.Seq2[string, error] {
+func (v *View) newestFirst(prefix string, withNotes bool) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		shared := v.team.newest
 		// yieldShared yields those that are newer than a memory, or for nil all.
@@ -44,7 +44,11 @@ func (v *View) newestFirst(prefix string) iter.Seq2[string, error] {
 		for key, err := range v.Index.Backward(prefix) {
 			id := IDIn(key)
 			var m *Stored
-			if memoryfile.IsID(id) {
+			skip := memoryfile.IsID(id)
+			if err == nil && !skip && !withNotes {
+				skip, err = isNote(v.Index, key)
+			}
+			if skip {
 				continue
 			} else if err == nil && len(shared) > 0 && !FromFile(id) {
 				m, err = Load(v.Index, id)

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"time"
@@ -58,6 +59,12 @@ func (m *Stored) noteItem(found logindex.Item) logindex.Item {
 	}
 	found.Key, found.Data = m.noteKey(), json.RawMessage("true")
 	return found
+}
+
+// isNote tells a note by the item that has a key, without decoding it.
+func isNote(idx *logindex.Index, key string) (bool, error) {
+	item, err := idx.Get(key)
+	return bytes.Contains(item.Data, []byte(`"note":`)), err
 }
 
 // stand gives a memory a standing type, and the scope that goes with it.

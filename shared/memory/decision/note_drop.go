@@ -52,13 +52,13 @@ func (s *Service) DropNotes(ctx context.Context, p project.Project, unneeded fun
 func (s *Service) longExpired(idx *logindex.Index) (notes []*Stored, _ error) {
 	then := s.Now().Add(-noteGrace)
 	for key, err := range idx.Backward(Keys) {
-		var item logindex.Item
+		var note bool
 		if err == nil {
-			item, err = idx.Get(key)
+			note, err = isNote(idx, key)
 		}
 		if err != nil {
 			return nil, err
-		} else if !bytes.Contains(item.Data, []byte(`"note":`)) { // most are spared the decoding
+		} else if !note {
 			continue
 		}
 		m, err := Load(idx, IDIn(key))
