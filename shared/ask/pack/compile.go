@@ -27,6 +27,8 @@ const (
 
 	packedNotes  = 4
 	maxOmissions = 100
+	// scrap is fewer tokens than most entries take.
+	scrap = 24
 )
 
 // Compile packs what a goal needs. What people told Tome comes first: the memories that bear on
@@ -106,8 +108,8 @@ func (p *packer) fill(ctx context.Context, found findings) error {
 		}
 	}
 	var code []client.PackedFile
-	err := p.offerAll(slices.Concat(found.told, found.standing, found.notes))
-	if err == nil && !p.closedTo(client.PackedFile{Path: "a"}) {
+	err := p.offerTold(found)
+	if err == nil && !p.full() {
 		code, err = findCode()
 	}
 	if err != nil {
@@ -132,10 +134,22 @@ func (p *packer) fill(ctx context.Context, found findings) error {
 	return cmp.Or(p.offerFiles(code), p.offerAll(stated), p.offerFiles(p.anchoredFiles()))
 }
 
-// closedTo reports whether offering the shortest entry of its kind would change nothing, as it
-// would not fit and no more omissions are listed. Such entries need not be looked for.
-func (p *packer) closedTo(shortest client.PackedFile) bool {
-	return p.packed && len(p.omitted) == maxOmissions && p.builder.Used()+p.builder.Cost(packtext.Item{File: &shortest}) > p.req.BudgetTokens
+// full reports whether no more than a scrap of room is left and no more omissions are listed,
+// so that nothing more need be looked for.
+func (p *packer) full() bool {
+	return p.packed && len(p.omitted) == maxOmissions && p.req.BudgetTokens-p.builder.Used() < scrap
+}
+
+// offerTold adds what people told Tome.
+func (p *packer) offerTold(found findings) error {
+	if err := p.offerAll(found.told); err != nil || p.full() {
+		return err
+	}
+	preferences, err := p.Preferences()
+	if err != nil {
+		return err
+	}
+	return p.offerAll(slices.Concat(preferences, found.standing, found.notes))
 }
 
 // offerRecent adds the recent decisions, if they are few and the pack was asked for.
@@ -173,7 +187,7 @@ func (p *packer) offerAll(ids []string) error {
 
 // offer packs a memory, with those that qualify it, if it holds and they fit.
 func (p *packer) offer(id string) error {
-	if p.considered[id] {
+	if p.considered[id] || p.full() {
 		return nil
 	}
 	group, err := p.Group(id)

@@ -48,7 +48,7 @@ func (p *packer) code(ctx context.Context) (entries []client.PackedFile, _ error
 	}
 	excerpt.Add(ctx, p.tree, p.req.Goal, quoted)
 	results := lists.Map(found.All, func(p search.Pointer) client.Result { return p.Result })
-	if !p.req.Unasked || !p.closedTo(client.PackedFile{Path: "a", Lines: []int{1, 1}, Text: "a test of a"}) {
+	if !p.req.Unasked || !p.full() {
 		test, ok, err := p.searcher.FindTest(ctx, p.View, p.req.Goal, found.All[0])
 		if err != nil {
 			return nil, err

@@ -15,7 +15,7 @@ import (
 // findings are the memories that may go into a pack. Each list has the best first.
 type findings struct {
 	told     []string // memories that people gave, and that bear on the goal
-	standing []string // their preferences, and the rules that they have confirmed or qualified
+	standing []string // the rules that they have confirmed or qualified
 	notes    []string
 	records  []string // the repository's decision records that bear on the goal
 	rules    []rankedRule
@@ -35,9 +35,6 @@ func (p *packer) find(ctx context.Context) (found findings, err error) {
 	}
 	related, err := p.related(ctx, q)
 	if err != nil {
-		return found, err
-	}
-	if found.standing, err = p.Preferences(); err != nil {
 		return found, err
 	}
 	qualified := map[string]bool{} // has every rule
