@@ -160,7 +160,7 @@ func (s *site) settle(ctx context.Context) error {
 	if err := s.runner.Drain(ctx, s.workers); err != nil || s.warnings.Len() == 0 {
 		return err
 	}
-	return errors.New(s.warnings.String())
+	return errors.New("there were warnings")
 }
 
 // A caller invokes a handler in place of sending a request.

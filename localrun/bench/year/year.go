@@ -88,7 +88,7 @@ func Run(ctx context.Context, plan Plan) (report Report, err error) {
 			err = s.compare(ctx, &month, &report)
 		}
 		if err != nil {
-			return report, fmt.Errorf("on %s: %w", s.clock.Format(time.DateTime), err)
+			return report, fmt.Errorf("on %s: %w\n%s", s.clock.Format(time.DateTime), err, &s.warnings)
 		}
 		if report.Months = append(report.Months, month); plan.Progress != nil {
 			plan.Progress(month)
