@@ -5,7 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tome/tome/shared/text/lazy"
 	"github.com/tome/tome/shared/text/outline"
+)
+
+var (
+	rdocCode    = lazy.Regexp(`<(?:tt|code)>([^\n]+?)</(?:tt|code)>|\B\+([\w:@#][\w:.#/?!=-]*)\+\B`)
+	rdocHeading = lazy.Regexp(`(?m)^=+ .*`)
+	importLabel = lazy.Regexp(`(?i)^((external|internal|standard|stdlib|third.party|local|module|library) )+(dependencies|imports|libraries|modules)\W*$`)
 )
 
 // A comment is one block comment or a run of line comments.
@@ -66,6 +73,8 @@ func (f *file) prose(c comment) string {
 	text := outline.CleanComment(raw)
 	if f.card.Language == outline.CSharp {
 		text = xmlSummary(text)
+	} else if f.card.Language == outline.Ruby {
+		text = withoutRDoc(text)
 	} else if f.card.Language == outline.PHP && strings.Contains(text, "\n(c) ") { // the licence header of Symfony and many others
 		return ""
 	}
@@ -77,6 +86,14 @@ func (f *file) prose(c comment) string {
 		out.WriteString(withoutInlineTags(strings.Replace(line, "-*- C++ -*-", "", 1)))
 	}
 	return out.String()
+}
+
+// withoutRDoc drops RDoc's headings, and puts its code in backticks.
+func withoutRDoc(text string) string {
+	if !strings.ContainsAny(text, "=+<") {
+		return text
+	}
+	return rdocCode().ReplaceAllString(rdocHeading().ReplaceAllString(text, ""), "`$1$2`")
 }
 
 // isBoilerplate reports whether a line of a comment is a directive, or a part of a template for new files.
@@ -143,7 +160,7 @@ func (f *file) describeBy(c comment) bool {
 	}
 	// A word or two above the imports labels them and says nothing of the file.
 	prose := f.prose(c)
-	return (len(prose) > 20 || len(strings.Fields(prose)) > 2) && f.describe(prose)
+	return (len(prose) > 20 || len(strings.Fields(prose)) > 2) && !importLabel().MatchString(outline.Sentence(prose)) && f.describe(prose)
 }
 
 func (f *file) describe(prose string) bool {
