@@ -88,10 +88,14 @@ func newSurvey(ctx context.Context, snap *code.Snapshot) (_ *survey, err error) 
 	if s.resolver, err = refs.New(ctx, snap); err != nil {
 		return nil, err
 	}
+	ledger, err := snap.Manifest.Ledger()
+	if err != nil {
+		return nil, err
+	}
 	s.files = manifest.GraphFiles(snap.Manifest.Files, s.details)
 	s.cargo = cargoCommand(s.files)
 	s.partOf, s.uses = make([]*part, len(s.files)), make([][]refs.Declaration, len(s.files))
-	for _, divided := range overview.Parts(s.files, s.graph) {
+	for _, divided := range overview.Parts(s.files, s.graph, ledger.Links()) {
 		p := &part{Part: divided, uses: map[string]bool{}, usedBy: map[string]bool{}}
 		s.parts = append(s.parts, p)
 		for _, file := range p.Files {

@@ -3,7 +3,10 @@ package guide_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -19,11 +22,16 @@ import (
 	"github.com/tome/tome/shared/text/outline/treesitter"
 )
 
-// index takes names and contents in turn.
+// index takes names and contents in turn. The content "-> PATH" makes a symlink.
 func index(t *testing.T, files ...string) *fixture.Installation {
 	t.Helper()
 	f, dir, archive := fixture.New(t), t.TempDir(), &txtar.Archive{}
 	for file := range slices.Chunk(files, 2) {
+		if target, ok := strings.CutPrefix(file[1], "-> "); ok {
+			testkit.Check(os.MkdirAll(filepath.Join(dir, filepath.Dir(file[0])), 0o700))
+			testkit.Check(os.Symlink(target, filepath.Join(dir, file[0])))
+			continue
+		}
 		archive.Files = append(archive.Files, txtar.File{Name: file[0], Data: []byte(file[1])})
 	}
 	testkit.Check(txtar.Write(archive, dir))
@@ -134,4 +142,11 @@ func TestExportsAreWaysIn(t *testing.T) {
 		"src/utils":  "[{src/utils/url.ts library web/utils/url}] []",
 		"src/header": fmt.Sprint("[] ", []client.WayIn{{Files: []string{"src/cors/index.ts"}, To: client.Anchor{Path: "src/header/parse.ts", Symbol: "parse"}}}),
 	})
+}
+
+func TestAReadmeThatIsASymlink(t *testing.T) {
+	f := index(t, "docs/intro.md", "Sends an invoice for each order.\n", "mail/a.py", "f()\n", "mail/README.md", "-> ../docs/intro.md",
+		"shop/a.py", "f()\n", "shop/README.md", "-> docs/intro.md")
+	check(t, f, func(g client.Guide) string { return g.Source + ": " + g.About },
+		map[string]string{"mail": "docs/intro.md: Sends an invoice for each order.", "shop": ": "})
 }

@@ -88,6 +88,18 @@ type Skip struct {
 	Path   string
 	Hash   string // empty if the same blob may do better next time
 	Reason string
+	Target string // of a README that is a symlink: the path of the file, if it is one of the snapshot's
+}
+
+// Links returns the targets of the skips that have one, by path.
+func (l Ledger) Links() map[string]string {
+	links := map[string]string{}
+	for _, s := range l.Skipped {
+		if s.Target != "" {
+			links[s.Path] = s.Target
+		}
+	}
+	return links
 }
 
 // Retired is a card that no path has any more. It is kept for a while, so that

@@ -37,7 +37,8 @@ func (p *project) testLayout() []client.Convention {
 	}
 	conventions := []client.Convention{}
 	most := 0
-	rest := client.Convention{Text: "Tests live in other places too"}
+	var rest client.Convention
+	var places []string // of the rest
 	for i, place := range top(counts, len(counts)) {
 		evidence := top(examples[place], maxEvidence)
 		switch most = max(most, counts[place]); {
@@ -46,11 +47,14 @@ func (p *project) testLayout() []client.Convention {
 			conventions = append(conventions, client.Convention{Text: "Tests live " + place, Files: counts[place], Evidence: evidence})
 		default:
 			if rest.Files += counts[place]; len(rest.Evidence) < maxEvidence {
-				rest.Evidence = append(rest.Evidence, evidence[0])
+				places, rest.Evidence = append(places, place), append(rest.Evidence, evidence[0])
+			} else {
+				places = lists.With(places, "elsewhere")
 			}
 		}
 	}
 	if rest.Files > 0 {
+		rest.Text = "Tests live " + list(places)
 		conventions = append(conventions, rest)
 	}
 	return conventions

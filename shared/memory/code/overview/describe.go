@@ -24,11 +24,11 @@ func (p *project) describe(c *component) string {
 // of the documentation that is named after it, and the comment of the file that leads it.
 func (p *project) statementsOn(c *component) []statement {
 	home := c.folder
-	for c.whole && home.direct == 0 && len(home.children) == 1 && len(home.readme()) == 0 {
+	for c.whole && home.direct == 0 && len(home.children) == 1 && len(home.readmes) == 0 {
 		home = home.children[0]
 	}
 	module := c.whole && p.isModule(c.path)
-	for module && home.direct == 0 && len(home.readme()) == 0 { // past the folders of source sets and packages
+	for module && home.direct == 0 && len(home.readmes) == 0 { // past the folders of source sets and packages
 		largest := slices.MaxFunc(home.children, func(a, b *folder) int { return a.lines - b.lines })
 		if largest.lines*2 <= home.lines || len(home.children) > 1 && path.Base(largest.path) != "main" {
 			break
@@ -43,7 +43,7 @@ func (p *project) statementsOn(c *component) []statement {
 		statements = append(c.descriptions(), statements...)
 	}
 	if home.path != "." { // the rest is about the whole project
-		statements = slices.Concat(statements, home.descriptions(), home.readme(), p.pagesAbout(home))
+		statements = slices.Concat(statements, home.descriptions(), home.readmes, p.pagesAbout(home))
 	}
 	statements = lists.Map(append(statements, p.leadComment(home)...), func(s statement) statement { return statement{Plain(s.text), s.source} })
 	return slices.DeleteFunc(statements, func(s statement) bool { return !informs(outline.Sentence(s.text)) })

@@ -16,10 +16,10 @@ import (
 	"github.com/tome/tome/shared/text/outline"
 )
 
-// Build describes a project, given the files from which g was drawn. It leaves
-// Basis and Provenance empty, and no slice nil that JSON would show.
-func Build(files []graph.File, g *graph.Graph) client.Overview {
-	p := newProject(files, g)
+// Build describes a project, given the files from which g was drawn, and the targets of the READMEs that
+// are symlinks. It leaves Basis and Provenance empty, and no slice nil that JSON would show.
+func Build(files []graph.File, g *graph.Graph, links map[string]string) client.Overview {
+	p := newProject(files, g, links)
 	o := client.Overview{
 		Files:       len(files),
 		Languages:   p.languages(),
@@ -54,6 +54,7 @@ type project struct {
 type folder struct {
 	path     string
 	files    []*graph.File // directly in it
+	readmes  []statement   // for one that is a symlink, that of the document which it leads to
 	parent   *folder       // set if it has source code
 	children []*folder     // those with source code
 	sources  int           // source files in and below it
@@ -68,7 +69,7 @@ type build struct {
 	stack *stack // if it is a manifest
 }
 
-func newProject(files []graph.File, g *graph.Graph) *project {
+func newProject(files []graph.File, g *graph.Graph, links map[string]string) *project {
 	p := &project{files: files, graph: g, folders: map[string]*folder{}, pages: map[string][]*graph.File{},
 		buildsIn: map[string][]*build{}, catalogs: map[string]map[string][]string{}}
 	in := p.folder(".")
@@ -78,6 +79,9 @@ func newProject(files []graph.File, g *graph.Graph) *project {
 			in = p.folder(dir)
 		}
 		in.files = append(in.files, f)
+		if f.About != "" && IsReadme(f.Path) {
+			in.readmes = append(in.readmes, statement{f.About, f.Path})
+		}
 		if f.Role == outline.Doc {
 			name := term(stem(f.Path))
 			p.pages[name] = append(p.pages[name], f)
@@ -86,13 +90,18 @@ func newProject(files []graph.File, g *graph.Graph) *project {
 			p.addSource(in, f)
 		}
 	}
+	for _, link := range slices.Sorted(maps.Keys(links)) {
+		if in, f := p.folder(graph.Dir(link)), p.file(links[link]); f != nil && f.Role == outline.Doc && f.About != "" {
+			in.readmes = append(in.readmes, statement{f.About, f.Path})
+		}
+	}
 	for i := range files {
 		f := &files[i]
 		if f.Facts == nil || f.Facts.Problem != "" {
 			continue
 		}
 		b := build{File: f, kind: buildfile.Detect(f.Path), dir: graph.Dir(f.Path)}
-		if b.kind == buildfile.GitHubCI || b.kind == buildfile.Guide && isGuideFolder(b.dir) && stem(f.Path) != "readme" {
+		if b.kind == buildfile.GitHubCI || b.kind == buildfile.Guide && isGuideFolder(b.dir) && !IsReadme(f.Path) {
 			b.dir = "."
 		}
 		b.stack = stackOf(b.kind)

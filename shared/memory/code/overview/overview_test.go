@@ -27,7 +27,7 @@ func (t tree) overview() client.Overview {
 		brief := outline.Extract(outline.Detect(path), text, grammar).Brief
 		files = append(files, graph.File{Path: path, Role: outline.Classify(path, brief), Brief: brief, Facts: buildfile.Read(buildfile.Detect(path), text)})
 	}
-	return Build(files, graph.New(files))
+	return Build(files, graph.New(files), nil)
 }
 
 // summary gives the parts of an overview a line each.
@@ -111,6 +111,18 @@ func TestConventionsHaveEvidence(t *testing.T) {
 	}
 }
 
+func TestFurtherPlacesOfTestsAreNamed(t *testing.T) {
+	for dirs, want := range map[string]string{"abc": "Tests live in c/", "abcdefg": "Tests live in c/, in d/, in e/ and elsewhere"} {
+		files := tree{}
+		for _, dir := range dirs {
+			files[string(dir)+"/test_it.py"] = ""
+		}
+		if got := files.overview().Conventions[2].Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestOnlyAPrevailingHabitIsNamed(t *testing.T) {
 	habits := func(rules ...string) []client.Convention {
 		var files []graph.File
@@ -118,7 +130,7 @@ func TestOnlyAPrevailingHabitIsNamed(t *testing.T) {
 			brief := outline.Brief{Language: outline.Python, Conventions: []outline.Convention{{Topic: "indentation", Rule: rule, Line: 3}}}
 			files = append(files, graph.File{Path: fmt.Sprintf("%d.py", i), Brief: brief})
 		}
-		return Build(files, graph.New(files)).Conventions
+		return Build(files, graph.New(files), nil).Conventions
 	}
 	want := []client.Convention{{Text: "Python: Tabs", Files: 2, Evidence: []string{"0.py:3", "2.py:3"}}}
 	if diff := cmp.Diff(want, habits("Tabs", "Spaces", "Tabs")); diff != "" {

@@ -25,8 +25,8 @@ type Folder struct{ Path, Purpose, Source string }
 
 // Parts divides the source files more finely than [Build] does, and in order of path. Whether a folder is a part
 // depends on nothing beside it, so that a change in one place does not move the bounds in another.
-func Parts(files []graph.File, g *graph.Graph) []Part {
-	p := newProject(files, g)
+func Parts(files []graph.File, g *graph.Graph, links map[string]string) []Part {
+	p := newProject(files, g, links)
 	var parts []Part
 	var visit func(f *folder) (left []*folder, lines int)
 	visit = func(f *folder) (left []*folder, lines int) {
@@ -51,7 +51,7 @@ func Parts(files []graph.File, g *graph.Graph) []Part {
 // standsAlone reports whether a folder is a part, given the lines in and below it that no other part has.
 func (p *project) standsAlone(f *folder, lines int) bool {
 	holdsCode := func(dir string) bool { return path.Base(dir) == "src" || path.Base(dir) == "lib" } // that of the folder above
-	if depth(f.path) <= 1 || p.isModule(f.path) || len(f.readme()) > 0 {
+	if depth(f.path) <= 1 || p.isModule(f.path) || len(f.readmes) > 0 {
 		return true
 	}
 	parent := f.parent.path

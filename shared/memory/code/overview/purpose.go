@@ -15,7 +15,7 @@ func (p *project) purpose() (text, source string) {
 	var statements []statement
 	for _, dir := range []string{".", ".github", "docs"} {
 		if f := p.folders[dir]; f != nil && len(statements) == 0 {
-			statements = f.readme()
+			statements = f.readmes
 		}
 	}
 	// A project of one package may describe itself only inside it.
@@ -51,15 +51,8 @@ func withoutLeadIn(text string) string {
 // A statement is something that a file says about its folder.
 type statement struct{ text, source string }
 
-func (f *folder) readme() []statement {
-	var found []statement
-	for _, file := range f.files {
-		if file.About != "" && stem(file.Path) == "readme" {
-			found = append(found, statement{file.About, file.Path})
-		}
-	}
-	return found
-}
+// IsReadme reports whether a path has the name of a README.
+func IsReadme(file string) bool { return stem(file) == "readme" }
 
 func (f *folder) descriptions() []statement {
 	var found []statement

@@ -29,6 +29,7 @@ type outcome struct {
 	detail manifest.Detail
 	skip   string
 	hash   string // what a skip holds for; see [manifest.Skip]
+	target string // of a skip that is a link
 }
 
 // A verdict is what becomes of an entry: it keeps the card of one of the base's files,
@@ -115,7 +116,7 @@ func assemble(entries []source.Entry, verdicts []verdict, base *manifest.Manifes
 		case v.file != noFile:
 			f.Card, f.Role, detail = base.Files[v.file].Card, base.Files[v.file].Role, &base.Details[v.file]
 		case v.skip != "":
-			m.Skipped = append(m.Skipped, manifest.Skip{Path: filetext.Printable(e.Path), Hash: v.hash, Reason: v.skip})
+			m.Skipped = append(m.Skipped, manifest.Skip{Path: filetext.Printable(e.Path), Hash: v.hash, Reason: v.skip, Target: v.target})
 			continue
 		default:
 			f.Card, detail = v.card, &v.detail
@@ -132,6 +133,7 @@ func assemble(entries []source.Entry, verdicts []verdict, base *manifest.Manifes
 		}
 	}
 	markCopies(m.Files)
+	dropDeadLinks(m)
 	slices.SortFunc(m.Skipped, func(a, b manifest.Skip) int { return strings.Compare(a.Path, b.Path) })
 	return m
 }

@@ -16,8 +16,12 @@ func (k *known) list(ctx context.Context, tree source.Tree) ([]source.Entry, []v
 	changed, ok := k.edits(ctx, tree)
 	if !ok {
 		entries, rules, err := listFiles(ctx, tree, k.borrowed...)
+		if err != nil {
+			return nil, nil, err
+		}
 		k.rules = rules
-		return entries, k.carry(entries), err
+		verdicts := k.carry(entries)
+		return entries, verdicts, readLinks(ctx, tree, entries, verdicts)
 	}
 	k.rules = k.base.Rules
 	entries := make([]source.Entry, 0, len(k.base.Files)+len(k.base.Skipped))
@@ -31,7 +35,7 @@ func (k *known) list(ctx context.Context, tree source.Tree) ([]source.Entry, []v
 	verdicts := k.carry(entries)
 	for _, s := range k.base.Skipped {
 		entries = append(entries, source.Entry{Path: s.Path})
-		verdicts = append(verdicts, verdict{noFile, &outcome{skip: s.Reason, hash: s.Hash}})
+		verdicts = append(verdicts, verdict{noFile, &outcome{skip: s.Reason, hash: s.Hash, target: s.Target}})
 	}
 	return entries, verdicts, nil
 }

@@ -50,7 +50,7 @@ func (r *Refresher) load(ctx context.Context, p project.Project, h code.Head) (*
 
 func (r *Refresher) summarize(ctx context.Context, p project.Project, m *manifest.Manifest) (code.Summary, error) {
 	files := manifest.GraphFiles(m.Files, m.Details)
-	o := overview.Build(files, graph.New(files))
+	o := overview.Build(files, graph.New(files), m.Links())
 	o.MadeBy = memory.Keyless
 	return r.Code.PutSummary(ctx, p, o)
 }

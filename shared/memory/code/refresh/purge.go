@@ -147,6 +147,7 @@ func (p *purge) narrowed(ctx context.Context, h code.Head) (*draft, error) {
 	}
 	if kept < len(m.Files) {
 		m.Files, m.Details = m.Files[:kept], m.Details[:kept]
+		dropDeadLinks(m)
 		d.head.Files, d.head.Extracted, d.head.Summary = kept, 0, code.Summary{}
 		d.resolve(decisionfile.Step{Before: m.Records, Now: p.Now()})
 	}
