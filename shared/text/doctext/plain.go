@@ -25,6 +25,8 @@ var (
 	// A reference is left as text if it has no definition.
 	reference = lazy.Regexp(`\[([^\]\n]+)\]\[[^\]\n]*\]|\[\^[^\]\n]+\]:?`)
 	gap       = lazy.Regexp(`(\S)  +`)
+	// fence is a line that opens or closes a block of code. It has a group if nothing follows it, as after a close.
+	fence = lazy.Regexp("(?m)^[ \t]*```+([ \t]*(?:\n\n|\n?\\z))?")
 )
 
 // Plain returns text from a document as a person would write it in a message. Markdown loses its
@@ -37,6 +39,14 @@ func Plain(name, source string, titles Titles) string {
 	p := plainWriter{name: name, titles: titles, source: []byte(withoutExtensions(strings.ToValidUTF8(source[:min(len(source), maxPlainBytes)], "")))}
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
 	return p.blocks(parser.Parse(text.NewReader(p.source)), "\n\n")
+}
+
+// PlainChunk is [Plain] for a chunk on its own, which may begin inside a block of code.
+func PlainChunk(name, chunk string) string {
+	if m := fence().FindStringSubmatchIndex(chunk); isMarkdown(name) && m != nil && m[2] >= 0 {
+		chunk = "```\n" + chunk[:m[0]] + strings.TrimLeft(chunk[m[0]:], " \t")
+	}
+	return Plain(name, chunk, nil)
 }
 
 // PlainHeading is [Plain] for a title or a heading, which may start like a step.

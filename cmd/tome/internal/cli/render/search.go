@@ -7,6 +7,7 @@ import (
 
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/memory"
+	"github.com/tome/tome/shared/text/doctext"
 	"github.com/tome/tome/shared/text/lists"
 )
 
@@ -21,6 +22,8 @@ func (p *Page) Results(found client.SearchResults) {
 		p.paragraph("%s", place(result.Source))
 		if result.Layer == client.LayerDecision { // half a decision may say the opposite
 			p.wrap("  ", result.Text)
+		} else if result.Layer == client.LayerDocument && len(result.Lines) == 0 { // of the knowledge base
+			p.excerpt(doctext.PlainChunk(result.Path, result.Text))
 		} else if !isQuoted(result) {
 			p.excerpt(result.Text)
 		}
@@ -132,6 +135,7 @@ func place(s client.Source) string {
 	name := s.Path
 	switch {
 	case s.Layer == client.LayerDocument:
+		s.Heading = doctext.PlainHeading(s.Path, s.Heading)
 		name = s.Citation()
 	case name == "":
 		name = s.ID
