@@ -51,6 +51,15 @@ func TestWhatIsNotAnsweredIsEscalated(t *testing.T) {
 	}
 }
 
+func TestAReplyThatTheAdviceFailedIsEscalated(t *testing.T) {
+	w := newWorld(t, "I forgot my password")
+	w.publish(helpPages)
+	w.write(helpdesk.Message{Text: "You can get a new one from the sign-in page.", Public: true})
+	w.write(helpdesk.Message{Text: "Did that, no change.", FromCustomer: true, Public: true})
+	contains(t, w.investigate().Diagnosis, "have tried")
+	w.want(client.RunEscalated)
+}
+
 func TestAModelCannotAnswerWhatNeedsAPerson(t *testing.T) {
 	for _, ticket := range []string{"I was hacked, and must reset my password", "I already tried the reset link for my password"} {
 		w := newWorld(t, ticket, `{"action": "send_reply", "diagnosis": "x", "cites": [1], "reply": "Use the reset link."}`)

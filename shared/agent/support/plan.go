@@ -164,7 +164,7 @@ func (b planInput) check(c *choice) error {
 			return errors.New("cite the passages that the reply rests on, or escalate")
 		}
 		for _, n := range c.Cites {
-			if p := b.Passages[n-1]; b.Refunded == nil && (answer.Tried(b.problem(), p.Text) || answer.Unwanted(b.problem(), p.Topic)) {
+			if p := b.Passages[n-1]; b.Refunded == nil && (answer.Tried(b.problem(), p.Topic+"\n"+p.Text) || answer.Unwanted(b.problem(), p.Topic)) {
 				return fmt.Errorf("the customer has tried what passage %d says, or does not want it; use another, or escalate", n)
 			}
 		}

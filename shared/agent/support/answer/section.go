@@ -3,8 +3,8 @@
 // [Sections] joins passages and makes their text plain. [Candidates] measures the signals of the likeliest,
 // by words and with the local model by meaning, and [Weights.Judge] turns those into the chance that each is the
 // answer. `make train-support` fits the weights and the threshold. [Excerpt] is what a draft quotes.
-// cues.go, tried.go and unwanted.go read what rules an answer out, however well it matches: an incident, a remedy that has failed,
-// and what the customer does not want.
+// cues.go, tried.go, blames.go and unwanted.go read what rules an answer out, however well it matches: an incident,
+// a remedy that has failed, and what the customer does not want.
 package answer
 
 import (

@@ -28,6 +28,9 @@ func TermsOf(text string) Terms {
 	return t
 }
 
+// termsOrNone is [TermsOf], except that a text whose words all say nothing has no terms.
+func termsOrNone(text string) Terms { return TermsOf("help " + text) }
+
 // Without removes the terms of some words, and returns t.
 func (t Terms) Without(words ...string) Terms {
 	for _, term := range index.Terms(strings.Join(words, " ")) {

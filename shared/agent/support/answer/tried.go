@@ -1,6 +1,8 @@
 package answer
 
 import (
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,11 +25,12 @@ var (
 		`已经?|\p{Han}[过了着好]|[按照]照?(?:说明|教程|文档|帮助|步骤)`,
 	}, "|"))
 	// mishap is a past tense that tells the problem, and no remedy.
-	mishap = lazy.Regexp(`(?i)\b(?:tried to (?:log|sign|pay|buy|order|open|connect)|used to|already have|` +
+	mishap = lazy.Regexp(`(?i)\b(?:tried to (?:log|sign|pay|buy|order|open|connect)|trying to|used to|already have|` +
 		`(?:accidentally|mistakenly) \w+|wanted|needed|noticed|received|realised|realized|stopped|expired|locked out|charged|billed)\b|` +
 		`[忘丢]记?了|不了|不过|错了|太\p{Han}了`)
-	// outright says in as many words that it was an attempt.
-	outright = lazy.Regexp(`(?i)\b(?:tried|followed|already ` + pastVerb + `|\w+ed [^.]{0,30}already)\b|试过|试了|已经?\p{Han}{1,2}过`)
+	// outright says in as many words that it was an attempt. "Tried to" names only the aim.
+	outright = lazy.Regexp(`(?i)\b(?:tried(?:$|[^ ]| [^t]| t[^o]| to\w)\w*|` +
+		`already ` + pastVerb + `|\w+ed [^.]{0,30}already)\b|试过|试了|已经?\p{Han}{1,2}过`)
 	// persists says that the problem has outlasted something, and fails only that there is one.
 	persists = lazy.Regexp(`(?i)\b(?:still|regardless|despite|even (?:with|after)|(?:the|just|very) same|same (?:error|thing|problem|result)|` +
 		`no (?:luck|joy|change|difference|effect|avail)|twice|(?:both|two|three|four|five|few|several|many|\d+) times|` +
@@ -46,16 +49,32 @@ var (
 	// broken has a means that failed, as in "the reset link doesn't work", and trouble marks advice that is about such a failure.
 	broken = lazy.Regexp(`(?i)\b(\w+ (?:link|code|button|e?mail)) (?:(?:does|did|is|wo|will) ?(?:n't|not) (?:work|arriv|com|open)|` +
 		`never (?:work|arriv|c[ao]me)|(?:has |is |had )?(?:expired|broken|invalid))`)
-	trouble      = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
-	followedHelp = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|` +
-		`(?:tried|followed|did|done|went through|been through) (?:all )?(?:of )?(?:the|your|those|these) (?:\w+ )?` +
-		`(?:steps|instructions|guide|article|checklist|advice|suggestions?|troubleshooting)|before you send me)\b|都试过|(?:按照?|照着)(?:说明|教程|文档|帮助|步骤)`)
+	trouble  = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
+	triedAll = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|before you send me)\b|都试过`)
+
+	// misfires says that an action does not do what it should, and acts is the grammar of one that is told in the present or with no verb.
+	misfires = lazy.Regexp(`(?i)\b(?:(?:does|did|has|have|wo)(?:n't| not)|(?:do|is|are)(?:n't| not) (?:work|help|\w+ing)|` +
+		`(?:does|did|do|with|get|gets) nothing|nothing (?:happen|change)\w*|no (?:effect|difference|matter)|` +
+		`errors?|fail\w*|crash\w*|hangs?|freezes?|dies|spins?|stuck|empty|blank|broken|useless|grey\w*|revert\w*|none of)\b|` +
+		`没有?(?:反应|效果|变化)|不(?:管用|起作用|生效|动|行)|报错|失败|闪退|崩溃|卡[死住在]|转圈|又变?回|解决不了`)
+	acts = lazy.Regexp(`(?i)^(?:\w*[^h\W]|\w*[^t\W]h)ing \w|\b(?:when(?:ever)?|time|what|\w+ever(?: \w+){0,2}) (?:I|we) \w+|\w (?:>|->|→) \w|点[^点]|选[择成中]|提交`)
+	// control is something that advice says to use, by its name on the screen.
+	control = lazy.Regexp(`(?:(?i:click|press|tap|select|choose|go to|navigate to|open|find|under|toggle)(?: on)?(?: the| your)?|>|→) ["“]?([A-Z][\w-]* [\w-]{3,})|` +
+		`[「【→] ?(\p{Han}{3,})`)
+	troubleshooting = lazy.Regexp(`(?i)troubleshoot|故障|排查`)
+	// otherWay asks for something besides the usual way.
+	otherWay = lazy.Regexp(`(?i)\b(?:(?:an)?other way|(?:how|what) else)\b|(?:别的|其[他它])[办方]法`)
+	// turn ends what a clause says of the means, and begins its purpose or its result.
+	turn = lazy.Regexp(`(?i)\b(?:but|which|to get|so that|because)\b|但|可是`)
 )
 
 // deeds returns the clauses in which a customer says what they have done.
 func deeds(ticket string) (done []string) {
 	for _, clause := range clauseEnd().Split(mishap().ReplaceAllString(ticket, "…"), -1) {
 		at := deed().FindStringIndex(clause)
+		if at == nil && misfires().MatchString(clause) {
+			at = acts().FindStringIndex(clause)
+		}
 		if at == nil {
 			continue
 		}
@@ -82,21 +101,73 @@ func asksForWhatIsDone(ticket string) bool {
 	if at == nil {
 		return false
 	}
-	question := TermsOf("help " + mending().ReplaceAllString(ticket[at[0]:], " ")) // beside another word, one that says nothing gives no term
+	question := termsOrNone(mending().ReplaceAllString(ticket[at[0]:], " "))
 	return question.Shared(TermsOf(strings.Join(deeds(ticket[:at[0]]), "\n"))) == len(question)
 }
 
-// Tried reports whether a ticket says that what some advice says has been done, and did not help.
+func hasFailed(ticket string) bool {
+	return persists().MatchString(ticket) || misfires().MatchString(ticket) || fails().MatchString(ticket)
+}
+
+// split returns what a ticket tells, and the rest of each sentence from where it asks something.
+func split(ticket string) (told, asked string) {
+	for _, clause := range clauseEnd().Split(ticket, -1) {
+		end := len(clause)
+		if at := asks().FindStringIndex(clause); at != nil {
+			end = at[0]
+		}
+		told, asked = told+clause[:end]+"\n", asked+clause[end:]+"\n"
+	}
+	return told, strings.TrimSpace(asked)
+}
+
+// isOtherMeans reports whether a deed, apart from the words of the question, has next to nothing of the advice.
+func isOtherMeans(clause string, asked, advised Terms) bool {
+	for _, mark := range []*regexp.Regexp{turn(), misfires()} {
+		if at := mark.FindStringIndex(clause); at != nil && at[0] > 0 {
+			clause = clause[:at[0]]
+		}
+	}
+	own := namedIn(clause)
+	maps.DeleteFunc(own, func(term string, _ bool) bool { return asked[term] })
+	return own.Shared(advised) < 2 && 2*own.Shared(advised) < len(own)
+}
+
+// namesControl reports whether a customer knows a button or a page by the name that some advice has for it, and not from its heading.
+func namesControl(told, advice string) bool {
+	heading, _, _ := strings.Cut(strings.ToLower(advice), "\n")
+	return slices.ContainsFunc(control().FindAllStringSubmatch(advice, -1), func(m []string) bool {
+		name := strings.ToLower(m[1] + m[2])
+		return strings.Contains(strings.ToLower(told), name) && !strings.Contains(heading, name)
+	})
+}
+
+// foresees reports whether some advice is about trouble, or has a ticket's own word for it. Such advice begins where the customer stopped.
+func foresees(advice, ticket string) bool {
+	heading, _, _ := strings.Cut(advice, "\n")
+	return misfires().MatchString(heading) || troubleshooting().MatchString(heading) ||
+		termsOrNone(strings.Join(misfires().FindAllString(ticket, -1), " ")).Without(denials).Shared(TermsOf(advice)) > 0
+}
+
+// Tried reports whether a ticket says that what some advice says has been done, and did not help. The advice's first line is its heading.
 func Tried(ticket, advice string) bool {
-	ticket = straighten(ticket)
-	if followedHelp().MatchString(ticket) {
+	ticket, advice = straighten(ticket), straighten(advice)
+	if triedAll().MatchString(ticket) || blamesHelp(ticket) {
 		return true
 	}
 	advised := TermsOf(advice)
-	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(straighten(advice)) {
+	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(advice) {
+		return true
+	}
+	told, asked := split(ticket)
+	misfired := misfires().MatchString(ticket) && !foresees(advice, ticket)
+	if misfired && (namesControl(told, advice) || otherWay().MatchString(ticket)) {
 		return true
 	}
 	done := deeds(ticket)
+	if asked != "" {
+		done = slices.DeleteFunc(done, func(clause string) bool { return isOtherMeans(clause, TermsOf(asked), advised) })
+	}
 	return slices.ContainsFunc(done, func(clause string) bool { return outright().MatchString(clause) && TermsOf(clause).Shared(advised) > 0 }) ||
-		(inVain(ticket) || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
+		(inVain(ticket) || misfired || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
 }
