@@ -26,6 +26,7 @@ var (
 	request     = lazy.Regexp(`(?i)[?？]$|` + demand)
 	// inquiry is a request that waits for the customer's answer, even in a help article.
 	inquiry  = lazy.Regexp(`(?i)^(?:what|which|when|where|can|could)\b.*\byour?\b|[你您].*(?:什么|哪)|` + demand)
+	offer    = lazy.Regexp(`(?i)\b(?:if|whether|anything else|how it goes)\b|如果?|若`)
 	noRefund = lazy.Regexp(`(?i)\b(?:no|not|cannot|unable|never|non)\b[\w -]{0,30}(?:refund|reimburs|money back)|n['’]t [\w ]{0,30}(?:refund|reimburs)|` +
 		`refunds? (?:is|are|was)(?: not|n['’]t)|(?:不|未|无法)\p{Han}{0,4}退[款钱]`)
 	decimal  = lazy.Regexp(`^\d{1,9}(?:\.\d{1,3})?$`)
@@ -131,6 +132,11 @@ func (d findings) asksAgain(sentence string) bool {
 		told = append(told, "order number id")
 	}
 	return slices.ContainsFunc(told, covers)
+}
+
+// awaitsAnswer reports whether a sentence of staff's is a request, other than the usual offer of more help.
+func awaitsAnswer(sentence string) bool {
+	return request().MatchString(sentence) && !offer().MatchString(sentence)
 }
 
 // isArticlesQuestion reports whether a sentence is a question that a passage asks in order to answer it.

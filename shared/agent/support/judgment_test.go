@@ -51,13 +51,21 @@ func TestWhatIsNotAnsweredIsEscalated(t *testing.T) {
 	}
 }
 
-func TestAReplyThatTheAdviceFailedIsEscalated(t *testing.T) {
-	w := newWorld(t, "I forgot my password")
-	w.publish(helpPages)
-	w.write(helpdesk.Message{Text: "You can get a new one from the sign-in page.", Public: true})
-	w.write(helpdesk.Message{Text: "Did that, no change.", FromCustomer: true, Public: true})
-	contains(t, w.investigate().Diagnosis, "have tried")
-	w.want(client.RunEscalated)
+func TestACustomerWhoWritesBackNeedsAPersonUnlessTheyAskOrAnswer(t *testing.T) {
+	const advice = "You can get a new one from the sign-in page."
+	for _, c := range []struct{ staff, customer, want string }{
+		{advice, "Did that, no change.", "have tried"},
+		{advice, "If only it were that simple.", "has had a reply"},
+		{advice + " Let us know if you need more help.", "If only it were that simple.", "has had a reply"},
+		{advice, "Where is the reset link?", "The likeliest answer"},
+		{"Which browser is it?", "Firefox", "The likeliest answer"},
+	} {
+		w := newWorld(t, "I forgot my password")
+		w.publish(helpPages)
+		w.write(helpdesk.Message{Text: c.staff, Public: true})
+		w.write(helpdesk.Message{Text: c.customer, FromCustomer: true, Public: true})
+		contains(t, w.investigate().Diagnosis, c.want)
+	}
 }
 
 func TestAModelCannotAnswerWhatNeedsAPerson(t *testing.T) {

@@ -103,6 +103,8 @@ func (d findings) settle(p *client.Proposal, mayRefund bool) {
 		p.Diagnosis = "The refund was not allowed, and no passage says why. Add the reason, if the customer may know it."
 	case why != "":
 		p.Diagnosis = why
+	case !asked && d.Ticket.wroteBack():
+		p.Diagnosis = "The customer has had a reply and asks nothing new, so it may not have helped. The nearest passage is " + citation(found[0].Source) + "."
 	default:
 		p.Action, p.Diagnosis = client.ToolReply, "The likeliest answer in the knowledge base is "+citation(found[0].Source)+"."
 		p.Draft, p.Citations = d.quoting(found)

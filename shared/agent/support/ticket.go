@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/platform/helpdesk"
 	"github.com/tome/tome/shared/text/prose"
 	"github.com/tome/tome/shared/text/redact"
@@ -118,6 +119,20 @@ func (t thread) problem() string {
 func (t thread) latest() string {
 	said := append([]string{""}, t.by(customer)...)
 	return cmp.Or(said[len(said)-1], t.Subject)
+}
+
+// wroteBack reports whether the customer's last word follows a reply that put no question to them, and itself asks nothing new.
+// In whatever words, that is thanks or a report that the reply did not help.
+func (t thread) wroteBack() bool {
+	var since []string
+	for _, m := range slices.Backward(t.Messages) {
+		if m.From == customer {
+			since = append(since, m.Text)
+		} else if m.From == staff {
+			return len(since) > 0 && !slices.ContainsFunc(since, answer.Asks) && !slices.ContainsFunc(sentences(m.Text), awaitsAnswer)
+		}
+	}
+	return false
 }
 
 // private reports whether the ticket is only notes. The customer has then not seen its subject either.

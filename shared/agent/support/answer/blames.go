@@ -18,12 +18,12 @@ const (
 var (
 	// theHelp is the help pages or an earlier reply, which a ticket can blame without saying what they advised.
 	theHelp = lazy.Regexp(`(?i)\b(?:(?:the|your|those|these|this|that) (?:[\w-]+ ){0,4}?(?:steps|instructions?|guides?|articles?|checklist|advice|suggestions?|` +
-		`troubleshooting|docs|documentation|faq|tutorial|workarounds?|fixes|help (?:pages?|cent(?:er|re)))|` +
+		`troubleshooting|docs|documentation|faq|tutorial|walk-?through|workarounds?|fixes|help (?:pages?|cent(?:er|re)))|` +
 		`(?:what|as|like|way|link|\w*thing) you (?:said|say|suggest|sent|told|recommend|describe|advise)\w*|every step)\b|` +
-		`帮助(?:中心|文档|页)|教程|攻略|指引|你们?的?(?:文章|文档|说的|发的|给的)|[按照]照?着?\p{Han}{0,8}(?:说明|文档|步骤|方法|办法)`)
+		`帮助(?:中心|文档|页)|教程|攻略|指引|你们?的?(?:文章|文档|说的|发的|给的)|上面说的|[按照]照?着?\p{Han}{0,8}(?:说明|文档|步骤|方法|办法)`)
 	// noHelp is help that is asked for, was never found, or served.
 	noHelp = lazy.Regexp(`(?i)(?:n't|not|never) (?:\w+ )?(?:find|found|mention|cover|say|explain)|\b(?:nothing|anything) (?:about|on|in)\b|` +
-		`\b(?:what are|send|give|show|point|need|want)\b|(?:went|worked) (?:fine|well|great)|没有?(?:找到|写|提到)|找不到|有没有|求|吗`)
+		`\b(?:what are|(?:send|give|show|point) (?:me|us)|need|want)\b|(?:went|worked) (?:fine|well|great)|没有?(?:找到|写|提到)|找不到|有没有|求|吗`)
 
 	// rebuff says that something was done, or that it did not help.
 	rebuff = lazy.Regexp(`(?i)\b(?:did|done|tried|looked|checked|gave|already|nope|neither|none)\b|(?:did|has|have)(?:n't| not)|` +
@@ -36,7 +36,7 @@ var (
 // blamesHelp reports whether a ticket says that the help it was given has failed. It may name the help,
 // or have a line that is about nothing else, such as "Did that, no change".
 func blamesHelp(ticket string) bool {
-	return slices.ContainsFunc(strings.Split(ticket, "\n"), isBareRebuff) || hasFailed(ticket) &&
+	return slices.ContainsFunc(strings.Split(ticket, "\n"), isBareRebuff) || (hasFailed(ticket) || outright().MatchString(ticket)) &&
 		slices.ContainsFunc(clauseEnd().Split(ticket, -1), func(clause string) bool {
 			return theHelp().MatchString(clause) && !noHelp().MatchString(clause) && !asks().MatchString(clause[:theHelp().FindStringIndex(clause)[0]])
 		})

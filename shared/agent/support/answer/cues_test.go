@@ -80,10 +80,11 @@ func TestTriedInOtherWords(t *testing.T) {
 		"Your article didn't help. How do I export?":                                      true,
 		"I did what you said and have no file. How do I export?":                          true,
 		"按你们文章里的方法操作，最后报错，怎么导出？":                                                          true,
-		"Download Archive does nothing. How do I export my data?":                         true,
+		"Export\nDownload Archive is greyed out. How do I export my data?":                true,
 		"When I open my settings and download, it crashes. How can I export?":             true,
-		"数据管理里是空的，一打开就闪退，怎么导出？":                                                           true,
+		"导出\n数据管理里的下载存档是灰的，怎么导出？":                                                         true,
 		"The export is empty. Is there another way to get my data?":                       true,
+		"I haven't tried anything yet. How do I export my data?":                          false,
 		"Thanks, that worked!\nHow do I export my data?":                                  false,
 		"Not working\nHow do I export my data?":                                           false,
 		"I can't see how to export. What are the steps?":                                  false,
@@ -97,7 +98,7 @@ func TestTriedInOtherWords(t *testing.T) {
 			t.Errorf("%q: got %v, want %v", ticket, got, want)
 		}
 	}
-	if Tried("Download Archive gives an error. How do I export?", advice+" If you get an error, choose fewer months.") {
+	if Tried("Export\nDownload Archive gives an error. How do I export?", advice+" If you get an error, choose fewer months.") {
 		t.Error("advice on the very error counts as tried")
 	}
 }

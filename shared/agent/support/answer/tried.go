@@ -26,6 +26,7 @@ var (
 	}, "|"))
 	// mishap is a past tense that tells the problem, and no remedy.
 	mishap = lazy.Regexp(`(?i)\b(?:tried to (?:log|sign|pay|buy|order|open|connect)|trying to|used to|already have|` +
+		`(?:have|has|had|did)(?:n't| not) (?:tried|try)|never tried|` +
 		`(?:accidentally|mistakenly) \w+|wanted|needed|noticed|received|realised|realized|stopped|expired|locked out|charged|billed)\b|` +
 		`[忘丢]记?了|不了|不过|错了|太\p{Han}了`)
 	// outright says in as many words that it was an attempt. "Tried to" names only the aim.
@@ -58,10 +59,11 @@ var (
 		`errors?|fail\w*|crash\w*|hangs?|freezes?|dies|spins?|stuck|empty|blank|broken|useless|grey\w*|revert\w*|none of)\b|` +
 		`没有?(?:反应|效果|变化)|不(?:管用|起作用|生效|动|行)|报错|失败|闪退|崩溃|卡[死住在]|转圈|又变?回|解决不了`)
 	acts = lazy.Regexp(`(?i)^(?:\w*[^h\W]|\w*[^t\W]h)ing \w|\b(?:when(?:ever)?|time|what|\w+ever(?: \w+){0,2}) (?:I|we) \w+|\w (?:>|->|→) \w|点[^点]|选[择成中]|提交`)
-	// control is something that advice says to use, by its name on the screen.
-	control = lazy.Regexp(`(?:(?i:click|press|tap|select|choose|go to|navigate to|open|find|under|toggle)(?: on)?(?: the| your)?|>|→) ["“]?([A-Z][\w-]* [\w-]{3,})|` +
-		`[「【→] ?(\p{Han}{3,})`)
-	troubleshooting = lazy.Regexp(`(?i)troubleshoot|故障|排查`)
+	// instruction is where advice names what to use on the screen.
+	instruction = lazy.Regexp(`(?i)\b(?:click|press|tap(?:ping)?|select|choose|go (?:in)?to|navigat\w+|open|find the|under|toggle|check)\b[^.\n]*|` +
+		`(?:点击|选择|打开|进入|禁用|启用)[^。，\n]*`)
+	// troubleshooting is a heading of advice on what has gone wrong.
+	troubleshooting = lazy.Regexp(`(?im)^[^.。\n]*(?:troubleshoot|故障|排查)[^.。\n]*$`)
 	// otherWay asks for something besides the usual way.
 	otherWay = lazy.Regexp(`(?i)\b(?:(?:an)?other way|(?:how|what) else)\b|(?:别的|其[他它])[办方]法`)
 	// turn ends what a clause says of the means, and begins its purpose or its result.
@@ -133,19 +135,21 @@ func isOtherMeans(clause string, asked, advised Terms) bool {
 	return own.Shared(advised) < 2 && 2*own.Shared(advised) < len(own)
 }
 
-// namesControl reports whether a customer knows a button or a page by the name that some advice has for it, and not from its heading.
-func namesControl(told, advice string) bool {
-	heading, _, _ := strings.Cut(strings.ToLower(advice), "\n")
-	return slices.ContainsFunc(control().FindAllStringSubmatch(advice, -1), func(m []string) bool {
-		name := strings.ToLower(m[1] + m[2])
-		return strings.Contains(strings.ToLower(told), name) && !strings.Contains(heading, name)
-	})
+// knowsTheWay reports whether a customer tells of the buttons and pages that some advice names, and so has been there.
+// The words of the subject, the question and the heading show only what they want.
+func knowsTheWay(ticket, advice string) bool {
+	subject, message, _ := strings.Cut(ticket, "\n")
+	told, asked := split(message)
+	heading, advice, _ := strings.Cut(advice, "\n")
+	own := namedIn(told).Without(subject, asked, heading)
+	known := own.Shared(TermsOf(strings.Join(instruction().FindAllString(advice, -1), "\n")))
+	return known > 1 && 3*known >= len(own)
 }
 
 // foresees reports whether some advice is about trouble, or has a ticket's own word for it. Such advice begins where the customer stopped.
 func foresees(advice, ticket string) bool {
 	heading, _, _ := strings.Cut(advice, "\n")
-	return misfires().MatchString(heading) || troubleshooting().MatchString(heading) ||
+	return misfires().MatchString(heading) || troubleshooting().MatchString(advice) ||
 		termsOrNone(strings.Join(misfires().FindAllString(ticket, -1), " ")).Without(denials).Shared(TermsOf(advice)) > 0
 }
 
@@ -159,15 +163,18 @@ func Tried(ticket, advice string) bool {
 	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(advice) {
 		return true
 	}
-	told, asked := split(ticket)
-	misfired := misfires().MatchString(ticket) && !foresees(advice, ticket)
-	if misfired && (namesControl(told, advice) || otherWay().MatchString(ticket)) {
+	foreseen := foresees(advice, ticket)
+	misfired := misfires().MatchString(ticket) && !foreseen
+	if !foreseen && knowsTheWay(ticket, advice) || misfired && otherWay().MatchString(ticket) {
 		return true
 	}
 	done := deeds(ticket)
-	if asked != "" {
+	if _, asked := split(ticket); asked != "" {
 		done = slices.DeleteFunc(done, func(clause string) bool { return isOtherMeans(clause, TermsOf(asked), advised) })
 	}
 	return slices.ContainsFunc(done, func(clause string) bool { return outright().MatchString(clause) && TermsOf(clause).Shared(advised) > 0 }) ||
 		(inVain(ticket) || misfired || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
 }
+
+// Asks reports whether a message has a question or a wish that a help page may answer.
+func Asks(message string) bool { return asks().MatchString(straighten(message)) }
