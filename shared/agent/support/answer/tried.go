@@ -62,6 +62,8 @@ var (
 	// instruction is where advice names what to use on the screen.
 	instruction = lazy.Regexp(`(?i)\b(?:click|press|tap(?:ping)?|select|choose|go (?:in)?to|navigat\w+|open|find the|under|toggle|check)\b[^.\n]*|` +
 		`(?:点击|选择|打开|进入|禁用|启用)[^。，\n]*`)
+	// label is the first two words of a name in an instruction.
+	label = lazy.Regexp(`[ "“]([A-Z][\w-]+ ([\w-]{3,}))`)
 	// troubleshooting is a heading of advice on what has gone wrong.
 	troubleshooting = lazy.Regexp(`(?im)^[^.。\n]*(?:troubleshoot|故障|排查)[^.。\n]*$`)
 	// otherWay asks for something besides the usual way.
@@ -135,14 +137,20 @@ func isOtherMeans(clause string, asked, advised Terms) bool {
 	return own.Shared(advised) < 2 && 2*own.Shared(advised) < len(own)
 }
 
-// knowsTheWay reports whether a customer tells of the buttons and pages that some advice names, and so has been there.
-// The words of the subject, the question and the heading show only what they want.
+// knowsTheWay reports whether a customer tells of the buttons and pages that some advice names, and so has been there. They give
+// one's name to the letter, or several of their words. The words of the subject, the question and the heading show only what they want.
 func knowsTheWay(ticket, advice string) bool {
 	subject, message, _ := strings.Cut(ticket, "\n")
 	told, asked := split(message)
 	heading, advice, _ := strings.Cut(advice, "\n")
+	steps := strings.Join(instruction().FindAllString(advice, -1), "\n")
+	for _, m := range label().FindAllStringSubmatch(steps, -1) {
+		if strings.Contains(told, m[1]) && len(termsOrNone(m[2])) > 0 {
+			return true
+		}
+	}
 	own := namedIn(told).Without(subject, asked, heading)
-	known := own.Shared(TermsOf(strings.Join(instruction().FindAllString(advice, -1), "\n")))
+	known := own.Shared(TermsOf(steps))
 	return known > 1 && 3*known >= len(own)
 }
 
