@@ -20,7 +20,7 @@ func TestWhoseCommentItIs(t *testing.T) {
 		{outline.JavaScript, "/**\n * Module dependencies.\n * @private\n */\n\nrequire('a')\nfunction f() {}", "", ""},
 		{outline.Ruby, "# external dependencies\nrequire 'a'\ndef f; end", "", ""},
 		{outline.Ruby, "# Resolves external dependencies\nrequire 'a'\ndef f; end", "Resolves external dependencies", ""},
-		{outline.Ruby, "# = Sums of things\n#\n# Gives <tt>A::B</tt> a +to_s+, as a+b+c in C++ does.\ndef f; end", "", "Gives `A::B` a `to_s`, as a+b+c in C++ does."},
+		{outline.Ruby, "# = On sums\n#\n# Gives <tt>A::B</tt> a +to_s+, as a+b+c in C++ does.\ndef f; end", "", "Gives `A::B` a `to_s`, as a+b+c in C++ does."},
 		{outline.Java, "/** Wraps a {@link List} of {@code T}. */\nclass A {}", "", "Wraps a List of T."},
 		{outline.Rust, "//! [![ci]](x)\n//!\n//! [ci]: https://example.com/a b\n//!\n//! Sums of things.\n/// Adds two numbers.\nfn f() {}", "Sums of things.", "Adds two numbers."},
 		{outline.CPP, "// Copyright 2020 Acme Inc.\n\n// Sums of things -*- C++ -*-\n\nint f();", "Sums of things", ""},
