@@ -126,10 +126,11 @@ func (t thread) latest() string {
 func (t thread) wroteBack() bool {
 	var since []string
 	for _, m := range slices.Backward(t.Messages) {
+		if m.From == staff {
+			return len(since) > 0 && !slices.ContainsFunc(since, answer.Asks) && !slices.ContainsFunc(sentences(m.Text), awaitsAnswer)
+		}
 		if m.From == customer {
 			since = append(since, m.Text)
-		} else if m.From == staff {
-			return len(since) > 0 && !slices.ContainsFunc(since, answer.Asks) && !slices.ContainsFunc(sentences(m.Text), awaitsAnswer)
 		}
 	}
 	return false

@@ -17,8 +17,8 @@ const (
 
 var (
 	// theHelp is the help pages or an earlier reply, which a ticket can blame without saying what they advised.
-	theHelp = lazy.Regexp(`(?i)\b(?:(?:the|your|those|these|this|that) (?:[\w-]+ ){0,4}?(?:steps|instructions?|guides?|articles?|checklist|advice|suggestions?|` +
-		`troubleshooting|docs|documentation|faq|tutorial|walk-?through|workarounds?|fixes|help (?:pages?|cent(?:er|re)))|` +
+	theHelp = lazy.Regexp(`(?i)\b(?:(?:the|your|those|these|this|that) (?:[\w-]+ ){0,4}?(?:steps|instructions?|guides?|articles?|checklist|` +
+		`advice|suggestions?|troubleshooting|docs|documentation|faq|tutorial|walk-?through|workarounds?|fixes|help (?:pages?|cent(?:er|re)))|` +
 		`(?:what|as|like|way|link|\w*thing) you (?:said|say|suggest|sent|told|recommend|describe|advise)\w*|every step)\b|` +
 		`帮助(?:中心|文档|页)|教程|攻略|指引|你们?的?(?:文章|文档|说的|发的|给的)|上面说的|[按照]照?着?\p{Han}{0,8}(?:说明|文档|步骤|方法|办法)`)
 	// noHelp is help that is asked for, was never found, or served.

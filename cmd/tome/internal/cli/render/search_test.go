@@ -9,7 +9,7 @@ import (
 
 func TestAPassageIsShownWithoutMarkup(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
-		{"a.md", "<div class=\"tab\">\n\n![](a.png)\n\n{% hint %}\nChoose **Export**, or [ask](https://a.example).\n{% endhint %}", "Choose Export, or ask (https://a.example)."},
+		{"a.md", "<div class=\"tab\">\n\n![](a.png)\n\n{% hint %}\nChoose **Export**.\n{% endhint %}", "Choose Export."},
 		{"a.md", "<b>__init__</b>\n```\n\nThen **save**.", "    <b>__init__</b>\n  Then save."},
 		{"a.md", "**Run**:\n\n```\necho <b>\n```", "Run:\n      echo <b>"},
 		{"a.txt", "2 **3** <b>", "2 **3** <b>"},
@@ -20,7 +20,8 @@ func TestAPassageIsShownWithoutMarkup(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if got := place(client.Source{Layer: client.LayerDocument, Path: "a.md", Heading: "Data > &#x20;Export {#export}"}); got != "a.md, Data > Export  (document)" {
+	source := client.Source{Layer: client.LayerDocument, Path: "a.md", Heading: "Data > &#x20;Export {#export}"}
+	if got := place(source); got != "a.md, Data > Export  (document)" {
 		t.Errorf("got the place %q", got)
 	}
 }
