@@ -63,6 +63,7 @@ var sets = []set{
 	{file: "testdata/eval/support/tickets_small.jsonl", score: supportTickets, local: true},
 	{file: "testdata/eval/support/tickets_tuning.jsonl", score: supportTickets, local: true},
 	{file: "testdata/eval/support/tickets_heldout.jsonl", score: supportTickets, local: true},
+	{file: "testdata/eval/support/tickets_tried_heldout.jsonl", score: supportTickets, local: true},
 	{file: "testdata/handoff", score: handoffs}, // a path, so it is not sought in the data folder
 }
 
