@@ -22,49 +22,56 @@ type taskHit = rank.Hit[*task.Stored]
 // A word counts for more in a task's name or goal.
 func findTasks(s task.Visible, topic string, cut rank.Threshold) ([]*taskHit, error) {
 	q := NewQuery(topic)
-	matches, err := matchTasks(s, q)
-	if err != nil {
-		return nil, err
+	var found, matches []*taskHit
+	for h, err := range s.Ranked(task.Keys, q.terms, decision.ExpectedHits) {
+		if err != nil {
+			return nil, err
+		} else if !q.answeredBy(h.Terms) {
+			continue
+		}
+		t, err := s.Load(h.Key)
+		if err != nil {
+			return nil, err
+		} else if t == nil {
+			continue
+		}
+		if matches = append(matches, q.taskHit(t, h.Terms)); len(found)+len(matches) < decision.SearchDepth {
+			continue
+		}
+		// Those that withheld words found do not count towards the depth.
+		kept, lost, err := q.withhold(s, matches, cut)
+		if found, matches = append(found, kept...), nil; err != nil {
+			return nil, err
+		} else if !lost || len(found) >= cut.Limit {
+			break
+		}
 	}
-	// Words that are withheld must not find a task. Withholding is costly, and only
-	// lowers a fit, so it ends once enough tasks have kept theirs.
-	var found []*taskHit
-	kept := 0
+	kept, _, err := q.withhold(s, matches, cut)
+	return rank.Cut(append(found, kept...), cut, newerTask), err
+}
+
+// withhold takes out of the best matches what the reader may not see, and reports whether any then no
+// longer matched. That is costly, and only lowers a fit, so it ends once enough have kept theirs.
+func (q *Query) withhold(s task.Visible, matches []*taskHit, cut rank.Threshold) (kept []*taskHit, lost bool, _ error) {
+	unharmed := 0
 	for _, h := range rank.Best(matches, rank.All, newerTask) {
-		if kept == cut.Limit || h.Fit < cut.MinFit {
+		if unharmed == cut.Limit || h.Fit < cut.MinFit {
 			break
 		}
 		whole := h.Fit
 		if withheld, err := s.Withhold(h.Item); err != nil {
-			return nil, err
+			return nil, false, err
 		} else if withheld {
 			title, text := h.Item.Words()
 			h = q.taskHit(h.Item, q.held(title+" "+text))
 		}
-		if q.answeredBy(h.Terms) {
-			if found = append(found, h); h.Fit >= whole {
-				kept++
-			}
+		if !q.answeredBy(h.Terms) {
+			lost = true
+		} else if kept = append(kept, h); h.Fit >= whole {
+			unharmed++
 		}
 	}
-	return rank.Cut(found, cut, newerTask), nil
-}
-
-// matchTasks returns the tasks that cover a query, with nothing withheld yet.
-func matchTasks(s task.Visible, q *Query) (matches []*taskHit, _ error) {
-	for h, err := range s.Ranked(task.Keys, q.terms, decision.ExpectedHits) {
-		if err != nil || len(matches) == decision.SearchDepth {
-			return matches, err
-		} else if !q.answeredBy(h.Terms) {
-			continue
-		}
-		if t, err := s.Load(h.Key); err != nil {
-			return nil, err
-		} else if t != nil {
-			matches = append(matches, q.taskHit(t, h.Terms))
-		}
-	}
-	return matches, nil
+	return kept, lost, nil
 }
 
 func (q *Query) taskHit(t *task.Stored, terms uint64) *taskHit {

@@ -30,9 +30,9 @@ func TestTasksFoundByWithheldWordsTakeNoPlaces(t *testing.T) {
 	}))
 	var open, quoting []string // each has the newest first
 	for i := range 3 {
-		open = slices.Insert(open, 0, logTask(fmt.Sprint("open", i), "Sped up the ledger export."))
+		open = slices.Insert(open, 0, logTask(fmt.Sprint("open", i), "Sped up the ledger export by batching rows, caching lookups and dropping an index."))
 	}
-	for i := range 3 {
+	for i := range decision.SearchDepth + 3 {
 		quoting = slices.Insert(quoting, 0, logTask(fmt.Sprint("quoting", i), private))
 	}
 	for reader, want := range map[string][]string{"ada": quoting[:2], "eve": open[:2]} {
