@@ -42,6 +42,9 @@ func (b *bench) year(ctx context.Context, store string, cloud bool) error {
 			b.stored(at+"rows", m.Stored.Rows, m.Fresh.Rows)
 			b.stored(at+"blobs", m.Stored.Blobs, m.Fresh.Blobs)
 		}
+		if aged, fresh := m.Stored.File, m.Fresh.File; aged > 0 {
+			b.table.ratio(at+"the file", megabytes(aged)+"; fresh, "+megabytes(fresh), float64(aged)/float64(fresh), "fresh", agedLimit)
+		}
 	}
 	for _, a := range report.Answers {
 		heat, each := map[bool]string{true: "cold", false: "warm"}[a.Cold], int64(b.runs)

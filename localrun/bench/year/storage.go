@@ -2,7 +2,9 @@ package year
 
 import (
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/tome/tome/shared/platform/store"
@@ -15,7 +17,10 @@ type Size struct {
 }
 
 // Storage is what a project holds, by kind.
-type Storage struct{ Rows, Blobs map[string]Size }
+type Storage struct {
+	Rows, Blobs map[string]Size
+	File        int64 // the bytes of SQLite's, with its indexes and its free space
+}
 
 // Sum adds the sizes of all kinds.
 func Sum(kinds map[string]Size) (sum Size) {
@@ -31,7 +36,14 @@ func kindOf(name string) string {
 }
 
 func (s *site) storage(ctx context.Context) (Storage, error) {
-	held := Storage{map[string]Size{}, map[string]Size{}}
+	held := Storage{Rows: map[string]Size{}, Blobs: map[string]Size{}}
+	if s.table == nil {
+		info, err := os.Stat(filepath.Join(s.dir, "tome.db"))
+		if err != nil {
+			return held, err
+		}
+		held.File = info.Size()
+	}
 	add := func(kinds map[string]Size, kind string, bytes int64) {
 		kinds[kind] = Size{kinds[kind].Count + 1, kinds[kind].Bytes + bytes}
 	}
