@@ -25,8 +25,7 @@ const (
 	// Of the room that what people told Tome leaves, code has a half, and records and rules a third.
 	codeShare, statedShare = 2, 3
 
-	packedNotes  = 4
-	maxOmissions = 100
+	packedNotes = 4
 	// scrap is fewer tokens than most entries take.
 	scrap = 24
 )
@@ -137,7 +136,7 @@ func (p *packer) fill(ctx context.Context, found findings) error {
 // full reports whether no more than a scrap of room is left and no more omissions are listed,
 // so that nothing more need be looked for.
 func (p *packer) full() bool {
-	return p.packed && len(p.omitted) == maxOmissions && p.req.BudgetTokens-p.builder.Used() < scrap
+	return p.packed && len(p.omitted) == client.MaxOmissions && p.req.BudgetTokens-p.builder.Used() < scrap
 }
 
 // offerTold adds what people told Tome.
@@ -249,7 +248,7 @@ func (p *packer) add(it packtext.Item) bool {
 func (p *packer) omit(reason string, ids ...string) {
 	for _, id := range ids {
 		p.considered[id] = true
-		if len(p.omitted) < maxOmissions {
+		if len(p.omitted) < client.MaxOmissions {
 			p.omitted = lists.With(p.omitted, client.Omission{ID: id, Reason: reason})
 		}
 	}

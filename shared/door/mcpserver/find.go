@@ -121,16 +121,19 @@ func compile(ctx context.Context, tome client.Tome, scope client.Scope, args com
 	if err != nil {
 		return "", err
 	}
-	over := 0
+	over, ended := 0, 0
 	for _, o := range c.Omitted {
-		if o.Reason == "over budget" {
+		switch status, _, _ := strings.Cut(o.Reason, " "); {
+		case o.Reason == "over budget":
 			over++
+		case slices.Contains([]client.MemoryStatus{client.Superseded, client.Retired, client.Expired}, client.MemoryStatus(status)):
+			ended++
 		}
 	}
 	account := joined(" ",
 		"compile_id "+c.CompileID+".",
 		when(over > 0, fmt.Sprintf("Left out to fit %d tokens: %d or more items. For more, raise budget_tokens.", b, over)),
-		when(len(c.Omitted) > over, fmt.Sprintf("Left out as no longer holding: %d.", len(c.Omitted)-over)),
+		when(ended > 0, fmt.Sprintf("Left out as no longer holding: %d.", ended)),
 		c.Notice,
 	)
 	return line(heading(c.Basis), headTokens) + c.Text + line(account, packFrame-headTokens), nil

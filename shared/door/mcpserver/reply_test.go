@@ -1,10 +1,12 @@
 package mcpserver_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"unicode"
 
+	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/text/packtext"
 )
 
@@ -52,5 +54,20 @@ func TestStoredTextCannotForgeALine(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+type omitting struct{ fake }
+
+func (omitting) Compile(context.Context, client.CompileRequest) (client.Compiled, error) {
+	return client.Compiled{Omitted: []client.Omission{
+		{ID: "m1", Reason: "superseded by m9"}, {ID: "m2", Reason: "expired"}, {ID: "m3", Reason: "a pack has at most four notes"},
+	}}, nil
+}
+
+func TestAPackCountsAsEndedOnlyWhatHasEnded(t *testing.T) {
+	got, _ := call(t, connect(t, serve(t, omitting{}, nil)), "compile", args{"goal": "uploads"})
+	if !strings.Contains(got, "Left out as no longer holding: 2.") {
+		t.Errorf("want two ended memories in\n%s", got)
 	}
 }

@@ -14,7 +14,8 @@ func (p *Page) Account(c client.Compiled, budget int) {
 	p.line("%s of %s (%s): %s and %s.", humanize.Comma(int64(c.ExactTokenCount)), count(budget, "token"), c.Tokenizer,
 		count(len(c.Pack.Memories), "memory"), count(len(files), "file"))
 	p.line("Pack %s", c.CompileID)
-	p.section("Left out", shortList/2, each(c.Omitted, func(o client.Omission) row { return row{o.ID, o.Reason} }))
+	title := "Left out" + when(len(c.Omitted) == client.MaxOmissions, ", and perhaps others that are not listed")
+	p.section(title, shortList/2, each(c.Omitted, func(o client.Omission) row { return row{o.ID, o.Reason} }))
 	p.footer(c.Basis)
 	p.modelUse(c.ModelUse)
 }

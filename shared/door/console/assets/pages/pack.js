@@ -59,7 +59,8 @@ function show(compiled, budget, memories) {
       copyButton(text, 'quiet', () => compiled.text)),
     compiled.notice && notice('warn', compiled.notice),
     text,
-    compiled.omitted.length > 0 && h('details', {open: compiled.omitted.length <= 8}, h('summary', {}, `Left out: ${compiled.omitted.length}`),
+    compiled.omitted.length > 0 && h('details', {open: compiled.omitted.length <= 8},
+      h('summary', {}, `Left out: ${compiled.omitted.length}${compiled.omitted.length === 100 ? ' or more' : ''}`),
       h('ul', {class: 'list omitted'}, compiled.omitted.map(({id, reason}) =>
         h('li', {}, omission(id, memories.find(memory => memory.id === id)), muted(reason))))),
   ];
