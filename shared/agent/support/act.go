@@ -224,7 +224,7 @@ func (q *investigation) send(ctx context.Context, step client.Step, drawsOnDocum
 // returns how the run ends if that is refused.
 func (q *investigation) rereadAfterHold(ctx context.Context, why string) (*client.Outcome, error) {
 	if q.found.Again = why; why == withdrawn {
-		q.found.Queries, q.found.Passages = nil, nil
+		q.found.Queries, q.found.Passages, q.found.DeniedReply = nil, nil, ""
 	} else if why != changed {
 		return nil, nil
 	}

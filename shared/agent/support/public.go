@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tome/tome/shared/agent/support/answer"
 	"github.com/tome/tome/shared/client"
 	"github.com/tome/tome/shared/platform/model"
 	"github.com/tome/tome/shared/text/lazy"
@@ -28,9 +29,7 @@ func (d findings) public(cited []client.Source) findings {
 		t.Messages = slices.DeleteFunc(slices.Clone(t.Messages), func(m message) bool { return m.From == note })
 		return t
 	}
-	open := findings{
-		Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded, NoRefund: d.refundWasDenied(), DeniedReply: d.DeniedReply,
-	}
+	open := findings{Ticket: withoutNotes(d.Ticket), Readings: d.Readings, Person: d.Person, Refunded: d.Refunded, NoRefund: d.refundWasDenied()}
 	open.Person.Profile.Extras = nil
 	for _, t := range d.Earlier {
 		if !t.private() {
@@ -42,7 +41,16 @@ func (d findings) public(cited []client.Source) findings {
 			open.Passages = append(open.Passages, p)
 		}
 	}
+	open.DeniedReply = supported(d.DeniedReply, open.Passages)
 	return open
+}
+
+// supported returns those sentences of a denied reply that have only the words of some passage. Any other may be what staff objected to.
+func supported(reply string, passages []passage) string {
+	return strings.Join(slices.DeleteFunc(sentences(reply), func(s string) bool {
+		said := answer.TermsOf(s)
+		return !slices.ContainsFunc(passages, func(p passage) bool { return said.Shared(answer.TermsOf(p.Topic+"\n"+p.Text)) == len(said) })
+	}), " ")
 }
 
 // rewrite has a planned reply written afresh from what is public. No check could

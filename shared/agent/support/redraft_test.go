@@ -65,8 +65,8 @@ func TestAModelMendsADeniedReplyOnce(t *testing.T) {
 			contains(t, w.decide(client.DecideStepRequest{Reason: siteMeant}).Draft, aboutSite)
 			calls := len(*shown)
 			planner, writer := (*shown)[calls-2], (*shown)[calls-1]
-			if !strings.Contains(planner, aboutAccount) || !strings.Contains(writer, aboutAccount) {
-				t.Errorf("the denied reply is missing from %s or %s", planner, writer)
+			if !strings.Contains(planner, aboutAccount) || strings.Contains(writer, aboutAccount) {
+				t.Errorf("only the first may have a denied reply from another passage, of %s and %s", planner, writer)
 			}
 			if !strings.Contains(planner, siteMeant) || strings.Contains(writer, "churn") {
 				t.Errorf("only the first may have the reason, of %s and %s", planner, writer)
@@ -101,6 +101,38 @@ func TestADeniedReplyIsNotProposedAgain(t *testing.T) {
 			w.want(client.RunEscalated)
 			contains(t, p.MadeBy, memory.Keyless)
 			contains(t, p.Diagnosis, "Too curt")
+		})
+	}
+}
+
+func TestARedraftKeepsOnlyWhatAPassageSupports(t *testing.T) {
+	const heading, plain, secret = "# Delete your account\n\n", "Open Settings to delete your account.", "Staff use the override page zebra."
+	for name, article := range map[string]string{"made up": plain, "withdrawn": plain + " " + secret} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "How do I delete my account?")
+			w.publish(heading + article)
+			shown := w.withModelService(func(d findings) choice {
+				switch {
+				case d.ReplyRefused == "" && len(d.Queries) > 0:
+					return replyFrom(d, "Delete your account", plain+" "+secret)
+				case d.DeniedReply != "":
+					return replyFrom(d, "Delete your account", "Sorry for the wait. "+d.DeniedReply)
+				}
+				return replyFrom(d, "Delete your account", "Sorry for the wait. "+d.Passages[0].Text)
+			})
+			contains(t, w.investigate().Draft, secret)
+			if article != plain {
+				w.publish(heading + plain)
+			}
+			w.decide(client.DecideStepRequest{Reason: "That page is internal"})
+			contains(t, (*shown)[len(*shown)-1], `"denied_reply":"`+plain)
+			if w.approve(""); article != plain {
+				if planner := (*shown)[len(*shown)-2]; strings.Contains(planner, "zebra") {
+					t.Errorf("the withdrawn words are still in %s", planner)
+				}
+				w.approve("")
+			}
+			w.want(client.RunCompleted, "Sorry for the wait. "+plain)
 		})
 	}
 }

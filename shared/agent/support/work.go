@@ -43,7 +43,7 @@ type findings struct {
 	// ReplyRefused is the reason for which a reply was denied, and denied the mark of the passage that it rested on.
 	ReplyRefused string `json:"reply_refused,omitempty"`
 	denied       string
-	// DeniedReply is its words. Unlike the reason, they are shown to the writer of the next.
+	// DeniedReply is its words. The writer of the next is shown only what its passages support.
 	DeniedReply string `json:"denied_reply,omitempty"`
 	// NoRefund tells the writer of a reply, who is shown no reason, that one was denied.
 	NoRefund bool `json:"refund_denied,omitempty"`
