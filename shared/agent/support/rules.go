@@ -103,7 +103,7 @@ func (d findings) settle(p *client.Proposal, mayRefund bool) {
 		p.Diagnosis = "The refund was not allowed, and no passage says why. Add the reason, if the customer may know it."
 	case why != "":
 		p.Diagnosis = why
-	case !asked && d.Ticket.wroteBack():
+	case !asked && d.Ticket.wroteBack(found[0].Topic):
 		p.Diagnosis = "The customer has had a reply and asks nothing new, so it may not have helped. The nearest passage is " + citation(found[0].Source) + "."
 	default:
 		p.Action, p.Diagnosis = client.ToolReply, "The likeliest answer in the knowledge base is "+citation(found[0].Source)+"."

@@ -121,16 +121,17 @@ func (t thread) latest() string {
 	return cmp.Or(said[len(said)-1], t.Subject)
 }
 
-// wroteBack reports whether the customer's last word follows a reply that put no question to them, and itself asks nothing new.
-// In whatever words, that is thanks or a report that the reply did not help.
-func (t thread) wroteBack() bool {
-	var since []string
-	for _, m := range slices.Backward(t.Messages) {
-		if m.From == staff {
-			return len(since) > 0 && !slices.ContainsFunc(since, answer.Asks) && !slices.ContainsFunc(sentences(m.Text), awaitsAnswer)
-		}
-		if m.From == customer {
-			since = append(since, m.Text)
+// wroteBack reports whether the customer's last word follows a reply that put no question to them, and neither asks
+// anything nor brings up a topic afresh. In whatever words, that is thanks or a report that the reply did not help.
+func (t thread) wroteBack(topic string) bool {
+	since := ""
+	for i, m := range slices.Backward(t.Messages) {
+		switch m.From {
+		case customer:
+			since += m.Text + "\n"
+		case staff:
+			fresh := answer.TermsOf(topic).Without(thread{Messages: t.Messages[:i]}.by(customer)...)
+			return since != "" && !answer.Asks(since) && fresh.Shared(answer.TermsOf(since)) == 0 && !slices.ContainsFunc(sentences(m.Text), awaitsAnswer)
 		}
 	}
 	return false

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,9 +23,9 @@ var (
 		`\b(?:after|despite|been) \w+ing\b|\beven (?:with|after|though)\b|\balready (?:in|on|off)\b|\btried\b`, // "after restarting"
 		`已经?|\p{Han}[过了着好]|[按照]照?(?:说明|教程|文档|帮助|步骤)`,
 	}, "|"))
-	// mishap is a past tense that tells the problem, and no remedy.
+	// mishap looks like a remedy or its failure, and is neither: mostly a past tense that tells the problem.
 	mishap = lazy.Regexp(`(?i)\b(?:tried to (?:log|sign|pay|buy|order|open|connect)|trying to|used to|already have|` +
-		`(?:have|has|had|did)(?:n't| not) (?:tried|try)|never tried|` +
+		`(?:I|we|have|had)(?: did|'ve)?(?:n't| not| never) \w+|no problems?|` +
 		`(?:accidentally|mistakenly) \w+|wanted|needed|noticed|received|realised|realized|stopped|expired|locked out|charged|billed)\b|` +
 		`[忘丢]记?了|不了|不过|错了|太\p{Han}了`)
 	// outright says in as many words that it was an attempt. "Tried to" names only the aim.
@@ -52,22 +51,8 @@ var (
 		`never (?:work|arriv|c[ao]me)|(?:has |is |had )?(?:expired|broken|invalid))`)
 	trouble  = lazy.Regexp(`(?i)(?:n't|not|never) (?:work|arriv|receiv|get|see)|expired|invalid|spam`)
 	triedAll = lazy.Regexp(`(?i)\b(?:tried (?:everything|that|this|it|all)|before you send me)\b|都试过`)
-
-	// misfires says that an action does not do what it should, and acts is the grammar of one that is told in the present or with no verb.
-	misfires = lazy.Regexp(`(?i)\b(?:(?:does|did|has|have|wo)(?:n't| not)|(?:do|is|are)(?:n't| not) (?:work|help|\w+ing)|` +
-		`(?:does|did|do|with|get|gets) nothing|nothing (?:happen|change)\w*|no (?:effect|difference|matter)|` +
-		`errors?|fail\w*|crash\w*|hangs?|freezes?|dies|spins?|stuck|empty|blank|broken|useless|grey\w*|revert\w*|none of)\b|` +
-		`没有?(?:反应|效果|变化)|不(?:管用|起作用|生效|动|行)|报错|失败|闪退|崩溃|卡[死住在]|转圈|又变?回|解决不了`)
-	acts = lazy.Regexp(`(?i)^(?:\w*[^h\W]|\w*[^t\W]h)ing \w|\b(?:when(?:ever)?|time|what|\w+ever(?: \w+){0,2}) (?:I|we) \w+|\w (?:>|->|→) \w|点[^点]|选[择成中]|提交`)
-	// instruction is where advice names what to use on the screen.
-	instruction = lazy.Regexp(`(?i)\b(?:click|press|tap(?:ping)?|select|choose|go (?:in)?to|navigat\w+|open|find the|under|toggle|check)\b[^.\n]*|` +
-		`(?:点击|选择|打开|进入|禁用|启用)[^。，\n]*`)
-	// label is the first two words of a name in an instruction.
-	label = lazy.Regexp(`[ "“]([A-Z][\w-]+ ([\w-]{3,}))`)
-	// troubleshooting is a heading of advice on what has gone wrong.
-	troubleshooting = lazy.Regexp(`(?im)^[^.。\n]*(?:troubleshoot|故障|排查)[^.。\n]*$`)
-	// otherWay asks for something besides the usual way.
-	otherWay = lazy.Regexp(`(?i)\b(?:(?:an)?other way|(?:how|what) else)\b|(?:别的|其[他它])[办方]法`)
+	// deadButton has a name, and then that it does not work.
+	deadButton = lazy.Regexp(`\b([A-Z]\w+ \w+)(?: button)?(?: just| is)? (?:does nothing|(?:does|is)(?:n't| not) work|fails|crashes|spins|gr[ae]yed)`)
 	// turn ends what a clause says of the means, and begins its purpose or its result.
 	turn = lazy.Regexp(`(?i)\b(?:but|which|to get|so that|because)\b|但|可是`)
 )
@@ -76,9 +61,6 @@ var (
 func deeds(ticket string) (done []string) {
 	for _, clause := range clauseEnd().Split(mishap().ReplaceAllString(ticket, "…"), -1) {
 		at := deed().FindStringIndex(clause)
-		if at == nil && misfires().MatchString(clause) {
-			at = acts().FindStringIndex(clause)
-		}
 		if at == nil {
 			continue
 		}
@@ -109,10 +91,6 @@ func asksForWhatIsDone(ticket string) bool {
 	return question.Shared(TermsOf(strings.Join(deeds(ticket[:at[0]]), "\n"))) == len(question)
 }
 
-func hasFailed(ticket string) bool {
-	return persists().MatchString(ticket) || misfires().MatchString(ticket) || fails().MatchString(ticket)
-}
-
 // split returns what a ticket tells, and the rest of each sentence from where it asks something.
 func split(ticket string) (told, asked string) {
 	for _, clause := range clauseEnd().Split(ticket, -1) {
@@ -127,62 +105,37 @@ func split(ticket string) (told, asked string) {
 
 // isOtherMeans reports whether a deed, apart from the words of the question, has next to nothing of the advice.
 func isOtherMeans(clause string, asked, advised Terms) bool {
-	for _, mark := range []*regexp.Regexp{turn(), misfires()} {
-		if at := mark.FindStringIndex(clause); at != nil && at[0] > 0 {
-			clause = clause[:at[0]]
-		}
+	if at := turn().FindStringIndex(clause); at != nil && at[0] > 0 {
+		clause = clause[:at[0]]
 	}
 	own := namedIn(clause)
 	maps.DeleteFunc(own, func(term string, _ bool) bool { return asked[term] })
 	return own.Shared(advised) < 2 && 2*own.Shared(advised) < len(own)
 }
 
-// knowsTheWay reports whether a customer tells of the buttons and pages that some advice names, and so has been there. They give
-// one's name to the letter, or several of their words. The words of the subject, the question and the heading show only what they want.
-func knowsTheWay(ticket, advice string) bool {
-	subject, message, _ := strings.Cut(ticket, "\n")
-	told, asked := split(message)
-	heading, advice, _ := strings.Cut(advice, "\n")
-	steps := strings.Join(instruction().FindAllString(advice, -1), "\n")
-	for _, m := range label().FindAllStringSubmatch(steps, -1) {
-		if strings.Contains(told, m[1]) && len(termsOrNone(m[2])) > 0 {
-			return true
-		}
-	}
-	own := namedIn(told).Without(subject, asked, heading)
-	known := own.Shared(TermsOf(steps))
-	return known > 1 && 3*known >= len(own)
+// blamesMeans reports whether a ticket says that a link, a code or a button of some advice does not work.
+func blamesMeans(ticket, advice string) bool {
+	means, button := broken().FindStringSubmatch(ticket), deadButton().FindStringSubmatch(ticket)
+	return means != nil && TermsOf(means[1]).Shared(TermsOf(advice)) == 2 ||
+		button != nil && len(TermsOf(button[1])) == 2 && strings.Contains(advice, button[1])
 }
 
-// foresees reports whether some advice is about trouble, or has a ticket's own word for it. Such advice begins where the customer stopped.
-func foresees(advice, ticket string) bool {
-	heading, _, _ := strings.Cut(advice, "\n")
-	return misfires().MatchString(heading) || troubleshooting().MatchString(advice) ||
-		termsOrNone(strings.Join(misfires().FindAllString(ticket, -1), " ")).Without(denials).Shared(TermsOf(advice)) > 0
-}
-
-// Tried reports whether a ticket says that what some advice says has been done, and did not help. The advice's first line is its heading.
+// Tried reports whether a ticket says that what some advice says has been done, and did not help.
 func Tried(ticket, advice string) bool {
 	ticket, advice = straighten(ticket), straighten(advice)
-	if triedAll().MatchString(ticket) || blamesHelp(ticket) {
+	if triedAll().MatchString(ticket) || blamesHelp(ticket) || blamesMeans(ticket, advice) && !trouble().MatchString(advice) {
 		return true
 	}
 	advised := TermsOf(advice)
-	if m := broken().FindStringSubmatch(ticket); m != nil && TermsOf(m[1]).Shared(advised) == 2 && !trouble().MatchString(advice) {
-		return true
-	}
-	foreseen := foresees(advice, ticket)
-	misfired := misfires().MatchString(ticket) && !foreseen
-	if !foreseen && knowsTheWay(ticket, advice) || misfired && otherWay().MatchString(ticket) {
-		return true
-	}
 	done := deeds(ticket)
 	if _, asked := split(ticket); asked != "" {
 		done = slices.DeleteFunc(done, func(clause string) bool { return isOtherMeans(clause, TermsOf(asked), advised) })
 	}
 	return slices.ContainsFunc(done, func(clause string) bool { return outright().MatchString(clause) && TermsOf(clause).Shared(advised) > 0 }) ||
-		(inVain(ticket) || misfired || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
+		(inVain(ticket) || asksForWhatIsDone(ticket)) && TermsOf(strings.Join(done, "\n")).Shared(advised) > 1
 }
 
-// Asks reports whether a message has a question or a wish that a help page may answer.
-func Asks(message string) bool { return asks().MatchString(straighten(message)) }
+// Asks reports whether a message has a question, a request or a wish.
+func Asks(message string) bool {
+	return asks().MatchString(straighten(message)) || request().MatchString(message)
+}
