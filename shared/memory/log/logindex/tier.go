@@ -141,7 +141,8 @@ func (t *Tier) postings(term string, docs span) (lists [fields]postings, err err
 		for f, all := range stored {
 			first := func(doc int) int { return sort.Search(len(all), func(i int) bool { return int(all[i].Doc) >= doc }) }
 			within := all[first(docs.start):first(max(docs.start, docs.end))]
-			lists[f].list = slices.Grow([]posting(nil), len(within)) // whose capacity is what it takes
+			// Unlike make, this gives the capacity that the list really takes.
+			lists[f].list = slices.Grow([]posting(nil), len(within))
 			var page span // the documents whose lengths are in rows
 			var rows []byte
 			for _, p := range within {
